@@ -10,10 +10,24 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+ROOT = Path(__file__).parent
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all", action="store_true", help="also run the lessons and the browser tests"
+    )
+
+
+def pytest_ignore_collect(collection_path, config):
+    slow = ROOT / "tests" / "browser", ROOT / "notebooks"
+    return (collection_path in slow and not config.getoption("--all")) or None
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of third-party test data, which the repository does not hold."""
-    folder = Path(os.environ.get("MEETLAB_DATA", Path(__file__).parent.parent / "shared" / "data"))
+    folder = Path(os.environ.get("MEETLAB_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
         pytest.skip("third-party data not found: set MEETLAB_DATA to its folder")
     return folder

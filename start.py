@@ -1,7 +1,7 @@
 """Set meetlab up in .venv and run it, on a machine that has only Python 3.11 or later.
 
 python3 start.py [DIR] [FLAG ...]   open the lessons in JupyterLab, as `meetlab lab` does
-python3 start.py test [FLAG ...]    run the tests; flags go to pytest
+python3 start.py test [FLAG ...]    run the quick tests, or with --all every one; flags go to pytest
 """
 
 import hashlib
@@ -14,6 +14,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
+# A notebook's cells, and a file's browser tests, must stay in one process.
+PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
@@ -37,7 +39,7 @@ def main(arguments: "list[str]") -> int:
         sys.exit(f"meetlab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     is_test = arguments[:1] == ["test"]
     install("test" if is_test else "")
-    command = ["pytest", *arguments[1:]] if is_test else ["meetlab", "lab", *arguments]
+    command = ["pytest", *PARALLEL, *arguments[1:]] if is_test else ["meetlab", "lab", *arguments]
     # Ctrl-C reaches the child too, which decides when to stop.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([PYTHON, "-m", *command], cwd=ROOT if is_test else None)

@@ -205,6 +205,7 @@ UNSIZED = [
     ("load_films", lambda _: datasets.load_films()),
     ("address_sentences", lambda _: datasets.address_sentences(1961)),
     ("fetch_films, from a local archive", fetch_films),
+    ("source", lambda _: ml.source(ml.meet_steps)),
     ("exercise, setting each one", set_exercises),
     ("load_ipython_extension", lambda _: ml.load_ipython_extension(InteractiveShell.instance())),
 ]

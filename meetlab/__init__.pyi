@@ -1,10 +1,27 @@
 from . import datasets as datasets
+from . import errors as errors
 from . import exercises as exercises
+from . import families as families
+from . import fca as fca
+from . import io as io
+from . import labels as labels
+from . import lessons as lessons
+from . import plots as plots
+from . import scenes as scenes
+from . import site as site
+from . import surprise as surprise
+from . import text as text
+from . import widgets as widgets
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
+from .exercises import Exercise as Exercise
+from .exercises import Feedback as Feedback
 from .exercises import exercise as exercise
+from .experiment import Comparison as Comparison
 from .experiment import compare_measures as compare_measures
 from .families import Family as Family
+from .families import GroupedFamilies as GroupedFamilies
+from .families import MeetStep as MeetStep
 from .families import cluster as cluster
 from .families import clustering_accuracy as clustering_accuracy
 from .families import drop_common_items as drop_common_items
@@ -15,7 +32,9 @@ from .families import meet_similarity as meet_similarity
 from .families import meet_steps as meet_steps
 from .families import similarity_matrix as similarity_matrix
 from .fca import Concept as Concept
+from .fca import Concepts as Concepts
 from .fca import Context as Context
+from .fca import FCFindStep as FCFindStep
 from .fca import Lattice as Lattice
 from .fca import concepts as concepts
 from .fca import fcfind as fcfind
@@ -26,8 +45,10 @@ from .io import read_families as read_families
 from .io import read_groups as read_groups
 from .io import read_label_graph as read_label_graph
 from .io import write_context as write_context
+from .labels import Coordinates as Coordinates
 from .labels import Drawing as Drawing
 from .labels import LabelGraph as LabelGraph
+from .labels import OrderingStep as OrderingStep
 from .labels import barycenter_iteration as barycenter_iteration
 from .labels import count_crossings as count_crossings
 from .labels import fiedler_vector as fiedler_vector
@@ -35,10 +56,14 @@ from .labels import linear_arrangement_cost as linear_arrangement_cost
 from .labels import minimize_crossings as minimize_crossings
 from .labels import ordering_steps as ordering_steps
 from .labels import spectral_embedding as spectral_embedding
+from .lessons import source as source
 from .magics import load_ipython_extension as load_ipython_extension
 from .plots import drawing_figure as drawing_figure
 from .plots import hasse_diagram as hasse_diagram
 from .surprise import Collection as Collection
+from .surprise import Group as Group
+from .surprise import Location as Location
+from .surprise import SearchResult as SearchResult
 from .surprise import SurpriseSearch as SurpriseSearch
 from .surprise import surprise_auc as surprise_auc
 from .text import families_from_texts as families_from_texts
@@ -47,4 +72,7 @@ from .widgets import ClusterExplorer as ClusterExplorer
 from .widgets import CrossingExplorer as CrossingExplorer
 from .widgets import FCFindStepper as FCFindStepper
 from .widgets import MeetExplorer as MeetExplorer
+from .widgets import Score as Score
 from .widgets import SurpriseExplorer as SurpriseExplorer
+
+__version__: str

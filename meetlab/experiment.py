@@ -8,12 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from .display import html_table
+from .common.display import html_table
+from .common.names import Name, plural
 from .errors import InputError, as_count
-from .families import Families, GroupedFamilies, heat_map, named_families, similarity_matrix
+from .families import (
+    Families,
+    GroupedFamilies,
+    cluster,
+    clustering_accuracy,
+    heat_map,
+    named_families,
+    similarity_matrix,
+)
 from .families.clustering import groups_of
-from .families.scoring import MEASURES, accuracies_by_seed
-from .names import Name, plural
+from .families.similarity import MEASURES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -86,7 +94,7 @@ class Comparison:
 
 
 def compare_measures(
-    families: Families | GroupedFamilies,
+    families: Families,
     groups: Any = None,
     coarse_groups: Any = None,
     seeds: int | Iterable[int] = 10,
@@ -115,11 +123,9 @@ def compare_measures(
             Clusters         Jaccard            MEET
                    2    50.0% ± 0.0%   100.0% ± 0.0%
     """
-    if isinstance(families, GroupedFamilies):
-        if groups is None:
-            groups = families.groups
-            coarse_groups = families.coarse_groups if coarse_groups is None else coarse_groups
-        families = families.families
+    if isinstance(families, GroupedFamilies) and groups is None:
+        groups = families.groups
+        coarse_groups = families.coarse_groups if coarse_groups is None else coarse_groups
     if groups is None:
         raise TypeError("compare_measures needs groups=, the true group of each family")
     named = named_families(families)
@@ -132,7 +138,14 @@ def compare_measures(
         groupings["coarse"] = _coarse_groups_of(coarse_groups, names, groupings["fine"])
     similarities = {m: similarity_matrix(named, measure=m, n_jobs=n_jobs) for m in MEASURES}
     truths = {key: dict(zip(names, truth, strict=True)) for key, truth in groupings.items()}
-    runs = accuracies_by_seed(similarities, groupings, seeds)
+    rows = [
+        (grouping, n, measure, seed, clustering_accuracy(truth, cluster(matrix, n, seed)))
+        for seed in seeds
+        for grouping, truth in groupings.items()
+        for n in [len(set(truth))]
+        for measure, matrix in similarities.items()
+    ]
+    runs = pd.DataFrame(rows, columns=["grouping", "clusters", "measure", "seed", "accuracy"])
     return Comparison(similarities, truths["fine"], truths.get("coarse"), runs)
 
 

@@ -1,14 +1,19 @@
-"""Finding the lessons, and copying them to a folder where a student can edit them."""
+"""Finding the lessons, copying them for a student to edit, and showing source code in them."""
 
 import errno
+import inspect
 import os
+import re
+import textwrap
+from collections.abc import Callable
 from pathlib import Path
 
 from .io.atomic import replacing
 
-__all__ = ["START_PAGE", "copy_lessons", "lesson_files", "lessons_folder"]
+__all__ = ["START_PAGE", "copy_lessons", "lesson_files", "lessons_folder", "source"]
 
 START_PAGE = "00-start.ipynb"
+_LONG_DOCSTRING = re.compile(r'(?m)^( +"""[^"\n]*)\n\n(?s:.*?)"""')
 
 
 def lessons_folder() -> Path:
@@ -45,3 +50,24 @@ def copy_lessons(folder: str | os.PathLike[str]) -> list[Path]:
                 draft.write_bytes((originals / file).read_bytes())
             copied.append(target)
     return copied
+
+
+class Source(str):
+    """Python code, which a notebook shows in colour."""
+
+    def __repr__(self) -> str:
+        return self
+
+    def _repr_markdown_(self) -> str:
+        return f"```python\n{self}\n```"
+
+
+def source(*functions: Callable[..., object]) -> Source:
+    """Return the code of functions as it runs, with only the first line of each docstring.
+
+    >>> from meetlab.fca.closure import phi
+    >>> source(phi).splitlines()[-1]
+    '    return K.attributes.intersection(*map(K.attributes_of, P))'
+    """
+    codes = (textwrap.dedent(inspect.getsource(function)).rstrip() for function in functions)
+    return Source("\n\n\n".join(_LONG_DOCSTRING.sub(r'\1"""', code, 1) for code in codes))

@@ -10,11 +10,11 @@ from typing import Any, NoReturn
 from IPython.core.error import UsageError
 from IPython.core.magic import no_var_expand
 
+from .common.names import listing, plural
 from .errors import InputError
 from .families import Family
 from .fca import Context
 from .labels import METHODS, LabelGraph
-from .names import listing, plural
 from .widgets.controls import split_names
 from .widgets.crossing_explorer import CrossingExplorer
 from .widgets.fcfind_stepper import FCFindStepper
@@ -65,7 +65,7 @@ def crossings(line: str, cell: str) -> CrossingExplorer:
     parser = _parser("%%crossings")
     parser.add_argument("--method", choices=METHODS, default="barycenter")
     parser.add_argument("--play", action="store_true")
-    chosen = parser.parse_args(shlex.split(line))
+    chosen = parser.parse_args(_words(line))
     graph = LabelGraph(_rows(cell, chosen.mode, "label"))
     return CrossingExplorer(graph, chosen.method, play=chosen.play, predict=chosen.predict)
 
@@ -88,7 +88,7 @@ def fcfind(line: str, cell: str) -> FCFindStepper:
     parser.add_argument("--far", nargs="+")
     parser.add_argument("--printed", action="store_true")
     parser.add_argument("--lattice", action="store_true")
-    chosen = parser.parse_args(shlex.split(line))
+    chosen = parser.parse_args(_words(line))
     context = Context(_rows(cell, chosen.mode, "attribute"))
     far = chosen.far and [
         name
@@ -113,6 +113,13 @@ def _parser(name: str) -> _Parser:
     return parser
 
 
+def _words(line: str) -> list[str]:
+    try:
+        return shlex.split(line)
+    except ValueError as error:
+        raise InputError(f"cannot read the flags ({error})") from None
+
+
 def _as_magic(function: Callable[..., object]) -> Callable[..., object]:
     # Without no_var_expand, IPython would replace {abc} by the value of a variable abc.
     @no_var_expand
@@ -120,8 +127,8 @@ def _as_magic(function: Callable[..., object]) -> Callable[..., object]:
     def magic(*texts: str) -> object:
         try:
             return function(*texts)
-        except ValueError as error:
-            raise UsageError(str(error)) from None
+        except InputError as error:
+            raise UsageError(error.message.worded(lambda argument, value: None)) from None
 
     return magic
 

@@ -158,3 +158,10 @@ def test_a_lesson_that_fails_is_named_and_no_page_is_written(tmp_path, monkeypat
     with pytest.raises(ml.InputError, match=f"lesson.ipynb failed in code cell 1: {reason}"):
         export_site(tmp_path / "site")
     assert list((tmp_path / "site").iterdir()) == []
+
+
+@every_lesson
+def test_shows_the_source_of_its_algorithm(path):
+    shown = [cell.outputs[0].data for cell in cells(path, "code") if "ml.source(" in cell.source]
+    assert shown
+    assert all(data["text/markdown"].startswith("```python\ndef ") for data in shown)

@@ -11,11 +11,11 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from ..errors import InputError
-from . import concepts, crossings, export, lab, search, similarity
-from .messages import in_flags
+from meetlab import __version__
+from meetlab.errors import InputError
 
-__all__ = ["main"]
+from . import concepts, crossings, export, lab, search, similarity
+from .options import as_flags
 
 COMMANDS = {
     "lab": lab,
@@ -37,9 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     else:
         args = parser.parse_args(words)
     if args.version:
-        from importlib.metadata import version
-
-        print(f"meetlab {version('meetlab')}")
+        print(f"meetlab {__version__}")
         return 0
     if args.command is None:
         parser.print_help(sys.stderr)
@@ -70,7 +68,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
 
 def _run(args: argparse.Namespace, parser: argparse.ArgumentParser) -> int:
     def tell(message: object, *_: object) -> None:
-        print(f"{parser.prog}: {in_flags(str(message), parser)}", file=sys.stderr)
+        print(f"{parser.prog}: {message}", file=sys.stderr)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows would otherwise get an encoding that lacks most names.
@@ -90,6 +88,6 @@ def _run(args: argparse.Namespace, parser: argparse.ArgumentParser) -> int:
         tell(f"{error.filename}: {error.strerror}" if error.filename else error)
         return 1
     except InputError as error:
-        tell(error)
+        tell(error.message.worded(as_flags(args)))
         return 1
     return status or 0

@@ -3,19 +3,13 @@
 import argparse
 import json
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import meetlab as ml
+from meetlab.common.bits import members
+from meetlab.common.names import Name, plural
 
-from ..errors import InputError
-from ..names import Name, plural
 from .options import add_columns, add_file, add_header, given, whole_number
-from .output import add_output, check_outputs, deliver, is_picture
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-__all__ = ["configure", "run"]
+from .output import add_output, check_outputs, deliver
 
 SUMMARY = "list the formal concepts of a context"
 DESCRIPTION = """\
@@ -57,11 +51,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args)
-    if args.min_intent and any(map(is_picture, args.output)):
-        raise InputError("a lattice is cut from below only; draw it with --min-extent")
     reading = given(args, "objects format header sheet encoding")
     context = ml.read_context(args.file, scale=args.scale_all or args.scale, **reading)
-    found = ml.concepts(context, **given(args, "min_extent min_intent limit"))
+    sizes = given(args, "min_extent min_intent limit")
+    found = ml.concepts(context, **sizes)
 
     def rows() -> Iterator[list[object]]:
         objects, attributes = _cell_writer(context.objects), _cell_writer(context.attributes)
@@ -69,25 +62,18 @@ def run(args: argparse.Namespace) -> None:
         for extent, intent in zip(found.extent_bits(), found.intent_bits(), strict=True):
             yield [extent.bit_count(), intent.bit_count(), objects(extent), attributes(intent)]
 
-    def figure() -> "Figure":
-        from ..plots import hasse_diagram
-
-        return hasse_diagram(ml.Lattice(context, **given(args, "min_extent limit")))
-
     summary = (
         f"{plural(len(context.objects), 'object')}, "
         f"{plural(len(context.attributes), 'attribute')}, {plural(len(found), 'concept')}."
     )
     if args.output or not args.count:
-        deliver(args.output, summary, rows, figure)
+        deliver(args.output, summary, rows, lambda: ml.hasse_diagram(ml.Lattice(context, **sizes)))
     else:
         print(len(found))
 
 
 def _cell_writer(names: Sequence[Name]) -> Callable[[int], str]:
     """Return the function that prints a bit set: with bars, or as JSON if a name holds a bar."""
-    from ..fca.bits import members
-
     texts = [str(name) for name in names]
     if any("|" in text for text in texts):
         return lambda chosen: json.dumps(list(members(chosen, texts)), ensure_ascii=False)

@@ -2,18 +2,12 @@
 
 import argparse
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import meetlab as ml
+from meetlab.common.names import plural
 
-from ..names import plural
 from .options import add_columns, add_file, add_header, add_seed, add_separator, given
 from .output import add_output, check_outputs, deliver
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-__all__ = ["configure", "run"]
 
 SUMMARY = "order objects and labels so that few edges cross"
 DESCRIPTION = """\
@@ -47,20 +41,15 @@ def run(args: argparse.Namespace) -> None:
     reading = given(args, "name labels year weight format header separator sheet encoding")
     graph = ml.read_label_graph(args.file, **reading)
     drawing = ml.minimize_crossings(graph, **given(args, "method fixed random_state"))
-    before = ml.count_crossings(graph, graph.objects, graph.labels)
+    before = ml.count_crossings(graph)
 
     def rows() -> Iterator[list[object]]:
         yield ["side", "position", "name"]
         for side, names in [("object", drawing.objects), ("label", drawing.labels)]:
             yield from ([side, position, name] for position, name in enumerate(names, 1))
 
-    def figure() -> "Figure":
-        from ..plots import drawing_figure
-
-        return drawing_figure(graph, drawing)
-
     summary = (
         f"{plural(len(graph.objects), 'object')}, {plural(len(graph.labels), 'label')}. "
         f"Crossings: {drawing.crossings:,.15g} (in the file's order: {before:,.15g})."
     )
-    deliver(args.output, summary, rows, figure)
+    deliver(args.output, summary, rows, lambda: ml.drawing_figure(graph, drawing))

@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-__all__ = ["configure", "run"]
-
 SUMMARY = "write the lessons as web pages that need no Python"
 DESCRIPTION = "Write the lessons to DIR as web pages, and print the path of the index page."
 EXAMPLES = "  meetlab export site"
@@ -15,6 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..site import export_site
+    from meetlab.site import export_site
 
     print(export_site(args.folder.expanduser()))

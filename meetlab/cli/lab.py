@@ -8,10 +8,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from ..lessons import START_PAGE, copy_lessons
-from ..names import plural
-
-__all__ = ["configure", "jupyter_command", "run", "split_arguments"]
+from meetlab.common.names import plural
+from meetlab.lessons import START_PAGE, copy_lessons
 
 SUMMARY = "open the lessons in JupyterLab"
 DESCRIPTION = """\

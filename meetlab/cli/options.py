@@ -1,17 +1,17 @@
 """Arguments that several commands share."""
 
 import argparse
+import shlex
 from typing import Any
 
-__all__ = [
-    "add_columns",
-    "add_file",
-    "add_header",
-    "add_seed",
-    "add_separator",
-    "given",
-    "whole_number",
-]
+from meetlab.errors import Spelling
+
+_FLAG_NAMES = {
+    "n_clusters": "clusters",
+    "n_jobs": "jobs",
+    "n_components": "dimensions",
+    "random_state": "seed",
+}
 
 
 def add_file(parser: argparse.ArgumentParser, holds: str) -> "argparse._ArgumentGroup":
@@ -42,17 +42,39 @@ def add_separator(reading: "argparse._ArgumentGroup") -> None:
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--seed", dest="random_state", metavar="N", type=whole_number, help="default: 0"
-    )
+    parser.add_argument("--seed", metavar="N", type=whole_number, help="default: 0")
 
 
 def given(args: argparse.Namespace, names: str) -> dict[str, Any]:
     """Return the named flags that were given, so that the library's defaults hold for the rest."""
-    return {name: value for name in names.split() if (value := getattr(args, name)) is not None}
+    values = {name: getattr(args, _FLAG_NAMES.get(name, name)) for name in names.split()}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def whole_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 10):
         raise argparse.ArgumentTypeError(f"expected a whole number from 0 to 999999999: {text!r}")
     return int(text)
+
+
+def as_flags(args: argparse.Namespace, **renamed: str) -> Spelling:
+    """Return what writes the library's arguments as the flags of the command that `args` is from.
+
+    >>> spell = as_flags(argparse.Namespace(text=None, header=None))
+    >>> spell("text", "plot summary"), spell("header", False), spell("tokenizer", ...)
+    ("--text 'plot summary'", '--no-header', None)
+    """
+
+    def spell(argument: str, value: object) -> str | None:
+        name = (_FLAG_NAMES | renamed).get(argument, argument)
+        if value is True and f"{name}_all" in args:
+            name += "_all"
+        if name not in args:
+            return None
+        flag = ("--no-" if value is False else "--") + name.replace("_", "-")
+        if value is ... or isinstance(value, bool):
+            return flag
+        values = value if isinstance(value, list) else [value]
+        return " ".join(f"{flag} {shlex.quote(str(one))}" for one in values)
+
+    return spell

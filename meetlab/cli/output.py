@@ -6,16 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import InputError
-from ..io.atomic import check_writable, replacing
-from ..io.delimited import write_delimited
-from ..io.files import format_suffix
-from ..io.table_writer import TABLE_SUFFIXES, write_table
+from meetlab.errors import InputError
+from meetlab.io.atomic import check_writable, replacing
+from meetlab.io.files import format_suffix
+from meetlab.io.formats.delimited import write_delimited
+from meetlab.io.table_writer import TABLE_SUFFIXES, write_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-__all__ = ["add_output", "check_outputs", "deliver", "is_picture"]
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 

@@ -3,15 +3,12 @@
 import argparse
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 
 import meetlab as ml
+from meetlab.errors import InputError
 
-from .messages import in_flags
-from .options import add_columns, add_file, add_separator, given, whole_number
+from .options import add_columns, add_file, add_separator, as_flags, given, whole_number
 from .output import add_output, check_outputs, deliver
-
-__all__ = ["configure", "run"]
 
 SUMMARY = "find related texts whose labels surprise"
 DESCRIPTION = """\
@@ -50,7 +47,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--json", action="store_true", help="print JSON")
     add_output(parser, None)
-    parser.set_defaults(parser=parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -62,8 +58,13 @@ def run(args: argparse.Namespace) -> None:
         search.set_params(embedding="spectral", n_components=args.dimensions)
     query = {"text" if args.free_text else "q": args.query}
     options = given(args, "top objective delta_m delta_l min_extent min_intent")
-    result = search.fit(collection).search(**query, labels=args.query_label, **options)
-    result = replace(result, message=in_flags(result.message, args.parser))
+    # From here on, labels and text are the query's. --labels and --text name columns of FILE.
+    flags = as_flags(args, labels="query_label", text="free_text")
+    try:
+        result = search.fit(collection).search(**query, labels=args.query_label, **options)
+    except InputError as error:
+        raise InputError(error.message.worded(flags)) from None
+    result = result.worded(flags)
 
     def rows() -> Iterator[list[object]]:
         yield ["rank", "words", "name", "labels", "surprising"]

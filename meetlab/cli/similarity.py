@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import meetlab as ml
+from meetlab import io
+from meetlab.common.names import plural
+from meetlab.errors import InputError
+from meetlab.families.similarity import MEASURES
 
-from .. import io
-from ..errors import InputError
-from ..names import plural
 from .options import add_columns, add_file, add_seed, add_separator, given, whole_number
 from .output import add_output, check_outputs, deliver
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-__all__ = ["configure", "run"]
 
 SUMMARY = "compare families of sets, such as people's baskets or posts"
 DESCRIPTION = """\
@@ -26,8 +25,6 @@ of items a row, or one text a row."""
 EXAMPLES = """\
   meetlab similarity baskets.csv -o similarity.xlsx -o heat-map.png
   meetlab similarity posts.csv --language ja --clusters 5 --group topic -o result.csv"""
-
-MEASURES = {"meet": "MEET", "jaccard": "Jaccard"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -77,8 +74,8 @@ def run(args: argparse.Namespace) -> None:
             yield [name, *(column[name] for column in columns.values()), *values.tolist()]
 
     def figure() -> "Figure":
-        from ..families import heat_map
-        from ..plots.heat_maps import draw_heat_maps
+        from meetlab.families import heat_map
+        from meetlab.plots.heat_maps import draw_heat_maps
 
         # Only groups are named in the picture, so without any each family is one.
         groups = next(iter(columns.values()), {name: name for name in families})

@@ -7,9 +7,9 @@ University of California, Santa Barbara).
 import re
 from functools import cache
 
-from ..errors import InputError, as_count
-from ..families import GroupedFamilies
-from ..text import family_from_text, sentences
+from meetlab.errors import InputError, as_count
+from meetlab.families import GroupedFamilies
+from meetlab.text import family_from_text, sentences
 
 __all__ = ["address_sentences", "load_addresses"]
 

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import os
+import shutil
 import tarfile
 import zlib
 from collections.abc import Iterator
@@ -11,9 +12,12 @@ from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ..errors import InputError, LimitError, as_count
-from ..io.atomic import replacing
-from ..surprise import Collection
+from platformdirs import user_cache_dir
+from tqdm import tqdm
+
+from meetlab.errors import InputError, LimitError, as_count
+from meetlab.io.atomic import replacing
+from meetlab.surprise import Collection
 
 __all__ = ["CMU_URL", "MAX_UNPACKED_BYTES", "fetch_films"]
 
@@ -96,12 +100,11 @@ def fetch_films(
 
 
 def _fetch(url: str, cache: str | os.PathLike[str] | None, progress: bool) -> list[_Film]:
-    import pooch
-    from requests import RequestException
-
     if not url.lower().startswith(("http://", "https://")):
-        raise InputError(f"source must be an http(s) address or a plain path, not {url!r}")
-    folder = Path(pooch.os_cache("meetlab") if cache is None else cache).expanduser()
+        raise InputError(
+            f"must be an http(s) address or a plain path, not {url!r}", argument="source"
+        )
+    folder = Path(user_cache_dir("meetlab") if cache is None else cache).expanduser()
     # One file an address, so that a mirror with other contents never stands in for the original.
     archive = folder / f"{hashlib.sha256(url.encode()).hexdigest()[:12]}-MovieSummaries.tar.gz"
     if archive.exists():
@@ -111,20 +114,35 @@ def _fetch(url: str, cache: str | os.PathLike[str] | None, progress: bool) -> li
             archive.unlink(missing_ok=True)  # damaged since it was checked
 
     folder.mkdir(parents=True, exist_ok=True)
-    download = pooch.HTTPDownloader(progressbar=progress, chunk_size=1 << 16, timeout=30)
     with replacing(archive) as draft:
-        try:
-            download(url, draft, None)
-        except RequestException as error:
-            reason = type(error).__name__
-            if error.response is not None:
-                reason = f"HTTP {error.response.status_code}"
-            raise ConnectionError(
-                f"could not download {url} ({reason}). Check the network and try again, or pass"
-                " the path of a copy: fetch_films('MovieSummaries.tar.gz'). load_films() gives a"
-                " small collection that needs no network."
-            ) from error
+        _download(url, draft, progress)
         return _read(draft, url)
+
+
+def _download(url: str, path: Path, progress: bool) -> None:
+    import requests
+    from urllib3.exceptions import HTTPError
+
+    try:
+        with requests.get(
+            url, headers={"Accept-Encoding": "identity"}, stream=True, timeout=30
+        ) as reply:
+            reply.raise_for_status()
+            size = reply.raw.length_remaining
+            # Read raw, or requests would unzip an archive that a server calls gzip-encoded.
+            with (
+                tqdm.wrapattr(reply.raw, "read", size, disable=not progress, leave=False) as raw,
+                path.open("wb") as file,
+            ):
+                shutil.copyfileobj(raw, file)
+    except (requests.RequestException, HTTPError) as error:
+        is_refused = isinstance(error, requests.HTTPError)
+        reason = f"HTTP {reply.status_code}" if is_refused else type(error).__name__
+        raise ConnectionError(
+            f"could not download {url} ({reason}). Check the network and try again, or pass"
+            " the path of a copy: fetch_films('MovieSummaries.tar.gz'). load_films() gives a"
+            " small collection that needs no network."
+        ) from error
 
 
 def _read(archive: Path, origin: str) -> list[_Film]:

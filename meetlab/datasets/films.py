@@ -3,7 +3,7 @@
 import csv
 from importlib.resources import files
 
-from ..surprise import Collection
+from meetlab.surprise import Collection
 
 __all__ = ["load_films"]
 

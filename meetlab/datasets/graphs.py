@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..errors import as_count
-from ..labels.graph import LabelGraph
+from meetlab.errors import as_count
+from meetlab.labels.graph import LabelGraph
 
 __all__ = ["load_davis", "make_label_graph"]
 

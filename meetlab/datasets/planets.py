@@ -1,6 +1,6 @@
 """A small context of facts about the solar system."""
 
-from ..fca import Context
+from meetlab.fca import Context
 
 __all__ = ["load_planets"]
 

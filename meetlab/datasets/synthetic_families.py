@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..errors import InputError, as_count, as_number
-from ..families import Family, GroupedFamilies
+from meetlab.errors import InputError, as_count, as_number
+from meetlab.families import Family, GroupedFamilies
 
 __all__ = ["make_families"]
 
@@ -45,9 +45,11 @@ def make_families(
     n_groups, n_sets = as_count(n_groups, "n_groups", 1), as_count(n_sets, "n_sets", 1)
     n_per_group = as_count(n_per_group, "n_per_group", 1)
     if as_count(n_items, "n_items", 1) % (2 * _TOPIC_SIZE):
-        raise InputError(f"n_items must be a multiple of {2 * _TOPIC_SIZE}, not {n_items}")
+        raise InputError(
+            f"must be a multiple of {2 * _TOPIC_SIZE}, not {n_items}", argument="n_items"
+        )
     if not 0 <= as_number(noise, "noise") <= 1:
-        raise InputError(f"noise must be between 0 and 1, not {noise}")
+        raise InputError(f"must be between 0 and 1, not {noise}", argument="noise")
     rng = np.random.default_rng(as_count(seed, "seed"))
     words = np.array([f"w{i:0{len(str(n_items))}}" for i in range(1, n_items + 1)], dtype=object)
     data = GroupedFamilies({}, {}, {}, f"synthetic, one vocabulary for all (seed {seed})")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from textwrap import fill, indent
 from typing import Any, Literal, TypeAlias
 
-from ..display import html_table, html_text
-from ..names import name_key
+from meetlab.common.display import html_table, html_text
+from meetlab.common.names import name_key
 
-__all__ = ["Block", "Code", "Feedback", "Note", "Solution", "Table", "literal", "table"]
+__all__ = ["Block", "Code", "Feedback", "Note", "NoteTable", "Solution", "literal", "table"]
 
 
 @dataclass(frozen=True)
@@ -20,19 +20,19 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Table:
+class NoteTable:
     """Rows of cells, the header first."""
 
     rows: tuple[tuple[str, ...], ...]
 
 
 # A string is a paragraph, in which `backticks` mark code and δ_M has a subscript.
-Block: TypeAlias = str | Code | Table
+Block: TypeAlias = str | Code | NoteTable
 
 
-def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> Table:
-    """Build a `Table` from any values."""
-    return Table(tuple(tuple(map(str, row)) for row in (header, *rows)))
+def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> NoteTable:
+    """Build a `NoteTable` from any values."""
+    return NoteTable(tuple(tuple(map(str, row)) for row in (header, *rows)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,7 +111,7 @@ def literal(value: object) -> str:
 def _text(block: Block) -> str:
     if isinstance(block, Code):
         return indent(block.text, "    ")
-    if isinstance(block, Table):
+    if isinstance(block, NoteTable):
         widths = [max(map(len, column)) for column in zip(*block.rows, strict=True)]
         lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in block.rows)
         return indent("\n".join(lines), "    ")
@@ -122,7 +122,7 @@ def _html(block: Block) -> str:
     if isinstance(block, Code):
         style = "white-space:pre-wrap;margin:0.5em 0 1em 1em"
         return f'<pre style="{style}">{html_text(block.text)}</pre>'
-    if isinstance(block, Table):
+    if isinstance(block, NoteTable):
         return html_table(block.rows[0], block.rows[1:])
     parts = (
         f"<code>{part}</code>" if i % 2 else re.sub(r"δ_([ML])\b", r"δ<sub>\1</sub>", part)

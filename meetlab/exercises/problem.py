@@ -9,7 +9,8 @@ from numbers import Integral
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from ..errors import InputError
+from meetlab.errors import InputError
+
 from .notes import Block, Code, Feedback, Note, Solution
 
 __all__ = ["Entry", "Exercise", "Problem", "Unanswered", "Wrong"]
@@ -147,7 +148,7 @@ class Exercise:
     def _repr_html_(self) -> str:
         return self._question()._repr_html_()
 
-    def _standalone_element(self) -> str:
+    def standalone_html(self) -> str:
         """Return the question with its hints and solution folded up, for a page with no kernel."""
         hints = [Note(f"Hint {i}", (hint,)) for i, hint in enumerate(self._problem.hints, 1)]
         return self._repr_html_() + "".join(note.folded() for note in [*hints, self.solution()])

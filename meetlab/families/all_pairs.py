@@ -1,159 +1,142 @@
-"""The numerator and denominator of the MEET similarity, for whole blocks of families."""
+"""The similarity of every pair of families."""
 
-from collections.abc import Iterator, Sequence
-from heapq import nlargest
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed, effective_n_jobs
+from tqdm import tqdm
 
-from . import limits
+from meetlab.common.arrays import Array
+from meetlab.common.names import name_index
+from meetlab.errors import InputError, LimitError, Remedy, check_choice
+
+from ._bulk import limits
+from ._bulk.blocks import Block, blocks_of, meet_totals, own_meets
+from ._bulk.fingerprints import Catalog
+from ._bulk.ragged import encode
 from .family import Family
-from .fingerprints import Catalog, Prints
-from .intersections import MAX_OWNERS, meet_catalog
-from .ragged import Array, Lists, changes, encode, runs
+from .named import Families, named_families
+from .similarity import MEASURES
 
-__all__ = ["Block", "blocks_of", "meet_totals", "own_meets", "pair_totals"]
+__all__ = ["similarity_matrix"]
 
-_FEWEST_SETS, _MOST_SETS = 1000, 20_000  # that a block is given room for
-_MOST_RESULTS = 500_000  # expected in one family's MEETs with a whole block
-
-
-class Block(NamedTuple):
-    """Consecutive families, with all that a worker needs to know about them."""
-
-    span: slice  # among the families
-    lengths: Array  # how many sets each has
-    sets: Lists  # over the items that occur in this block
-    item_numbers: Array  # of those items, ascending, among the items of all blocks
-    items: Prints
-
-    @property
-    def owners(self) -> Array:
-        """The family of each set, counted within the block."""
-        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+_QUIET_SECONDS = 3
+_KEPT_SETS = 3_000_000  # of all F ⊓ F, at 44 bytes each
 
 
-def blocks_of(sides: Sequence[Sequence[Family]], n_workers: int = 1) -> list[list[Block]]:
-    """Cut each side's families into blocks, numbering the items alike in all."""
-    families = [family.sets for side in sides for family in side]
-    largest = max(map(len, families))
-    limits.check_meet(largest**2, limits.MAX_SET_PAIRS, "pairs of sets to intersect")
-    _probe_largest_pair(sides)
-    sets = encode(chain.from_iterable(families))
-    items = Prints.of_items(sets.width)
-    # One family's MEETs with a whole block are held at once, and every worker needs a share.
-    room = min(limits.MAX_COUNTED_SETS // max(largest, 1), len(sets.lengths) // (2 * n_workers - 1))
-    room = min(max(room, _FEWEST_SETS), _MOST_SETS)
-    result: list[list[Block]] = [[] for _ in sides]
-    row = 0
-    for side, blocks in zip(sides, result, strict=True):
-        lengths = np.array([len(family) for family in side])
-        results = _expected_results(sets.take(slice(row, row + lengths.sum())), lengths)
-        for span in _spans(lengths.tolist(), results.tolist(), room):
-            local, used = sets.take(slice(row, row + lengths[span].sum())).renumbered()
-            row += len(local.lengths)
-            blocks.append(Block(span, lengths[span], local, used, items.take(used)))
-    return result
+def similarity_matrix(
+    families: Families,
+    others: Families | None = None,
+    measure: str = "meet",
+    n_jobs: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Return the similarity of each family to each other one.
 
+    Parameters
+    ----------
+    families : dict or list of families, or a data set
+        The rows, labelled by key or by position.
+    others : dict or list of families, optional
+        The columns. By default `families` again.
+    measure : {"meet", "jaccard"}
+    n_jobs : int, optional
+        Workers for the MEET measure, as in joblib: -1 is all of them, and
+        ``joblib.parallel_config(backend="dask")`` sends the work to a cluster.
+    progress : bool
+        Show a progress bar once a run has taken a few seconds.
 
-def own_meets(block: Block) -> Catalog:
-    """Return F ⊓ F for each family F of the block."""
-    # With a private copy of the items for each family, sets of different families never overlap.
-    sets, owners, n_owners = block.sets, block.owners, len(block.lengths)
-    rows, copies = sets._replace(values=sets.spread(owners) * sets.width + sets.values).renumbered()
-    items = block.items.take(copies % max(sets.width, 1))
-    return meet_catalog(rows, rows.transposed(), items, owners, n_owners)
-
-
-def meet_totals(
-    left: Block, left_own: Catalog | None, right: Block, right_own: Catalog | None, upper: bool
-) -> Array:
-    """Return ‖F ⊓ G‖ and ‖(F ∪ G) ⊓ (F ∪ G)‖ for each F on the left and G on the right.
-
-    With `upper`, the blocks are the same and only the entries above the diagonal are computed.
-    The blocks' `own_meets` are computed here unless they are given.
+    Examples
+    --------
+    >>> similarity_matrix({"F": "{abc, def}", "G": "{abc, de}", "H": "{x}"})
+           F      G    H
+    F  1.000  0.625  0.0
+    G  0.625  1.000  0.0
+    H  0.000  0.000  1.0
     """
-    left_own = left_own or own_meets(left)
-    right_own = right_own or (left_own if upper else own_meets(right))
-    n_owners, owners = len(right.lengths), right.owners
-    postings = _postings_for(left, right)
-    own_sets = left_own.holders.transposed()
-    right_totals = right_own.total_items()
-    totals = np.zeros((2, len(left.lengths), n_owners), np.int64)
-    for f, end in enumerate(np.cumsum(left.lengths)):
-        rows = left.sets.take(slice(end - left.lengths[f], end))
-        if upper:  # F's own sets stand first in each posting list; step past them
-            np.add.at(postings.starts, rows.values, 1)
-            np.add.at(postings.lengths, rows.values, -1)
-        FG = meet_catalog(rows, postings, left.items, owners, n_owners)
-        FF = left_own.sets.take(own_sets.take(slice(f, f + 1)).values)
-        totals[:, f] = FG.total_items(), right_totals + _added_to(right_own, FF, FG)
-    return totals
+    if isinstance(others, str) and others in ("meet", "jaccard"):
+        raise TypeError(f"the second argument is for other families: write measure={others!r}")
+    check_choice(measure, "measure", MEASURES)
+    if n_jobs is not None and not (isinstance(n_jobs, int | np.integer) and n_jobs):
+        raise InputError(
+            f"must be a number of workers, or -1 for all, not {n_jobs!r}", argument="n_jobs"
+        )
+    rows = named_families(families)
+    columns = rows if others is None else named_families(others)
+    if len(rows) * len(columns) > limits.MAX_MATRIX_CELLS:
+        raise LimitError(
+            f"{len(rows):,} × {len(columns):,} similarities are more than"
+            f" {limits.MAX_MATRIX_CELLS:,}",
+            "keep fewer families",
+            Remedy("compare a part at a time with {}", "others"),
+        )
+    sides = (
+        [list(rows.values())] if others is None else [list(rows.values()), list(columns.values())]
+    )
+    if not rows or not columns:
+        values = np.empty((len(rows), len(columns)))
+    elif measure == "meet":
+        values = _meet_matrix(sides, n_jobs, progress)
+    else:
+        values = _jaccard_matrix(sides[0], sides[-1])
+    return pd.DataFrame(values, name_index(rows), name_index(columns), copy=False)
 
 
-def pair_totals(F: Family, G: Family) -> tuple[int, int]:
-    """Return ‖F ⊓ G‖ and ‖(F ∪ G) ⊓ (F ∪ G)‖."""
-    [left], [right] = blocks_of([[F], [G]])
-    part, whole = meet_totals(left, None, right, None, upper=False).ravel()
-    return int(part), int(whole)
+def _meet_matrix(sides: list[list[Family]], n_jobs: int | None, progress: bool) -> Array:
+    square = len(sides) == 1
+    blocks = blocks_of(sides, effective_n_jobs(n_jobs))
+    values = np.empty((len(sides[0]), len(sides[-1])))
+    tasks = [
+        (i, j, square and i == j)
+        for i in range(len(blocks[0]))
+        for j in range(i if square else 0, len(blocks[-1]))
+    ]
+    bar = tqdm(
+        desc="MEET similarity",
+        total=values.size,
+        unit="pair",
+        unit_scale=True,
+        delay=_QUIET_SECONDS,
+        leave=False,
+        disable=not progress,
+    )
+    with bar, Parallel(n_jobs, return_as="generator") as parallel:
+        own = [_kept_own_meets(side, parallel) for side in blocks]
+        results = parallel(
+            delayed(meet_totals)(blocks[0][i], own[0].get(i), blocks[-1][j], own[-1].get(j), upper)
+            for i, j, upper in tasks
+        )
+        for totals, (i, j, upper) in zip(results, tasks, strict=True):
+            shares = _shares(*totals)
+            if upper:
+                shares = np.triu(shares, 1)
+                shares += shares.T + np.eye(len(shares))
+            values[blocks[0][i].span, blocks[-1][j].span] = shares
+            bar.update(shares.size)
+            if square and not upper:
+                values[blocks[0][j].span, blocks[0][i].span] = shares.T
+                bar.update(shares.size)
+    return values
 
 
-def _probe_largest_pair(sides: Sequence[Sequence[Family]]) -> None:
-    """Refuse a runaway F ⊓ G from a part of it, before time goes into F ⊓ F and G ⊓ G."""
-    pair = nlargest(2, sides[0], key=len) if len(sides) == 1 else [max(s, key=len) for s in sides]
-    trial_pairs = 2 * limits.MAX_COUNTED_SETS
-    if len(pair) == 2 and len(pair[0]) * len(pair[1]) > 2 * trial_pairs:
-        F, G = pair
-        sets = encode([*G.sets, *list(F)[:: len(F) * len(G) // trial_pairs]])
-        rows, postings = sets.take(slice(len(G), None)), sets.take(slice(len(G))).transposed()
-        meet_catalog(rows, postings, Prints.of_items(sets.width), np.zeros(len(G), np.int64), 1)
+def _kept_own_meets(blocks: list[Block], parallel: Parallel) -> dict[int, Catalog]:
+    """Return the `own_meets` of as many blocks as are worth the memory, by position."""
+    kept: list[Catalog] = []
+    step = effective_n_jobs(parallel.n_jobs)
+    for start in range(0, len(blocks), step):
+        if sum(len(own.holders.values) for own in kept) > _KEPT_SETS:
+            break
+        kept += parallel(delayed(own_meets)(block) for block in blocks[start : start + step])
+    return dict(enumerate(kept))
 
 
-def _added_to(GG: Catalog, FF: Prints, FG: Catalog) -> Array:
-    """For each G, return ‖·‖ of the sets of F ⊓ F and F ⊓ G that G ⊓ G lacks."""
-    in_FF, in_GG = GG.sets.find(FF)
-    from_FF = FF.sizes.sum() - GG.holders.take(in_GG).totals(FF.sizes.take(in_FF))
-
-    sizes = FG.sets.sizes.copy()
-    sizes[FG.sets.find(FF)[1]] = 0  # counted above
-    fresh = np.flatnonzero(sizes != 0)
-    in_fresh, in_GG = GG.sets.find(FG.sets.take(fresh))
-    in_FG, n_owners = fresh.take(in_fresh), GG.holders.width
-    both = FG.holders.take(in_FG), GG.holders.take(in_GG)
-    cells = np.concatenate([each.spread(in_FG * n_owners) + each.values for each in both])
-    cells.sort()
-    repeated, owners = np.divmod(cells[~changes(cells)], n_owners)
-    known = np.bincount(owners, sizes.take(repeated), n_owners).astype(np.int64)
-    return from_FF + FG.holders.totals(sizes) - known
+def _jaccard_matrix(rows: Sequence[Family], columns: Sequence[Family]) -> Array:
+    lists = encode(family.items for family in (*rows, *columns))
+    items, sizes = lists.matrix(np.ones(len(lists.values), np.int32)), lists.lengths
+    shared = (items[: len(rows)] @ items[len(rows) :].T).toarray()
+    return _shares(shared, np.add.outer(sizes[: len(rows)], sizes[len(rows) :]) - shared)
 
 
-def _postings_for(left: Block, right: Block) -> Lists:
-    """For each item of the left block, list the sets of the right block that hold it."""
-    _, ours, theirs = np.intersect1d(left.item_numbers, right.item_numbers, True, True)
-    postings = right.sets.transposed()
-    starts, lengths = np.zeros((2, left.sets.width), np.int64)
-    starts[ours], lengths[ours] = postings.starts[theirs], postings.lengths[theirs]
-    return postings._replace(starts=starts, lengths=lengths)
-
-
-def _expected_results(sets: Lists, lengths: Array) -> Array:
-    """Estimate the intersections of several items that each family has with one like itself."""
-    owners = np.repeat(np.arange(len(lengths)), lengths)
-    cells, holders = runs(np.sort(sets.spread(owners) * sets.width + sets.values))
-    shared = np.bincount(cells // max(sets.width, 1), holders * (holders - 1), len(lengths))
-    pairs = np.maximum(lengths**2, 1)
-    # Where pairs share m items on average, about m² / 2 of them share several.
-    return pairs * np.minimum((shared / pairs) ** 2 / 2, 1)
-
-
-def _spans(lengths: list[int], results: list[float], room: int) -> Iterator[slice]:
-    start, filled, expected = 0, 0, 0.0
-    for stop, (length, more) in enumerate(zip(lengths, results, strict=True)):
-        is_full = filled + length > room or expected + more > _MOST_RESULTS
-        if (filled and is_full) or stop - start == MAX_OWNERS:
-            yield slice(start, stop)
-            start, filled, expected = stop, 0, 0.0
-        filled += length
-        expected += more
-    yield slice(start, len(lengths))
+def _shares(parts: Array, wholes: Array) -> Array:
+    return np.divide(parts, wholes, out=np.ones(parts.shape), where=wholes > 0)

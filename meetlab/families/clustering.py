@@ -10,10 +10,12 @@ from scipy.linalg import eigh
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
 
-from ..errors import InputError, as_count
-from ..names import Name, as_names, listing, plural
-from .collection import by_name
-from .ragged import Array
+from meetlab.common.arrays import Array
+from meetlab.common.names import Name, as_names, listing, plural
+from meetlab.errors import InputError, as_count
+
+from .grouped import GroupedFamilies
+from .named import by_name
 
 __all__ = [
     "UNCLUSTERED",
@@ -56,7 +58,8 @@ def cluster(similarity: Any, n_clusters: int, random_state: int = 0) -> "pd.Seri
     n_clusters = as_count(n_clusters, "n_clusters", 1)
     if n_clusters > len(frame):
         raise InputError(
-            f"n_clusters must be at most the number of families, {len(frame)}, not {n_clusters}"
+            f"must be at most the number of families, {len(frame)}, not {n_clusters}",
+            argument="n_clusters",
         )
     random_state = as_count(random_state, "random_state", most=2**32 - 1)
     labels = np.arange(len(frame)) % n_clusters
@@ -77,13 +80,14 @@ def clustering_accuracy(truth: Any, found: Any) -> float:
     ----------
     truth, found : dict, Series or list
         Each family's group and cluster, matched by name if both have names and otherwise by
-        position. Cluster -1 counts as wrong.
+        position. Cluster -1 counts as wrong. A data set brings its own groups.
 
     Examples
     --------
     >>> clustering_accuracy(["cat", "cat", "dog", "dog"], [1, 1, 1, 0])
     0.75
     """
+    truth = truth.groups if isinstance(truth, GroupedFamilies) else truth
     clusters = by_name(found, "the clusters")
     if not clusters:
         raise InputError("accuracy needs at least one family")

@@ -5,8 +5,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NoReturn, TypeAlias
 
-from ..display import html_text
-from ..names import Name, check_present, name_key, plural
+from meetlab.common.display import html_text
+from meetlab.common.names import Name, check_present, name_key, plural
+
 from .notation import Mode, format_family, format_set, mode_for, parse_sets
 
 __all__ = ["Family", "FamilyLike"]

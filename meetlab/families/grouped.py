@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ..display import html_table
-from ..names import Name, listing, plural
+from meetlab.common.display import html_table
+from meetlab.common.names import Name, listing, plural
+
 from .family import Family
 
 __all__ = ["GroupedFamilies"]

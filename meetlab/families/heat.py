@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
-from ..names import Name, plural
+from meetlab.common.arrays import Array
+from meetlab.common.names import Name, plural
+from meetlab.errors import InputError
+
 from .clustering import as_similarity, groups_of
-from .ragged import Array
 
 __all__ = ["Band", "HeatMap", "heat_map"]
 

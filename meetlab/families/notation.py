@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
-from ..errors import InputError
-from ..names import Name, listing, name_key
+from meetlab.common.names import Name, listing, name_key
+from meetlab.errors import InputError, check_choice
 
 __all__ = ["Mode", "format_family", "format_item", "format_set", "mode_for", "parse_sets"]
 
@@ -96,8 +96,7 @@ def parse_sets(text: str, mode: Mode | None = None) -> list[frozenset[str]]:
 
 
 def _check_mode(mode: object) -> None:
-    if mode not in (None, "letters", "words"):
-        raise InputError(f"mode must be 'letters', 'words' or None, not {mode!r}")
+    check_choice(mode, "mode", ["letters", "words", None])
 
 
 def _is_cased(char: str) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..display import html_table
-from ..names import Name, as_names, listing
+from meetlab.common.display import html_table
+from meetlab.common.names import Name, as_names, listing
 
 __all__ = ["Concept", "braced"]
 

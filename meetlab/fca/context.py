@@ -9,11 +9,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..display import html_table
-from ..names import Name, as_names, distinct_names, name_index, plural, unknown_name
-from . import bits
+from meetlab.common.bits import bit_set, members
+from meetlab.common.display import html_table
+from meetlab.common.names import Name, as_names, distinct_names, name_index, plural, unknown_name
+
+from ._bulk import packed
+from ._bulk.matrices import check_cells, read_matrix
 from .concept import Concept
-from .tables import check_cells, read_matrix
 
 __all__ = ["Context", "check_context"]
 
@@ -93,21 +95,21 @@ class Context:
         frozenset({1})
         """
         objects, attributes, words = read_matrix(matrix, objects, attributes)
-        return cls._from_rows(objects, attributes, bits.to_ints(words))
+        return cls._from_rows(objects, attributes, packed.to_ints(words))
 
     @cached_property
     def columns(self) -> tuple[int, ...]:
         """For each attribute, the bit set of its objects."""
-        return tuple(bits.to_ints(bits.transpose(self.to_words(), len(self.attributes))))
+        return tuple(packed.to_ints(packed.transpose(self.to_words(), len(self.attributes))))
 
     def intent(self, objects: Iterable[Name]) -> frozenset[Name]:
         """φ: the attributes that all of `objects` have."""
-        return frozenset(bits.members(self.intent_bits(self.object_bits(objects)), self.attributes))
+        return frozenset(members(self.intent_bits(self.object_bits(objects)), self.attributes))
 
     def extent(self, attributes: Iterable[Name]) -> frozenset[Name]:
         """ψ: the objects that have all of `attributes`."""
         extent = self.extent_bits(self.attribute_bits(attributes))
-        return frozenset(bits.members(extent, self.objects))
+        return frozenset(members(extent, self.objects))
 
     def intent_bits(self, objects: int) -> int:
         """φ on bit sets."""
@@ -123,17 +125,17 @@ class Context:
 
     def object_bits(self, objects: Iterable[Name]) -> int:
         """Return the bit set of the named objects."""
-        return sum(1 << i for i in set(_look_up(objects, self._object_index, "object")))
+        return bit_set(_look_up(objects, self._object_index, "object"))
 
     def attribute_bits(self, attributes: Iterable[Name]) -> int:
         """Return the bit set of the named attributes."""
-        return sum(1 << j for j in set(_look_up(attributes, self._attribute_index, "attribute")))
+        return bit_set(_look_up(attributes, self._attribute_index, "attribute"))
 
     def named(self, extent: int, intent: int) -> Concept:
         """Return a pair of bit sets as names."""
         return Concept(
-            frozenset(bits.members(extent, self.objects)),
-            frozenset(bits.members(intent, self.attributes)),
+            frozenset(members(extent, self.objects)),
+            frozenset(members(intent, self.attributes)),
         )
 
     def restrict(
@@ -152,18 +154,18 @@ class Context:
             names, rows = tuple(names[i] for i in kept), tuple(rows[i] for i in kept)
         if attributes is not None:
             kept = _selection(attributes, self._attribute_index, "attribute")
-            by_column = bits.transpose(bits.from_ints(rows, len(columns)), len(columns))[kept]
+            by_column = packed.transpose(packed.from_ints(rows, len(columns)), len(columns))[kept]
             columns = tuple(columns[j] for j in kept)
-            rows = tuple(bits.to_ints(bits.transpose(by_column, len(names))))
+            rows = tuple(packed.to_ints(packed.transpose(by_column, len(names))))
         return self._from_rows(names, columns, rows)
 
-    def to_words(self) -> bits.Words:
+    def to_words(self) -> packed.Words:
         """Return `rows` packed in 64-bit words, one array row an object."""
-        return bits.from_ints(self.rows, len(self.attributes))
+        return packed.from_ints(self.rows, len(self.attributes))
 
     def to_matrix(self) -> NDArray[np.bool_]:
         """Return the cross table as a Boolean array, one row an object."""
-        return bits.to_bools(self.to_words(), len(self.attributes))
+        return packed.to_bools(self.to_words(), len(self.attributes))
 
     def to_pandas(self) -> Any:
         """Return the cross table as a Boolean DataFrame, one row an object."""
@@ -217,7 +219,7 @@ def _attributes_of(name: Name, row: Iterable[Name]) -> tuple[Name, ...]:
 def _common(sets: tuple[int, ...], chosen: int, width: int) -> int:
     common = (1 << width) - 1
     if chosen.bit_count() > _FEW_MEMBERS:
-        return reduce(and_, bits.members(chosen, sets), common)
+        return reduce(and_, members(chosen, sets), common)
     while chosen:
         last = chosen.bit_length() - 1
         common &= sets[last]

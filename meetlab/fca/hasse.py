@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import LimitError, as_count
-from ..names import plural
-from .covering import cover_pairs
+from meetlab.common.names import plural
+from meetlab.errors import LimitError, Remedy, as_count
+
+from ._bulk.covering import cover_pairs
+from ._bulk.limits import MAX_LAYOUT_CONCEPTS
+from ._layout.layers import order_layers
 from .lattice import Lattice
-from .layers import order_layers
-from .limits import MAX_LAYOUT_CONCEPTS
 
 __all__ = ["HasseEdge", "HasseLayout", "hasse_layout"]
 
@@ -114,7 +115,8 @@ def _count_to_show(lattice: Lattice, most: int | None) -> int:
     if count > MAX_LAYOUT_CONCEPTS:
         raise LimitError(
             f"{count:,} concepts are too many to draw; ask for the top part, of at most "
-            f"{MAX_LAYOUT_CONCEPTS:,}, or use Lattice(K, min_extent=...)"
+            f"{MAX_LAYOUT_CONCEPTS:,}",
+            Remedy("cut the lattice with {}", "min_extent"),
         )
     return count
 
@@ -146,7 +148,7 @@ def _align(rows: list[list[int]], segments: list[tuple[int, int]], count: int) -
     from scipy.sparse import coo_array
 
     if not segments:
-        return [0.0]
+        return [float(rows[0].index(concept)) for concept in range(count)]
     x = np.zeros(sum(map(len, rows)))
     ends = np.array(segments).T
     adjacency = coo_array((np.ones(len(segments)), tuple(ends)), shape=(len(x), len(x)))
@@ -157,7 +159,7 @@ def _align(rows: list[list[int]], segments: list[tuple[int, int]], count: int) -
         packed = np.cumsum(widths) - widths / 2
         x[row] = packed - widths.sum() / 2
         neighbours = adjacency[row]
-        layers.append((row, packed, neighbours, neighbours.sum(axis=1)))
+        layers.append((row, packed, neighbours, neighbours.sum(axis=1).clip(1)))
     for row, packed, neighbours, degrees in (layers + layers[::-1]) * _ALIGNMENT_ROUNDS:
         # Less the packed places, "in order and apart" is just "not decreasing".
         x[row] = packed + isotonic_regression(neighbours @ x / degrees - packed, weights=degrees).x

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from ..display import html_text
-from ..errors import InputError, LimitError
-from ..names import Name, plural
-from . import bits
+from meetlab.common.bits import members, positions
+from meetlab.common.display import html_text
+from meetlab.common.names import Name, plural
+from meetlab.errors import InputError, LimitError, Remedy
+
+from ._bulk.covering import cover_pairs
+from ._bulk.limits import MAX_GRAPH_CONCEPTS
+from .all_concepts import Concepts, concepts
 from .concept import Concept
 from .context import Context
-from .covering import cover_pairs
-from .enumeration import concepts
-from .limits import MAX_GRAPH_CONCEPTS
-from .sequence import Concepts
 
 __all__ = ["Lattice"]
 
@@ -33,9 +33,10 @@ class Lattice:
     ----------
     context
         The context.
-    min_extent
-        Keep only the concepts with at least so many objects: an iceberg lattice. `bottom` and
-        `meet` still answer for the whole lattice, so their result may lie below the iceberg.
+    min_extent, min_intent
+        Keep only the concepts with at least so many objects (an iceberg lattice) and attributes.
+        `top`, `bottom`, `meet` and `join` still answer for the whole lattice, so their result
+        may not be among those kept.
     limit
         As for `concepts`.
 
@@ -58,12 +59,25 @@ class Lattice:
     context: Context
     min_extent: int
     concepts: Concepts = field(compare=False)
+    min_intent: int = 0
 
-    def __init__(self, context: Context, min_extent: int = 0, limit: int | None = None) -> None:
-        found = concepts(context, min_extent, limit=limit)
+    def __init__(
+        self,
+        context: Context,
+        min_extent: int = 0,
+        limit: int | None = None,
+        *,
+        min_intent: int = 0,
+    ) -> None:
+        found = concepts(context, min_extent, min_intent, limit)
         if not found:
-            raise InputError(f"min_extent must be at most {len(context.objects)}, the object count")
-        vars(self).update(context=context, min_extent=min_extent, concepts=found)
+            sizes = f"{plural(min_extent, 'object')} and {plural(min_intent, 'attribute')}"
+            given = {"min_extent": min_extent, "min_intent": min_intent}
+            lower = (Remedy("lower {}", name) for name, least in given.items() if least)
+            raise InputError(f"no concept has at least {sizes}", *lower)
+        vars(self).update(
+            context=context, min_extent=min_extent, min_intent=min_intent, concepts=found
+        )
 
     @property
     def top(self) -> Concept:
@@ -93,7 +107,7 @@ class Lattice:
         """Return the concepts directly below one, in the order of `concepts`."""
         K = self.context
         found = _neighbours(*self._bits(concept), K.columns, K.intent_bits)
-        return self._in_order([K.named(*c) for c in found if c[0].bit_count() >= self.min_extent])
+        return self._in_order([K.named(*c) for c in found])
 
     def meet(self, *concepts: Concept | int) -> Concept:
         """Return the greatest concept below all the given ones: it has their common objects."""
@@ -126,8 +140,9 @@ class Lattice:
         """
         if len(self) > MAX_GRAPH_CONCEPTS:
             raise LimitError(
-                f"to_networkx takes at most {MAX_GRAPH_CONCEPTS:,} concepts, not {len(self):,}; "
-                "raise min_extent=, or use the pairs in covers"
+                f"to_networkx takes at most {MAX_GRAPH_CONCEPTS:,} concepts, not {len(self):,}",
+                Remedy("raise {}", "min_extent"),
+                Remedy("use the pairs in covers"),
             )
         import networkx as nx
 
@@ -148,14 +163,15 @@ class Lattice:
         return extent, intent
 
     def _in_order(self, found: list[Concept]) -> tuple[Concept, ...]:
-        return tuple(sorted(found, key=self.concepts.index))
+        return tuple(sorted((c for c in found if c in self.concepts), key=self.concepts.index))
 
     def __len__(self) -> int:
         return len(self.concepts)
 
     def __repr__(self) -> str:
-        iceberg = f", min_extent={self.min_extent}" if self.min_extent else ""
-        return f"Lattice({plural(len(self), 'concept')} of {self.context!r}{iceberg})"
+        sizes = {"min_extent": self.min_extent, "min_intent": self.min_intent}
+        cuts = "".join(f", {name}={least}" for name, least in sizes.items() if least)
+        return f"Lattice({plural(len(self), 'concept')} of {self.context!r}{cuts})"
 
     def _repr_html_(self) -> str:
         hint = "<p>Draw it with <code>ml.hasse_diagram(lattice)</code>.</p>"
@@ -166,7 +182,7 @@ def _neighbours(
     shrinking: int, growing: int, lines: tuple[int, ...], derive: Callable[[int], int]
 ) -> list[tuple[int, int]]:
     """Cut one side by each line; a result is a cover if every line that it gains gives it."""
-    others = bits.members(~growing & (1 << len(lines)) - 1, lines)
+    others = members(~growing & (1 << len(lines)) - 1, lines)
     times = Counter(shrinking & line for line in others)
     results = ((cut, derive(cut)) for cut in times)
     return [(cut, grown) for cut, grown in results if (grown ^ growing).bit_count() == times[cut]]
@@ -175,4 +191,4 @@ def _neighbours(
 def _own(
     chosen: int, other: int, lines: tuple[int, ...], names: tuple[Name, ...]
 ) -> tuple[Name, ...]:
-    return tuple(names[i] for i in bits.positions(chosen) if lines[i] == other)
+    return tuple(names[i] for i in positions(chosen) if lines[i] == other)

@@ -4,14 +4,16 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from ..errors import InputError
-from ..fca import Context, bits
-from ..fca.context import check_context
-from ..names import Name, distinct_names, listing
-from .burmeister import format_burmeister
+from meetlab.common.bits import positions
+from meetlab.common.names import Name, distinct_names, listing
+from meetlab.errors import InputError, check_choice
+from meetlab.fca import Context
+from meetlab.fca.context import check_context
+
 from .contexts import BY_SUFFIX
-from .files import check_format, check_size, format_suffix, save
-from .fimi import format_fimi
+from .files import check_size, format_suffix, save
+from .formats.burmeister import format_burmeister
+from .formats.fimi import format_fimi
 from .table_writer import TABLE_SUFFIXES, write_table
 
 __all__ = ["write_context"]
@@ -44,7 +46,7 @@ def write_context(
     True
     """
     check_context(context)
-    check_format(format, ["burmeister", "fimi", "table", "pairs"])
+    check_choice(format, "format", ["burmeister", "fimi", "table", "pairs", None])
     suffix = format_suffix(path)
     format = format or BY_SUFFIX.get(suffix, "table" if suffix in TABLE_SUFFIXES else None)
     if format is None:
@@ -56,8 +58,7 @@ def write_context(
         check_size(str(path), size=len(objects) * len(attributes))
     elif format == "table":
         check_size(str(path), cells=len(objects) * len(attributes))
-    positions = range(len(attributes))
-    rows = [list(bits.members(row, positions)) for row in context.rows]
+    rows = [list(positions(row)) for row in context.rows]
     if format == "burmeister":
         save(path, format_burmeister(objects, attributes, rows).encode())
     elif format == "fimi":

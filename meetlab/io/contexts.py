@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from ..families.collector import collector_paused
-from ..fca import Context
-from .burmeister import parse_burmeister
-from .columns import LABELS, NAME
-from .cross_tables import are_marks, is_checklist, parse_cross_table
-from .files import File, Source, check_format
-from .fimi import parse_fimi
-from .pairs import first_row_is_header, has_pairs_header, read_memberships
-from .sources import as_table, open_source
-from .tables import Table
+from meetlab.common.collector import collector_paused
+from meetlab.errors import Remedy, check_choice
+from meetlab.fca import Context
+
+from ._table.columns import LABELS, NAME
+from ._table.cross_tables import are_marks, is_checklist, parse_cross_table
+from ._table.pairs import first_row_is_header, has_pairs_header, read_memberships
+from ._table.sources import as_table, open_source
+from ._table.table import Table
+from .files import File, Source
+from .formats.burmeister import parse_burmeister
+from .formats.fimi import parse_fimi
 
 __all__ = ["BY_SUFFIX", "read_context"]
 
@@ -58,7 +60,7 @@ def read_context(
     >>> read_context("fruit.csv", scale=["colour"]).attributes
     ('sweet', 'colour=red', 'colour=green')
     """
-    check_format(format, ["burmeister", "fimi", "table", "pairs", "lists"])
+    check_choice(format, "format", ["burmeister", "fimi", "table", "pairs", "lists", None])
     opened = open_source(source, encoding)
     if isinstance(opened, File):
         format = format or BY_SUFFIX.get(opened.suffix)
@@ -67,7 +69,7 @@ def read_context(
         if format == "fimi":
             return parse_fimi(opened)
     elif format in BY_SUFFIX.values():
-        raise opened.error(f"format={format!r} is for files; leave it out")
+        raise opened.error(f"the {format} format is for files", Remedy("leave out {}", "format"))
     table = as_table(opened, sheet)
     if format is None and len(table.header) == 1 and not (scale or objects is not None):
         _check_lone_column(table)
@@ -83,8 +85,10 @@ def _check_lone_column(table: Table) -> None:
     """Refuse a file of another format, whose lines would pass for objects with no attribute."""
     if not (table.is_frame or NAME.names(table.header[0]) or are_marks(table.columns[0])):
         raise table.header_error(
-            "the table has only one column; separate its cells by commas or tabs or, for another "
-            "kind of file, say format='burmeister' or format='fimi'"
+            "the table has only one column",
+            "separate its cells by commas or tabs",
+            Remedy("for another kind of file say {}", "format", "burmeister"),
+            Remedy("{}", "format", "fimi"),
         )
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, TypeAlias
 
-from ..errors import InputError, LimitError
+from meetlab.errors import InputError, LimitError, Remedy
+
 from .atomic import replacing
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ __all__ = [
     "MAX_ROWS",
     "File",
     "Source",
-    "check_format",
     "check_size",
     "format_suffix",
     "load",
@@ -35,9 +35,9 @@ MAX_CELLS = 30_000_000
 Source: TypeAlias = "str | os.PathLike[str] | IO[bytes] | DataFrame"
 
 
-def located(name: str, cause: str, line: object = None, unit: str = "line") -> InputError:
-    """Build the error that names the file, the line and the cause."""
-    return InputError(f"{name}: {cause}" if line is None else f"{name}, {unit} {line}: {cause}")
+def located(name: str, line: object = None, unit: str = "line") -> str:
+    """Name a file, and a line of it, for the start of an error."""
+    return name if line is None else f"{name}, {unit} {line}"
 
 
 def check_size(name: str, *, size: int = 0, rows: int = 0, cells: int = 0) -> None:
@@ -49,12 +49,6 @@ def check_size(name: str, *, size: int = 0, rows: int = 0, cells: int = 0) -> No
     ]:
         if count > limit:
             raise LimitError(f"{name} is over the limit of {what}; read a part of it")
-
-
-def check_format(format: str | None, known: list[str]) -> None:
-    """Refuse a format that is neither None nor known."""
-    if format is not None and format not in known:
-        raise InputError(f"format must be one of {', '.join(map(repr, known))}, not {format!r}")
 
 
 def format_suffix(name: str | os.PathLike[str]) -> str:
@@ -80,26 +74,26 @@ class File:
 
     def text(self) -> str:
         """Return the text, without a byte-order mark and with every line ending as ``\\n``."""
-        advice = (
-            f"this is not {self.encoding} text; save it as UTF-8, or give its encoding, "
-            'such as encoding="cp1252", encoding="cp932" or encoding="utf-16"'
-        )
         try:
             text = self.content.decode(self.encoding)
         except UnicodeDecodeError as error:
-            raise self.error(advice, self.content.count(b"\n", 0, error.start) + 1) from None
+            raise self._not_text(self.content.count(b"\n", 0, error.start) + 1) from None
         except (LookupError, UnicodeError):
             raise InputError(f"there is no text encoding named {self.encoding!r}") from None
         if "\0" in text:
-            raise self.error(advice, text.count("\n", 0, text.index("\0")) + 1)
+            raise self._not_text(text.count("\n", 0, text.index("\0")) + 1)
         text = text.removeprefix("\ufeff")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         check_size(self.name, rows=text.count("\n"))
         return text
 
-    def error(self, cause: str, line: int | None = None) -> InputError:
-        return located(self.name, cause, line)
+    def error(self, cause: str, *remedies: Remedy | str, line: int | None = None) -> InputError:
+        return InputError(f"{located(self.name, line)}: {cause}", *remedies)
+
+    def _not_text(self, line: int) -> InputError:
+        given = Remedy("give its encoding, such as cp1252, cp932 or utf-16, with {}", "encoding")
+        return self.error(f"this is not {self.encoding} text", "save it as UTF-8", given, line=line)
 
 
 def load(source: Source, encoding: str) -> File:
@@ -120,7 +114,7 @@ def load(source: Source, encoding: str) -> File:
         try:
             content = stream.read(MAX_BYTES + 1)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise located(name, f"this is not a complete gzip file ({error})") from None
+            raise InputError(f"{name}: this is not a complete gzip file ({error})") from None
     check_size(name, size=len(content))
     return File(name, content, encoding)
 

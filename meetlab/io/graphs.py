@@ -5,18 +5,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..fca import Context
-from ..labels import LabelGraph
-from ..names import kept_apart
-from .burmeister import parse_burmeister
-from .columns import LABELS, NAME, WEIGHT, YEAR
-from .cross_tables import are_marks, is_checklist, parse_cross_table
-from .files import File, Source, check_format
-from .pace import parse_pace
-from .pairs import read_memberships
-from .sources import as_table, open_source
-from .tables import NUMBER, Table
-from .totals import TOTAL
+from meetlab.common.names import kept_apart
+from meetlab.errors import Remedy, check_choice
+from meetlab.fca import Context
+from meetlab.labels import LabelGraph
+
+from ._table.columns import LABELS, NAME, WEIGHT, YEAR
+from ._table.cross_tables import are_marks, is_checklist, parse_cross_table
+from ._table.pairs import read_memberships
+from ._table.sources import as_table, open_source
+from ._table.table import NUMBER, Table
+from ._table.totals import TOTAL
+from .files import File, Source
+from .formats.burmeister import parse_burmeister
+from .formats.pace import parse_pace
 
 __all__ = ["read_label_graph"]
 
@@ -68,7 +70,7 @@ def read_label_graph(
     >>> read_label_graph("films.csv").objects_of("SF")
     ('Alien', '2012')
     """
-    check_format(format, ["pairs", "lists", "table", "pace", "burmeister"])
+    check_choice(format, "format", ["pairs", "lists", "table", "pace", "burmeister", None])
     opened = open_source(source, encoding)
     if isinstance(opened, File):
         format = format or BY_SUFFIX.get(opened.suffix)
@@ -77,7 +79,7 @@ def read_label_graph(
         if format == "burmeister":
             return _from_context(parse_burmeister(opened))
     elif format in BY_SUFFIX.values():
-        raise opened.error(f"format={format!r} is for files; leave it out")
+        raise opened.error(f"the {format} format is for files", Remedy("leave out {}", "format"))
     table = as_table(opened, sheet)
     undecided = format is None and labels is None and header is not False
     if format == "table" or (undecided and _is_matrix(table)):

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
-from ..errors import InputError
-from ..names import listing
-from .delimited import write_delimited
+from meetlab.common.names import listing
+from meetlab.errors import InputError
+
 from .files import format_suffix, save
+from .formats.delimited import write_delimited
 
 __all__ = ["TABLE_SUFFIXES", "write_table"]
 
@@ -23,7 +24,7 @@ def write_table(rows: Iterable[Sequence[object]], path: str | os.PathLike[str]) 
     if suffix not in TABLE_SUFFIXES:
         raise InputError(f"{path}: a table's name must end in one of {listing(TABLE_SUFFIXES)}")
     if suffix == ".xlsx":
-        from .xlsx import format_xlsx
+        from .formats.xlsx import format_xlsx
 
         save(path, format_xlsx(rows))
     else:

@@ -1,13 +1,13 @@
+from ._solvers.eigenvectors import spectral_coordinates as spectral_coordinates
+from .averaging import barycenter_iteration as barycenter_iteration
 from .crossings import count_crossings as count_crossings
 from .crossings import linear_arrangement_cost as linear_arrangement_cost
-from .eigenvectors import spectral_coordinates as spectral_coordinates
+from .drawing import Drawing as Drawing
+from .drawing import OrderingStep as OrderingStep
 from .graph import LabelGraph as LabelGraph
 from .ordering import METHODS as METHODS
 from .ordering import minimize_crossings as minimize_crossings
 from .ordering import ordering_steps as ordering_steps
 from .spectral import Coordinates as Coordinates
-from .spectral import barycenter_iteration as barycenter_iteration
 from .spectral import fiedler_vector as fiedler_vector
 from .spectral import spectral_embedding as spectral_embedding
-from .steps import Drawing as Drawing
-from .steps import OrderingStep as OrderingStep

@@ -1,19 +1,27 @@
 """What a drawing costs: its crossings, and the length of its edges."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..names import Name
-from .arrays import Array, places, row_numbers
+from meetlab.common.arrays import Array, paired, places
+from meetlab.common.names import Name
+from meetlab.common.sparse import row_numbers
+
 from .graph import LabelGraph, check_graph
+
+if TYPE_CHECKING:
+    from .drawing import Drawing
 
 __all__ = ["count_crossings", "crossings_of", "linear_arrangement_cost"]
 
 
 def count_crossings(
-    graph: LabelGraph, objects: Iterable[Name] | None = None, labels: Iterable[Name] | None = None
+    graph: LabelGraph,
+    objects: "Iterable[Name] | Drawing | None" = None,
+    labels: Iterable[Name] | None = None,
 ) -> float:
     """Count the crossings of a drawing, in O(E log E) time for E edges.
 
@@ -24,7 +32,8 @@ def count_crossings(
     ----------
     graph : LabelGraph
     objects, labels : sequences of names, optional
-        The order of each side; by default the graph's own.
+        The order of each side; by default the graph's own. A `Drawing` in place of `objects`
+        gives both.
 
     Examples
     --------
@@ -32,8 +41,7 @@ def count_crossings(
     >>> count_crossings(g, ["u", "v"], ["a", "b"])
     1
     """
-    check_graph(graph)
-    orders = graph.order_of("objects", objects), graph.order_of("labels", labels)
+    orders = _orders(graph, objects, labels)
     return crossings_of(graph.matrix, *orders)
 
 
@@ -44,7 +52,7 @@ def crossings_of(matrix: csr_array, row_order: Array, column_order: Array) -> fl
     if len(row_order) < len(column_order):
         top, bottom = bottom, top
     bits = (min(matrix.shape) - 1).bit_length()
-    keys = top << bits | bottom
+    keys = paired(top, bottom, 1 << bits)
     if (matrix.data == 1).all():
         return _inversions(np.sort(keys), None, bits)
     along_top = keys.argsort()
@@ -69,7 +77,9 @@ def _inversions(keys: Array, weights: Array | None, bits: int) -> float:
         partition = np.concatenate([zeros, ones])
         values = values.take(partition)
         if weights is None:
-            total += int(ones_before.sum() - zeros_in_run @ ones_before_run)
+            total += int(
+                ones_before.sum(dtype=np.int64) - zeros_in_run.astype(np.int64) @ ones_before_run
+            )
         else:
             weights = weights.take(partition)
             up_to = np.append(0, weights[len(zeros) :].cumsum())
@@ -79,17 +89,26 @@ def _inversions(keys: Array, weights: Array | None, bits: int) -> float:
 
 
 def linear_arrangement_cost(
-    graph: LabelGraph, objects: Iterable[Name] | None = None, labels: Iterable[Name] | None = None
+    graph: LabelGraph,
+    objects: "Iterable[Name] | Drawing | None" = None,
+    labels: Iterable[Name] | None = None,
 ) -> float:
     """Sum ``|h(u) − h(v)|`` over the edges, each times its weight.
 
-    h is a node's position in the order of its own side; the orders default to the graph's.
+    h is a node's position in the order of its own side; the orders are as for `count_crossings`.
 
     >>> linear_arrangement_cost(LabelGraph({"u": ["b"], "v": ["a"]}), ["u", "v"], ["a", "b"])
     2
     """
-    check_graph(graph)
+    top, bottom = map(places, _orders(graph, objects, labels))
     matrix = graph.matrix
-    top = places(graph.order_of("objects", objects))[row_numbers(matrix)]
-    bottom = places(graph.order_of("labels", labels))[matrix.indices]
-    return (matrix.data @ abs(top - bottom)).item()
+    return (matrix.data @ abs(top[row_numbers(matrix)] - bottom[matrix.indices])).item()
+
+
+def _orders(graph: LabelGraph, objects: Any, labels: Any) -> tuple[Array, Array]:
+    check_graph(graph)
+    if hasattr(objects, "crossings"):  # a Drawing, or a step that ends on one
+        if labels is not None:
+            raise TypeError("a drawing has its own order of labels; give it alone")
+        objects, labels = objects.objects, objects.labels
+    return graph.order_of("objects", objects), graph.order_of("labels", labels)

@@ -9,15 +9,17 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..errors import LimitError
-from .arrays import Array, components, split_by, submatrix
-from .auto import search_component
+from meetlab.common.arrays import Array, split_by
+from meetlab.common.sparse import components, submatrix
+from meetlab.errors import LimitError, Remedy
+
+from ._auto.insertion import passing_table
+from ._auto.search import search_component
+from ._auto.twins import MergedGraph
+from ._solvers.linear_order import best_order
 from .crossings import crossings_of
+from .drawing import OrderingStep
 from .graph import Side
-from .insertion import passing_table
-from .linear_order import best_order
-from .steps import OrderingStep
-from .twins import MergedGraph
 
 __all__ = ["MAX_EXACT_BRANCHES", "MAX_EXACT_FREE", "MAX_EXACT_SHAPES", "exact_steps"]
 
@@ -45,7 +47,7 @@ def exact_steps(start: OrderingStep, fixed: Side | None) -> Iterator[OrderingSte
 
 
 def _too_large(limit: str) -> LimitError:
-    return LimitError(f"method='exact' takes {limit}: use method='auto'")
+    return LimitError(f"the exact method takes {limit}", Remedy("use {}", "method", "auto"))
 
 
 def _both_sides(matrix: csr_array) -> tuple[Array, Array]:

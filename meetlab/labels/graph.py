@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from ..display import html_table
-from ..errors import InputError
-from ..names import (
+from meetlab.common.arrays import Array, split_by
+from meetlab.common.display import html_table
+from meetlab.common.names import (
     Name,
     as_names,
     as_sequence,
@@ -22,7 +22,8 @@ from ..names import (
     plural,
     unknown_name,
 )
-from .arrays import Array, row_numbers, split_by, twin_rows
+from meetlab.common.sparse import row_numbers, twin_rows
+from meetlab.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -180,7 +181,7 @@ class LabelGraph:
         `objects` lists one side; by default it is the nodes whose ``bipartite`` attribute is 0.
         `weight` names the edge attribute that holds the weights, or is None to ignore them.
         """
-        from .exchange import networkx_parts
+        from ._networkx import networkx_parts
 
         return cls.from_matrix(*networkx_parts(graph, objects, weight))
 
@@ -189,7 +190,7 @@ class LabelGraph:
 
         If a name stands on both sides, nodes are ``("object", name)`` and ``("label", name)``.
         """
-        from .exchange import networkx_graph
+        from ._networkx import networkx_graph
 
         return networkx_graph(self.matrix, self.objects, self.labels)
 

@@ -5,14 +5,16 @@ from itertools import chain
 
 import numpy as np
 
-from ..errors import InputError, as_count
-from .auto import auto_steps
+from meetlab.errors import as_count, check_choice
+
+from ._auto.search import auto_steps
+from .barycenter import barycenters, sweep_steps
+from .drawing import Drawing, OrderingStep, Start, start_step
 from .exact import exact_steps
 from .graph import LabelGraph, Side
+from .median import medians
 from .sifting import sifting_steps
 from .spectral import spectral_steps
-from .steps import Drawing, OrderingStep, Start, start_step
-from .sweeps import barycenters, medians, sweep_steps
 
 __all__ = ["METHODS", "minimize_crossings", "ordering_steps"]
 
@@ -38,8 +40,8 @@ def ordering_steps(
     {'u': 2.0, 'v': 1.0}
     """
     first = start_step(graph, start)
-    if fixed not in (None, "objects", "labels"):
-        raise InputError(f"fixed must be 'objects', 'labels' or None, not {fixed!r}")
+    check_choice(method, "method", METHODS)
+    check_choice(fixed, "fixed", ["objects", "labels", None])
     seed = as_count(random_state, "random_state")
     match method:
         case "auto":
@@ -52,10 +54,8 @@ def ordering_steps(
             rest = spectral_steps(first, fixed)
         case "sifting":
             rest = sifting_steps(first, fixed)
-        case "exact":
-            rest = exact_steps(first, fixed)
         case _:
-            raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+            rest = exact_steps(first, fixed)
     return (step for step in chain([first], rest))
 
 

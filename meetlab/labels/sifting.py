@@ -6,10 +6,11 @@ from itertools import count
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..errors import LimitError
-from .arrays import Array, places
+from meetlab.common.arrays import Array, places
+from meetlab.errors import LimitError, Remedy
+
+from .drawing import OrderingStep, free_sides
 from .graph import Side
-from .steps import OrderingStep, free_sides
 
 __all__ = ["MAX_SIFTING_WORK", "sifting_steps"]
 
@@ -24,7 +25,8 @@ def sifting_steps(step: OrderingStep, fixed: Side | None) -> Iterator[OrderingSt
     if work > MAX_SIFTING_WORK:
         raise LimitError(
             f"sifting takes graphs with (nodes to move) × (nodes + edges) up to "
-            f"{MAX_SIFTING_WORK:,}, and this one has {work:,}: use method='auto'"
+            f"{MAX_SIFTING_WORK:,}, and this one has {work:,}",
+            Remedy("use {}", "method", "auto"),
         )
     return _sift(step, sides)
 

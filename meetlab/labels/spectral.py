@@ -1,4 +1,4 @@
-"""The Fiedler vector, the spectral embedding, and the iteration that converges to them."""
+"""The Fiedler vector, the spectral embedding, and the ordering by them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,22 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ..display import html_table
-from ..errors import as_count, as_number
-from ..names import Name, listing, name_index, plural
-from .arrays import Array, components, places
-from .eigenvectors import side_by_side, spectral_coordinates
-from .graph import LabelGraph, Side, check_graph
-from .steps import OrderingStep, Start, start_step
-from .sweeps import sorted_by
+from meetlab.common.arrays import Array
+from meetlab.common.display import html_table
+from meetlab.common.names import Name, listing, name_index, plural
 
-__all__ = [
-    "Coordinates",
-    "barycenter_iteration",
-    "fiedler_vector",
-    "spectral_embedding",
-    "spectral_steps",
-]
+from ._solvers.eigenvectors import spectral_coordinates
+from .barycenter import sorted_by
+from .drawing import OrderingStep
+from .graph import LabelGraph, Side, check_graph
+
+__all__ = ["Coordinates", "fiedler_vector", "spectral_embedding", "spectral_steps"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -117,80 +111,6 @@ def spectral_steps(step: OrderingStep, fixed: Side | None) -> Iterator[OrderingS
         both = orders["objects"], orders["labels"]
         options.append(OrderingStep(step.graph, *both, "spectral", 1, moved, score_arrays=values))
     yield min(options, key=lambda option: option.crossings)
-
-
-def barycenter_iteration(
-    graph: LabelGraph,
-    start: Start = None,
-    *,
-    tolerance: float = 1e-9,
-    max_sweeps: int = 10_000,
-    random_state: int = 0,
-) -> Iterator[Coordinates]:
-    """Yield the coordinates after each barycenter sweep on real numbers, in place of ranks.
-
-    Each object moves to the mean of its labels, then each label to the mean of its objects. Left
-    alone they would shrink to a point, so each side is recentred and rescaled. That is power
-    iteration, and it converges to the Fiedler vector or its negative.
-
-    Parameters
-    ----------
-    graph : LabelGraph
-    start : (objects, labels), optional
-        A drawing, whose label positions are the first coordinates. By default they are random.
-    tolerance : float
-        Stop when no label moves by more than this share of the largest coordinate.
-    max_sweeps : int
-        Stop after this many sweeps in any case.
-    random_state : int
-        The seed of the default start.
-
-    Examples
-    --------
-    >>> g = LabelGraph({1: ["a"], 2: ["a", "b"], 3: ["b", "c"], 4: ["c"]})
-    >>> *_, last = barycenter_iteration(g)
-    >>> round(abs(float(last.objects.corr(fiedler_vector(g).objects))), 6)
-    1.0
-    """
-    labels = places(start_step(graph, start).label_order).astype(float)
-    if start is None:
-        labels = np.random.default_rng(as_count(random_state, "random_state")).random(len(labels))
-    max_sweeps = as_count(max_sweeps, "max_sweeps", 1)
-    return _real_sweeps(graph, labels, as_number(tolerance, "tolerance"), max_sweeps)
-
-
-def _real_sweeps(
-    graph: LabelGraph, labels: Array, tolerance: float, max_sweeps: int
-) -> Iterator[Coordinates]:
-    matrix = graph.matrix
-    count, object_part, label_part = components(matrix)
-    object_degree, label_degree = matrix.sum(axis=1), matrix.sum(axis=0)
-    part, degree = np.append(object_part, label_part), np.append(object_degree, label_degree)
-    volume = np.bincount(label_part, label_degree, count)
-    heaviest = slice(volume.argmax(), volume.argmax() + 1) if count else slice(0)
-
-    def rescaled(x: Array, part: Array, degree: Array) -> tuple[Array, Array]:
-        """Give each component mean 0 and deviation 1. Also return the deviations it had."""
-        x = x - _ratio(np.bincount(part, degree * x, count), volume)[part]
-        deviation = np.sqrt(_ratio(np.bincount(part, degree * x**2, count), volume))
-        deviation[deviation < 1e-12] = 0
-        return _ratio(x, deviation[part]), deviation
-
-    labels, _ = rescaled(labels, label_part, label_degree)
-    for _sweep in range(max_sweeps):
-        before = labels
-        objects, _ = rescaled(_ratio(matrix @ labels, object_degree), object_part, object_degree)
-        labels, shrink = rescaled(_ratio(objects @ matrix, label_degree), label_part, label_degree)
-        line = side_by_side(np.append(objects, labels) / np.sqrt(degree.sum() or 1), part, degree)
-        line[degree == 0] = np.nan
-        eigenvalue = 1 - float(shrink[heaviest].sum())
-        yield Coordinates(graph, line[: len(objects)], line[len(objects) :], (eigenvalue,))
-        if abs(labels - before).max(initial=0) <= tolerance * abs(labels).max(initial=0):
-            return
-
-
-def _ratio(top: Array, bottom: Array) -> Array:
-    return np.divide(top, bottom, out=np.zeros(len(top)), where=bottom > 0)
 
 
 def _table(points: Array, names: tuple[Name, ...], title: str) -> Any:

@@ -6,9 +6,10 @@ from os import PathLike
 
 from PIL import Image
 
-from ..errors import InputError, LimitError
-from ..io.atomic import replacing
-from ..scenes.scene import Scene
+from meetlab.errors import InputError, LimitError, Remedy
+from meetlab.io.atomic import replacing
+from meetlab.scenes.scene import Scene
+
 from .scene_figure import caption_lines, scene_figure
 
 __all__ = ["MAX_GIF_STEPS", "save_gif"]
@@ -23,13 +24,15 @@ def save_gif(
     every = range(len(scene.frames))
     chosen = list(every if steps is None else steps)
     if not chosen or not all(-len(every) <= step < len(every) for step in chosen):
-        raise InputError(f"steps must be one or more numbers from 0 to {every[-1]}")
+        raise InputError(f"must be one or more numbers from 0 to {every[-1]}", argument="steps")
     if not 0.02 <= seconds <= 200:
-        raise InputError(f"seconds must be from 0.02 to 200, as a GIF needs, not {seconds!r}")
+        raise InputError(
+            f"must be from 0.02 to 200, as a GIF needs, not {seconds!r}", argument="seconds"
+        )
     if len(chosen) > MAX_GIF_STEPS:
         raise LimitError(
-            f"a GIF holds at most {MAX_GIF_STEPS} steps, not {len(chosen):,}; "
-            f"choose some, as in steps=range({MAX_GIF_STEPS})"
+            f"a GIF holds at most {MAX_GIF_STEPS} steps, not {len(chosen):,}",
+            Remedy("choose some, as in {}", "steps", range(MAX_GIF_STEPS)),
         )
     caption_rows = max(len(caption_lines(scene, step)) for step in chosen)
 

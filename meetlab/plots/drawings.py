@@ -2,9 +2,10 @@
 
 from matplotlib.figure import Figure
 
-from ..labels import LabelGraph
-from ..labels.steps import Start, start_step
-from ..scenes.crossing import drawing_scene
+from meetlab.labels import LabelGraph
+from meetlab.labels.drawing import Start, start_step
+from meetlab.scenes.crossing.recording import drawing_scene
+
 from .scene_figure import scene_figure
 
 __all__ = ["drawing_figure"]

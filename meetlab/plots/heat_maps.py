@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from ..families import HeatMap
-from ..scenes.fonts import fit, font_families
+from meetlab.families import HeatMap
+from meetlab.scenes.fonts import fit, font_families
+
 from .scene_figure import NotebookFigure
 
 __all__ = ["draw_heat_maps"]

@@ -2,21 +2,25 @@
 
 from matplotlib.figure import Figure
 
-from ..fca import Lattice
-from ..scenes.hasse import LabelStyle, hasse_scene
+from meetlab.fca import Context, Lattice
+from meetlab.scenes.lattice.diagram import LabelStyle, hasse_scene
+
 from .scene_figure import scene_figure
 
 __all__ = ["hasse_diagram"]
 
 
 def hasse_diagram(
-    lattice: Lattice, labels: LabelStyle = "reduced", top: int | None = None, dark: bool = False
+    lattice: Lattice | Context,
+    labels: LabelStyle = "reduced",
+    top: int | None = None,
+    dark: bool = False,
 ) -> Figure:
     """Draw a lattice, with attributes above their concepts and objects below.
 
     Parameters
     ----------
-    lattice : Lattice
+    lattice : Lattice or Context
     labels : {"reduced", "full"}
         "reduced" names each attribute at its highest concept and each object at its lowest.
         "full" writes out every extent and intent, and counts what ten lines do not hold.
@@ -31,4 +35,5 @@ def hasse_diagram(
     >>> from meetlab.datasets import load_planets
     >>> hasse_diagram(Lattice(load_planets())).savefig("planets.svg")
     """
+    lattice = Lattice(lattice) if isinstance(lattice, Context) else lattice
     return scene_figure(hasse_scene(lattice, labels, top), dark=dark)

@@ -15,10 +15,10 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 from PIL import Image
 
-from ..scenes.fonts import FIGURE_FONT_SCALE, font_families, text_width, wrap
-from ..scenes.marks import Mark, Point, box, text
-from ..scenes.palette import DARK, LIGHT
-from ..scenes.scene import Panel, Scene
+from meetlab.scenes.fonts import FIGURE_FONT_SCALE, font_families, text_width, wrap
+from meetlab.scenes.marks import Mark, Point, box, text
+from meetlab.scenes.palette import DARK, LIGHT
+from meetlab.scenes.scene import Panel, Scene
 
 __all__ = ["NotebookFigure", "caption_lines", "scene_figure"]
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 from math import ceil
 from typing import Any, NamedTuple
 
-from ..names import Name, listing
+from meetlab.common.names import Name, listing
+
 from .fonts import fit, text_width, wrap
 from .marks import Mark, box, line, text
 

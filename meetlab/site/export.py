@@ -5,14 +5,13 @@ from pathlib import Path
 from IPython import get_ipython
 from tqdm import tqdm
 
-from ..exercises.problem import Exercise
-from ..io.atomic import replacing
-from ..lessons import START_PAGE, lessons_folder
-from ..widgets.base import SceneWidget
+from meetlab.exercises.problem import Exercise
+from meetlab.io.atomic import replacing
+from meetlab.lessons import START_PAGE, lessons_folder
+from meetlab.widgets.base import SceneWidget
+
 from .pages import lesson_page, lesson_title
 from .running import run_notebook
-
-__all__ = ["display_for_pages", "export_site"]
 
 _SETUP = "import meetlab.site.export; meetlab.site.export.display_for_pages()"
 
@@ -36,4 +35,4 @@ def display_for_pages() -> None:
     """Make this kernel display each widget and exercise in a form that needs no kernel."""
     formatter = get_ipython().display_formatter.mimebundle_formatter
     for kind in SceneWidget, Exercise:
-        formatter.for_type(kind, lambda shown: {"text/html": shown._standalone_element()})
+        formatter.for_type(kind, lambda shown: {"text/html": shown.standalone_html()})

@@ -13,9 +13,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ..widgets.standalone import html_page
-
-__all__ = ["lesson_page", "lesson_title"]
+from meetlab.widgets.standalone import html_page
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _MARKDOWN.use(

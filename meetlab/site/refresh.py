@@ -8,12 +8,11 @@ from pathlib import Path
 import nbformat
 from PIL import Image
 
-from ..errors import InputError
-from ..io.atomic import replacing
-from ..lessons import lessons_folder
-from .running import run_notebook
+from meetlab.errors import InputError
+from meetlab.io.atomic import replacing
+from meetlab.lessons import lessons_folder
 
-__all__ = ["refresh"]
+from .running import run_notebook
 
 
 def refresh(path: Path) -> None:

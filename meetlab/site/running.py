@@ -9,9 +9,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from traitlets.config import Config
 
-from ..errors import InputError
-
-__all__ = ["run_notebook"]
+from meetlab.errors import InputError
 
 
 def run_notebook(path: Path, setup: str = "") -> Any:

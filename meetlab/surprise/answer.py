@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..errors import LimitError
-from ..fca import Concepts, Context, bits, concepts
-from ..names import plural
-from .fitted import Fitted
+from meetlab.common.names import plural
+from meetlab.errors import LimitError, Remedy
+from meetlab.fca import Concepts, Context, concepts
+
+from ._model.fitted import Fitted
 from .location import Location
 
 __all__ = ["complete_answer"]
@@ -36,8 +37,12 @@ def complete_answer(
         found = concepts(context, min_extent, min_intent, limit)
     except LimitError as error:
         raise LimitError(
-            f"with {plural(int(relevant.sum()), 'relevant object')} the answer is too large: "
-            f"lower delta_m, raise delta_l, or let search() rank it ({error})"
+            f"with {plural(int(relevant.sum()), 'relevant object')} the answer is too large "
+            f"({error.message.cause})",
+            Remedy("lower {}", "delta_m"),
+            Remedy("raise {}", "delta_l"),
+            Remedy("let search() rank it"),
+            *error.remedies[:2],
         ) from None
-    (far,) = bits.to_ints(bits.from_bools(wanted[None, rows]))
+    far = context.object_bits(fitted.names[i] for i in np.flatnonzero(wanted))
     return found[np.fromiter((extent & far != 0 for extent in found.extent_bits()), bool)]

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from ..display import html_table
-from ..errors import InputError
-from ..names import (
+from meetlab.common.display import html_table
+from meetlab.common.names import (
     Name,
     as_names,
     as_sequence,
@@ -19,11 +18,12 @@ from ..names import (
     listing,
     plural,
 )
+from meetlab.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..labels import LabelGraph
+    from meetlab.labels import LabelGraph
 
 __all__ = ["Collection"]
 
@@ -95,7 +95,7 @@ class Collection:
 
     def label_graph(self) -> LabelGraph:
         """Return the graph that joins each object to its labels."""
-        from ..labels import LabelGraph
+        from meetlab.labels import LabelGraph
 
         return LabelGraph(dict(zip(self.names, self.labels, strict=True)))
 

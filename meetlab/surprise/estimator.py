@@ -7,27 +7,35 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
 
-from ..display import html_table
-from ..errors import InputError, as_count, as_number
-from ..fca import Concepts
-from ..names import Name, as_sequence, plural
+from meetlab.common.display import html_table
+from meetlab.common.names import Name, as_sequence, plural
+from meetlab.errors import (
+    InputError,
+    as_count,
+    as_number,
+    check_choice,
+)
+from meetlab.fca import Concepts
+
+from ._model.fitted import Fitted
+from ._model.given_labels import LabelForm, aligned, as_graph
+from ._model.vocabulary import Splitter, Vocabulary
 from .answer import complete_answer
 from .collection import Collection
-from .features import FeatureSpace, as_vectors, table_names
-from .fitted import Fitted
-from .label_space import aligned, as_graph, embed, regress, weighted
+from .feature_space import FeatureSpace, as_vectors, table_names
+from .label_space import embed, regress, weighted
 from .location import Location
 from .ranking import ranked_search
 from .results import SearchResult
-from .words import Splitter, Vocabulary
 
 __all__ = ["SurpriseSearch"]
 
 
-class SurpriseSearch(BaseEstimator):
+class SurpriseSearch(TransformerMixin, BaseEstimator):
     """Find objects that are near a query in their features but far from it in their labels.
 
     A query is an object's name, a feature vector, a `Location`, or, for a search made from a
@@ -65,6 +73,8 @@ class SurpriseSearch(BaseEstimator):
         Places in label space; NaN for an object without labels.
     coef_, intercept_ : arrays
         A query q lands at ``coef_ @ q + intercept_``.
+    n_features_in_, feature_names_in_
+        As in scikit-learn.
     X_ : sparse array, objects × features
     collection_ : Collection or None
 
@@ -78,6 +88,7 @@ class SurpriseSearch(BaseEstimator):
     """
 
     _fitted: Fitted
+    _label_form = LabelForm()
 
     def __init__(
         self,
@@ -115,7 +126,7 @@ class SurpriseSearch(BaseEstimator):
     def fit(
         self,
         X: Any,
-        labels: Any = None,
+        y: Any = None,
         names: Iterable[Name] | None = None,
         attributes: Iterable[Name] | None = None,
     ) -> Self:
@@ -126,28 +137,33 @@ class SurpriseSearch(BaseEstimator):
         Parameters
         ----------
         X : array, sparse matrix or DataFrame, one row an object; or a Collection alone
-        labels
-            For each row, its labels or its ``{label: weight}``; or a 0/1 table, one column a
-            label; or a `LabelGraph` or dict, which is matched to the rows by name. A Series or
-            DataFrame that has the index of `X` is matched by it.
+        y
+            The labels. For each row, its one label, a list of them or ``{label: weight}``; or a
+            0/1 table, one column a label; or a `LabelGraph` or dict, which is matched to the rows
+            by name. A Series or DataFrame that has the index of `X` is matched by it.
         names, attributes : optional
             Names for the rows and the columns. By default a DataFrame's own, or else numbers.
         """
         self._check_parameters()
         collection = vocabulary = None
         if isinstance(X, Collection):
-            if not (labels is None and names is None and attributes is None):
+            if not (y is None and names is None and attributes is None):
                 raise TypeError("a Collection has its own labels and names; give it alone")
             if not len(X):
                 raise InputError("the collection is empty; give at least 2 objects with labels")
             collection = X
             vocabulary, X = Vocabulary.learn(collection.texts, self.words)
-            labels, names, attributes = collection.label_graph(), collection.names, vocabulary.words
-        elif labels is None:
-            raise TypeError("give a Collection, or a table of features and each row's labels")
+            y, names, attributes = collection.label_graph(), collection.names, vocabulary.words
+        elif y is None:
+            raise InputError(
+                "a table of features requires y to be passed, but the target y is None",
+                "give each row's labels",
+                "give a Collection",
+            )
         vectors = as_vectors(X, "X")
         names, attributes = table_names(X, vectors.shape, names, attributes)
-        graph = as_graph(aligned(labels, X), vectors.shape[0], names)
+        y = aligned(y, X)
+        graph = as_graph(y, vectors.shape[0], names)
 
         robust = self.recipe == "robust"
         edges = weighted(graph, self.label_weights)
@@ -159,6 +175,7 @@ class SurpriseSearch(BaseEstimator):
         # One update, so that an interrupt cannot leave half of each fit.
         self.__dict__.update(
             _fitted=Fitted(graph.objects, attributes, own, features, space, vocabulary, years),
+            _label_form=LabelForm.of(y, graph),
             X_=vectors,
             names_=graph.objects,
             attributes_=attributes,
@@ -171,37 +188,60 @@ class SurpriseSearch(BaseEstimator):
         )
         return self
 
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        """The features' names, if they are all strings."""
+        if not all(isinstance(name, str) for name in self.attributes_):
+            raise AttributeError("feature_names_in_ needs features that are named by strings")
+        return np.array(self.attributes_, object)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return a name for each column of `transform`."""
+        dimensions = range(self._state().space.coordinates.shape[1])
+        return np.array([f"surprisesearch{n}" for n in dimensions], object)
+
     def vectorize(self, texts: Iterable[str]) -> csr_array:
         """Return the feature vectors of free texts, one a row; zero where no word is known."""
         rows = [self._state().text_vector(text) for text in as_sequence(texts, "texts")]
         return csr_array(vstack(rows) if rows else (0, self.n_features_in_))
 
-    def transform(self, Q: Any) -> NDArray[np.float64]:
+    def transform(self, X: Any) -> NDArray[np.float64]:
         """Return the queries' points in label space, queries × dimensions.
 
-        `Q` is a table of vectors, one vector, or a list of titles and texts.
+        `X` is a table of vectors, one vector, a list of titles and texts, or a Collection.
         """
         fitted = self._state()
-        return fitted.space.project(fitted.vectors(Q))
+        return fitted.space.project(fitted.vectors(X))
 
-    def label_distances(self, Q: Any) -> NDArray[np.float64]:
+    def label_distances(self, X: Any) -> NDArray[np.float64]:
         """Return distances in label space, queries × objects; NaN to an unlabelled object."""
-        return self._state().space.distances(self.transform(Q))
+        return self._state().space.distances(np.asarray(self.transform(X)))
 
-    def predict(self, Q: Any, space: str = "labels") -> list[tuple[Name, ...]]:
-        """Return each query's likely labels, likeliest first, by a vote of its neighbours.
+    def predict(self, X: Any, space: str = "labels") -> Any:
+        """Return each query's likely labels, by a vote of its neighbours.
 
-        With ``space="labels"`` these are its neighbours on the line, or in k dimensions. With
-        "features" they are its neighbours in feature space, whose vote `search` uses.
+        They take the form that `fit` was given: a 0/1 table, one label a query, or else a tuple
+        for each query, likeliest first. With ``space="labels"`` the neighbours are those on the
+        line, or in k dimensions. With "features" they are those in feature space, as in `search`.
         """
-        fitted = self._state()
-        if space == "labels":
-            return [fitted.vote(fitted.space.distances(p[None])[0]) for p in self.transform(Q)]
-        if space != "features":
-            raise InputError(f"space must be 'labels' or 'features', not {space!r}")
-        vectors = fitted.vectors(Q)
-        rows = range(vectors.shape[0])
-        return [fitted.vote(fitted.features.distances(vectors[[i]])) for i in rows]
+        index = X.index if hasattr(X, "columns") else None
+        return self._label_form.written(self._voted(X, space), index)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """Return the micro-averaged F1 of `predict`. The arguments are as for `fit`."""
+        rows = self._voted(X, "labels")
+        if isinstance(X, Collection) and y is None:
+            truth = X.label_graph()
+        else:
+            truth = as_graph(
+                aligned(y, X),
+                len(rows),
+                table_names(X, (len(rows), self.n_features_in_), None, None)[0],
+            )
+        rows = [row[:1] for row in rows] if self._label_form.kind == "one each" else rows
+        pairs = zip(rows, truth.objects, strict=True)
+        right = sum(len(set(row).intersection(truth.labels_of(name))) for row, name in pairs)
+        return 2 * right / (sum(map(len, rows)) + truth.matrix.nnz)
 
     def locate(
         self, q: Any = None, *, text: str | None = None, labels: Iterable[Name] | None = None
@@ -271,14 +311,28 @@ class SurpriseSearch(BaseEstimator):
         thresholds, sizes = (delta_m, delta_l), (min_extent, min_intent)
         return ranked_search(self._state(), where, top, thresholds, objective, sizes)
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.target_tags.required = True
+        return tags
+
+    def _voted(self, X: Any, space: str) -> list[tuple[Name, ...]]:
+        check_choice(space, "space", ["labels", "features"])
+        fitted = self._state()
+        vectors = fitted.vectors(X)
+        if space == "labels":
+            points = fitted.space.project(vectors)
+            return [fitted.vote(fitted.space.distances(point[None])[0]) for point in points]
+        rows = range(vectors.shape[0])
+        return [fitted.vote(fitted.features.distances(vectors[[i]])) for i in rows]
+
     def _check_parameters(self) -> None:
         as_count(self.n_components, "n_components", 1)
         if self.reduce_to is not None:
             as_count(self.reduce_to, "reduce_to", 1)
-        if self.recipe not in ("robust", "paper"):
-            raise InputError(f"recipe must be 'robust' or 'paper', not {self.recipe!r}")
+        check_choice(self.recipe, "recipe", ["robust", "paper"])
         if not 0 < as_number(self.alpha, "alpha") < np.inf:
-            raise InputError(f"alpha must be a positive number, not {self.alpha!r}")
+            raise InputError(f"must be a positive number, not {self.alpha!r}", argument="alpha")
 
     def _state(self) -> Fitted:
         if "_fitted" not in vars(self):

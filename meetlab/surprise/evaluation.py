@@ -6,12 +6,18 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
-from ..errors import InputError, as_count, as_number
-from ..labels import LabelGraph
+from meetlab.errors import (
+    InputError,
+    Remedy,
+    as_count,
+    as_number,
+)
+from meetlab.labels import LabelGraph
+
+from ._model.given_labels import aligned, as_graph
 from .collection import Collection
 from .estimator import SurpriseSearch
-from .features import as_vectors, table_names
-from .label_space import aligned, as_graph
+from .feature_space import as_vectors, table_names
 
 __all__ = ["surprise_auc"]
 
@@ -60,7 +66,7 @@ def surprise_auc(
         as_count(n_neighbors, "n_neighbors", 1),
     )
     if not 0 < as_number(test_size, "test_size") < 1:
-        raise InputError(f"test_size is a share between 0 and 1, not {test_size}")
+        raise InputError(f"is a share between 0 and 1, not {test_size}", argument="test_size")
     search = clone(search or SurpriseSearch()).set_params(**parameters)
     X = None if is_collection else as_vectors(data, "X")
     if X is None:
@@ -75,7 +81,7 @@ def surprise_auc(
         raise InputError(f"at least 3 objects must have labels, not {len(labelled)}")
     n_held_out = max(1, round(test_size * len(labelled)))
     if len(labelled) - n_held_out < 2:
-        raise InputError(f"test_size={test_size} leaves fewer than 2 objects to fit on; lower it")
+        raise InputError("fewer than 2 objects are left to fit on", Remedy("lower {}", "test_size"))
 
     random, scores = np.random.default_rng(as_count(random_state, "random_state")), []
     for _ in range(n_splits):
@@ -99,7 +105,9 @@ def surprise_auc(
         if len(set(disjoint)) < 2:
             raise InputError(
                 f"the AUC is undefined, since {'no' if disjoint[0] else 'every'} neighbour shares "
-                "a label with its query; give more objects or raise n_neighbors"
+                "a label with its query",
+                "give more objects",
+                Remedy("raise {}", "n_neighbors"),
             )
         scores.append(roc_auc_score(disjoint, gaps))
     return float(np.mean(scores))

@@ -1,22 +1,22 @@
 """Label space: a place for each labelled object, and the linear map from features into it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import lsqr
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import Ridge
 
-from ..errors import InputError, as_number
-from ..labels import LabelGraph, minimize_crossings, spectral_embedding
-from ..labels.arrays import places, twin_rows
-from ..names import Name, as_sequence, plural, unknown_name
+from meetlab.common.arrays import places
+from meetlab.common.names import Name, plural, unknown_name
+from meetlab.common.sparse import twin_rows
+from meetlab.errors import InputError, Remedy, as_number, check_choice
+from meetlab.labels import LabelGraph, minimize_crossings, spectral_embedding
 
-__all__ = ["LabelSpace", "aligned", "as_graph", "embed", "regress", "weighted"]
+__all__ = ["LabelSpace", "embed", "regress", "weighted"]
 
 _DENSE_CELLS = 4_000_000  # Up to here, least squares is solved directly.
 
@@ -38,59 +38,6 @@ class LabelSpace:
         return cdist(points, self.coordinates)
 
 
-def aligned(labels: Any, X: Any) -> Any:
-    """Put pandas labels in the order of a DataFrame's rows, if both have the same index."""
-    if not (hasattr(labels, "iloc") and hasattr(X, "iloc")):
-        return labels
-    ours, theirs = list(X.index), list(labels.index)
-    if ours == theirs or len(ours) != len(theirs) or set(ours) != set(theirs):
-        return labels
-    if list(range(len(ours))) in (ours, theirs) or not X.index.is_unique:
-        raise InputError(
-            "the labels' index is X's in another order; pass labels.loc[X.index] to match them "
-            "by index, or X.to_numpy() to match them by position"
-        )
-    return labels.loc[X.index]
-
-
-def as_graph(labels: Any, n_objects: int, names: Sequence[Name] | None = None) -> LabelGraph:
-    """Read any form of labels that `SurpriseSearch.fit` takes."""
-    if isinstance(labels, Mapping):
-        labels = LabelGraph(labels)
-    if isinstance(labels, LabelGraph):
-        graph = labels
-    elif _is_table(labels):
-        graph = LabelGraph.from_matrix(labels, objects=range(np.shape(labels)[0]))
-    else:
-        graph = LabelGraph(dict(enumerate(as_sequence(labels, "labels"))))
-    if len(graph.objects) != n_objects:
-        raise InputError(
-            f"X has {plural(n_objects, 'row')}, but there are labels for {len(graph.objects):,}"
-        )
-    if names is None:
-        # Rows without names are known by their numbers.
-        if graph is not labels or set(graph.objects) != set(range(n_objects)):
-            return graph
-        names = range(n_objects)
-    matrix = graph.matrix[graph.order_of("objects", names)] if graph is labels else graph.matrix
-    return LabelGraph.from_matrix(matrix, names, graph.labels)
-
-
-def _is_table(labels: Any) -> bool:
-    if issparse(labels) or hasattr(labels, "columns"):
-        return True
-    if isinstance(labels, np.ndarray):
-        return labels.ndim == 2 and labels.dtype.kind in "biuf"
-    # As names, [0, 1, 0] and [1, 0, 0] would be the same labels.
-    return (
-        isinstance(labels, list | tuple)
-        and all(isinstance(row, list | tuple | np.ndarray) for row in labels)
-        and len({len(row) for row in labels}) == 1
-        and len(labels[0]) > 1
-        and all(value in (0, 1) for row in labels for value in row)
-    )
-
-
 def weighted(graph: LabelGraph, weights: str | Mapping[Name, float] | None) -> LabelGraph:
     """Multiply each label's edges by its weight."""
     if weights is None:
@@ -101,11 +48,15 @@ def weighted(graph: LabelGraph, weights: str | Mapping[Name, float] | None) -> L
                 raise unknown_name(label, graph.labels, "label")
         factors = np.array([as_number(weights.get(a, 1), "a label weight") for a in graph.labels])
         if not (factors > 0).all():
-            raise InputError("label_weights must be positive; leave out a label to give it 1")
+            raise InputError(
+                "must be positive; leave out a label to give it 1", argument="label_weights"
+            )
     elif isinstance(weights, str) and weights == "idf":
         factors = np.log1p(len(graph.objects) / graph.matrix.sign().sum(axis=0).clip(1))
     else:
-        raise InputError(f"label_weights must be None, 'idf' or a dict, not {weights!r}")
+        raise InputError(
+            f"must be None, 'idf' or a dict, not {weights!r}", argument="label_weights"
+        )
     return LabelGraph.from_matrix(graph.matrix * factors, graph.objects, graph.labels)
 
 
@@ -113,19 +64,22 @@ def embed(
     graph: LabelGraph, embedding: str, n_components: int, robust: bool
 ) -> NDArray[np.float64]:
     """Return each object's coordinates, which are NaN if it has no label."""
+    check_choice(embedding, "embedding", ["crossings", "spectral"])
     labelled = np.flatnonzero(np.diff(graph.matrix.indptr))
     if len(labelled) < 2:
-        raise InputError(f"at least 2 objects must have labels, not {len(labelled)}")
+        raise InputError(
+            f"at least 2 objects must have labels; these give {plural(len(labelled), 'sample')}"
+        )
     if embedding == "spectral":
         spectrum = spectral_embedding(graph, n_components)
         # As in a diffusion map, a dimension counts by how much of it survives one step from
         # objects to labels and back. The first keeps its scale.
         survival = (1 - np.array(spectrum.eigenvalues)).clip(0.1) ** 2
         return spectrum.object_array * (survival / survival[0] if robust else 1)
-    if embedding != "crossings":
-        raise InputError(f"embedding must be 'crossings' or 'spectral', not {embedding!r}")
     if n_components != 1:
-        raise InputError("crossings give one dimension; for more, use embedding='spectral'")
+        raise InputError(
+            "crossings give one dimension", Remedy("for more, use {}", "embedding", "spectral")
+        )
 
     matrix = graph.matrix[labelled]
     order = minimize_crossings(LabelGraph.from_matrix(matrix)).objects

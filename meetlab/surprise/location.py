@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ..display import html_table
-from ..errors import InputError, as_count, as_number
-from ..names import Name, listing, plural
+from meetlab.common.display import html_table
+from meetlab.common.names import Name, listing, plural
+from meetlab.errors import InputError, as_count, as_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -122,5 +122,5 @@ class Location:
 
 def _threshold(value: float, name: str) -> float:
     if not as_number(value, name) >= 0:
-        raise InputError(f"{name} must be a distance of 0 or more, not {value}")
+        raise InputError(f"must be a distance of 0 or more, not {value}", argument=name)
     return value

@@ -3,8 +3,9 @@
 import heapq
 from collections.abc import Iterator, Sequence
 
-from ..errors import LimitError
-from ..fca import Context, bits
+from meetlab.common.bits import positions
+from meetlab.errors import LimitError, Remedy
+from meetlab.fca import Context
 
 __all__ = ["MAX_BRANCHES", "max_min_concepts"]
 
@@ -44,7 +45,8 @@ def max_min_concepts(
     while queue:
         if branches > MAX_BRANCHES:
             raise LimitError(
-                "the max-min search has too many branches to try; lower delta_m, min_extent or top"
+                "the max-min search has too many branches to try",
+                *(Remedy("lower {}", name) for name in ("delta_m", "min_extent", "top")),
             )
         branches += _CLOSURE_COST
         bound, _, extent, intent, i, is_concept = heapq.heappop(queue)
@@ -55,6 +57,6 @@ def max_min_concepts(
             continue
         intent &= context.rows[i]
         closed = context.extent_bits(intent)
-        if next(bits.positions(closed & ~extent)) == i:  # otherwise a duplicate
+        if next(positions(closed & ~extent)) == i:  # otherwise a duplicate
             score = distances[closed.bit_length() - 1]
             heapq.heappush(queue, (-score, -intent.bit_count(), closed, intent, i, True))

@@ -7,15 +7,18 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError, as_count
-from ..fca import Context, bits
-from ..names import plural
-from .entries import Entries, Floats
-from .fitted import Fitted
+from meetlab.common.arrays import Indices
+from meetlab.common.bits import positions
+from meetlab.common.names import plural
+from meetlab.errors import Message, Remedy, as_count, check_choice
+from meetlab.fca import Context
+
+from ._model.fitted import Fitted
+from ._ranking.entries import Entries, Floats
+from ._ranking.telling import Choice, telling_groups
 from .location import Location
 from .max_min import max_min_concepts
 from .results import Group, SearchResult
-from .telling import Choice, telling_groups
 
 __all__ = ["ranked_search"]
 
@@ -39,8 +42,7 @@ def ranked_search(
     least_sizes: tuple[int | None, int | None],
 ) -> SearchResult:
     """Carry out `SurpriseSearch.search`."""
-    if objective not in list(_LEAST_SIZES):
-        raise InputError(f"objective must be 'telling' or 'max-min', not {objective!r}")
+    check_choice(objective, "objective", _LEAST_SIZES)
     min_extent, min_intent = (
         default if given is None else given
         for given, default in zip(least_sizes, _LEAST_SIZES[objective], strict=True)
@@ -70,19 +72,23 @@ def ranked_search(
     groups = tuple(
         _group(fitted, where, query, c, relevant, surprising) for c in islice(choices, top)
     )
-    reason = ""
+    reason = Message("")
     if not groups:
-        reason = _why_none(where, related, delta_m, delta_l, objective) or (
+        reason = _why_none(where, related, delta_m, delta_l, objective) or Message(
             f"Found no group of at least {plural(min_extent, 'object')} that share at least "
-            f"{plural(min_intent, 'attribute')}. "
-            "Lower min_extent or min_intent, raise delta_m, or lower delta_l."
+            f"{plural(min_intent, 'attribute')}.",
+            Remedy("lower {}", "min_extent"),
+            Remedy("lower {}", "min_intent"),
+            Remedy("lower {}", "delta_l"),
+            Remedy("raise {}", "delta_m"),
         )
     elif objective == "telling" and groups[0].score < _WEAK_SCORE and len(where.known) > 2:
-        reason = (
+        reason = Message(
             f"The link is weak: few related objects avoid all {len(where.known)} of the query's "
-            "labels. To widen the choice, name only its main ones with labels=[...]."
+            "labels.",
+            Remedy("to widen the choice, name only its main ones with {}", "labels"),
         )
-    message = f"{reason} {where.note}".strip()
+    message = Message(f"{where.note} {reason.cause}".strip(), *reason.remedies)
     return SearchResult(
         where.query,
         where.known,
@@ -135,7 +141,7 @@ def _max_min(
     n_far = int(where.far(delta_l)[rows].sum())
     found = max_min_concepts(context, gaps[rows].tolist(), n_far, min_extent, min_intent)
     for extent, intent, score in found:
-        yield Choice(rows[[*bits.positions(extent)]], columns[[*bits.positions(intent)]], score)
+        yield Choice(rows[[*positions(extent)]], columns[[*positions(intent)]], score)
 
 
 def _group(
@@ -178,35 +184,45 @@ def _group(
     )
 
 
-def _pick(values: tuple[T, ...], positions: bits.Indices) -> tuple[T, ...]:
+def _pick(values: tuple[T, ...], positions: Indices) -> tuple[T, ...]:
     return tuple([values[i] for i in positions.tolist()])
 
 
 def _why_none(
     where: Location, related: NDArray[np.bool_], delta_m: float, delta_l: float, objective: str
-) -> str:
+) -> Message | None:
     """Name the first condition that no object meets."""
     if not related.any():
-        return "No other object shares an attribute with the query. Try a fuller query."
+        return Message("No other object shares an attribute with the query.", "try a fuller query")
     relevant = where.relevant(delta_m)
     if not relevant.any():
         nearest = where.distances[where.nearest(1)[0]]
-        return f"No object lies within {delta_m:.4g}. Raise delta_m above {nearest:.4g}."
+        return Message(f"No object lies within {delta_m:.4g}.", _reaching(nearest))
     if objective == "telling":
         differing = related & where.differs
         if not differing.any():
-            return (
+            return Message(
                 "Every related object shares a label with the query, or has none, so none "
-                "surprises. Try another query, or name its main labels with labels=[...]."
+                "surprises.",
+                "try another query",
+                Remedy("name its main labels with {}", "labels"),
             )
         relevant &= differing
         if not relevant.any():
-            return (
-                f"No object within {delta_m:.4g} has labels that differ from the query's. "
-                f"Raise delta_m above {where.distances[differing].min():.4g}."
+            return Message(
+                f"No object within {delta_m:.4g} has labels that differ from the query's.",
+                _reaching(where.distances[differing].min()),
             )
     if not (relevant & where.far(delta_l)).any():
         farthest = np.nan_to_num(where.label_distances[relevant]).max()
-        advice = f"Lower delta_l below {farthest:.4g}." if farthest else "Raise delta_m."
-        return f"No candidate lies more than {delta_l:.4g} away in label space. {advice}"
-    return ""
+        return Message(
+            f"No candidate lies more than {delta_l:.4g} away in label space.",
+            Remedy(f"lower {{}} below {farthest:.4g}", "delta_l")
+            if farthest
+            else Remedy("raise {}", "delta_m"),
+        )
+    return None
+
+
+def _reaching(distance: float) -> Remedy:
+    return Remedy(f"raise {{}} above {distance:.4g}", "delta_m")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, overload
 
-from ..display import html_table, html_text
-from ..fca import Context
-from ..names import Name, listing
+from meetlab.common.display import html_table, html_text
+from meetlab.common.names import Name, listing
+from meetlab.errors import Message, Spelling
+from meetlab.fca import Context
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,6 +99,12 @@ class SearchResult(Sequence[Group]):
     delta_l: float
     message: str = ""
 
+    def worded(self, spell: Spelling) -> SearchResult:
+        """Return this result with its message worded for another interface."""
+        if not isinstance(self.message, Message):
+            return self
+        return replace(self, message=self.message.worded(spell))
+
     @property
     def surprising(self) -> tuple[Name, ...]:
         """The surprising members of all groups, once each, in order."""
@@ -112,7 +119,7 @@ class SearchResult(Sequence[Group]):
             "objective": self.objective,
             "delta_m": self.delta_m if math.isfinite(self.delta_m) else None,
             "delta_l": self.delta_l if math.isfinite(self.delta_l) else None,
-            "message": self.message,
+            "message": str(self.message),
             "groups": [
                 {"rank": rank, "score": g.score, "words": _plain(g.words), "members": _members(g)}
                 for rank, g in enumerate(self.groups, 1)

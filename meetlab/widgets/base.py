@@ -1,26 +1,37 @@
 """What every widget shares: settings in, a recorded scene out, and one player to show it."""
 
+import weakref
+from collections import deque
 from collections.abc import Iterable
 from html import escape
 from os import PathLike
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import traitlets
-from anywidget import AnyWidget
+from anywidget import AnyWidget, WidgetTrait
+from traitlets.utils.bunch import Bunch
 
-from ..io.atomic import replacing
-from ..plots.animation import save_gif
-from ..plots.scene_figure import NotebookFigure, scene_figure
-from ..scenes.scene import Scene
-from .assets import PLAYER_CSS, PLAYER_JS
+from meetlab.errors import InputError
+from meetlab.io.atomic import replacing
+from meetlab.plots.animation import save_gif
+from meetlab.plots.scene_figure import NotebookFigure, scene_figure
+from meetlab.scenes.scene import Scene
+
+from ._player.assets import PLAYER_CSS, PLAYER_JS
+from ._player.script import encode
 from .controls import Control, Event, Upload
-from .script import encode
+from .setting import Setting, is_same
 from .standalone import html_page, player_element
 
 __all__ = ["SceneWidget", "Score"]
 
 Settings = TypeVar("Settings")
+_ENTRY = 'export default { render: async (view) => (await load("widget.js")).render(view) };'
 _INTERRUPTED = "Interrupted; the picture is as it was."
+_OUR_FAULT = "This is not your mistake: the program failed ({}). The log console has the details."
+# Jupyter never lets go of a widget, and a scene can take tens of megabytes. So only the latest
+# scenes are kept, and an older widget records its own again when it needs it.
+_RECENT_SCENES: deque[Scene] = deque(maxlen=3)
 
 
 class Score(NamedTuple):
@@ -30,11 +41,25 @@ class Score(NamedTuple):
     answered: int
 
 
+class _Outline(NamedTuple):
+    """What a widget must know of its scene at any time."""
+
+    title: str
+    n_steps: int
+    questions: int  # a hash
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        questions = tuple(frame.questions for frame in scene.frames)
+        return cls(scene.title, len(scene.frames), hash(questions))
+
+
 class SceneWidget(AnyWidget, Generic[Settings]):
     """A widget whose picture is a function of one immutable value, its settings.
 
     A subclass says how settings become a scene (`_record`) and fields (`_fields`), and how an
-    event changes them (`_react`). If one of these raises, the last good picture stays.
+    event changes them (`_react`). If one of these raises, the last good picture stays. A `Setting`
+    makes a part of the settings a trait.
 
     Attributes
     ----------
@@ -44,7 +69,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         Whether Next asks the student before it reveals a step.
     """
 
-    _esm = PLAYER_JS
+    _esm = PLAYER_JS + _ENTRY
     _css = PLAYER_CSS
 
     step = traitlets.Int(0).tag(sync=True)
@@ -52,15 +77,19 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     _script = traitlets.Bytes().tag(sync=True)
     _controls = traitlets.List[dict[str, Any]]().tag(sync=True)
     _answers = traitlets.Dict().tag(sync=True)
-    _below_id = traitlets.Unicode().tag(sync=True)
-    _below: "SceneWidget[Any] | None" = None
+    _below = WidgetTrait().tag(sync=True)
 
-    def __init__(self, settings: Settings, step: int = 0, predict: bool = False) -> None:
-        # Recorded first, so that bad input opens no connection to the browser.
-        self._settings, self._scene = settings, self._record(settings)
+    def __init__(
+        self, settings: Settings, step: int = 0, predict: bool = False, **options: Any
+    ) -> None:
+        """`options` are those of any ipywidget, such as `layout`."""
+        # Checked and recorded first, so that bad input opens no connection to the browser.
+        for name in options.keys() - AnyWidget.class_trait_names():
+            raise TypeError(f"{type(self).__name__} got an unexpected keyword argument {name!r}")
+        script = self._adopt(settings)
         self._errors: dict[str, dict[str, Any]] = {}
-        script = encode(self._scene)
-        super().__init__(step=step, predict=predict, _script=script, _controls=self._control_rows())
+        controls = self._control_rows()
+        super().__init__(step=step, predict=predict, _script=script, _controls=controls, **options)
         self.on_msg(self._receive)
 
     def _record(self, settings: Settings) -> Scene:
@@ -75,7 +104,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     @property
     def n_steps(self) -> int:
         """The number of steps, counting the opening picture."""
-        return len(self._scene.frames)
+        return self._outline.n_steps
 
     @property
     def caption(self) -> str:
@@ -94,7 +123,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     def to_html(self, path: str | PathLike[str]) -> None:
         """Write one file that steps, plays and asks its questions with no kernel or network."""
         title = self._scene.title
-        body = f"<main><h1>{escape(title)}</h1>{self._standalone_element()}</main>"
+        body = f"<main><h1>{escape(title)}</h1>{self.standalone_html()}</main>"
         with replacing(path) as draft:
             draft.write_text(html_page(title, body), "utf-8")
 
@@ -120,25 +149,60 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         step = proposal["value"]
         return max(0, min(step + self.n_steps if step < 0 else step, self.n_steps - 1))
 
-    def _show(self, settings: Settings) -> None:
+    @property
+    def _scene(self) -> Scene:
+        return self._kept_scene() or self._keep(self._record(self._settings))
+
+    def _keep(self, scene: Scene) -> Scene:
+        _RECENT_SCENES.append(scene)
+        self._kept_scene = weakref.ref(scene)
+        return scene
+
+    def _adopt(self, settings: Settings) -> bytes:
+        """Record new settings, make them the widget's, and return the script for the player."""
         scene = self._record(settings)
-        script = encode(scene)
-        was_at_end = 0 < self.step == self.n_steps - 1
-        same_questions = _questions(scene) == _questions(self._scene)
+        script, outline = encode(scene), _Outline.of(scene)
+        self._settings, self._outline = settings, outline
+        self._keep(scene)
+        return script
+
+    def _show(self, settings: Settings) -> None:
+        names = [name for name, trait in self.traits().items() if isinstance(trait, Setting)]
+        before = {name: getattr(self, name) for name in names}
+        was_at_end, questions = 0 < self.step == self.n_steps - 1, self._outline.questions
+        script = self._adopt(settings)
+        same_questions = questions == self._outline.questions
         with self.hold_sync():
-            self._settings, self._scene, self._script = settings, scene, script
+            self._script = script
             # Whoever edits while looking at the result wants to see the new result.
             self.step = -1 if was_at_end else self.step if same_questions else 0
             self._answers = self._answers if same_questions else {}
             self._controls = self._control_rows()
+        for name, old in before.items():
+            if not is_same(old, new := getattr(self, name)):
+                change = Bunch(name=name, old=old, new=new, owner=self, type="change")
+                self.notify_change(change)
 
-    def _standalone_element(self) -> str:
+    def _set(self, name: str, value: Any) -> None:
+        settings = self._react(self._settings, Event(name, value))
+        self._errors = {}
+        self._show(settings)
+
+    def _spelled(self, argument: str, value: object) -> str | None:
+        """Write an argument as the label of its control, if it has one."""
+        for field in self._fields(self._settings):
+            if field.name == argument:
+                is_choice = field.kind == "select" and value is not ...
+                return f"“{field.label}: {value}”" if is_choice else f"“{field.label}”"
+        return None
+
+    def standalone_html(self) -> str:
+        """Return the element that plays this run in a page made by `standalone.html_page`."""
         return player_element(self._script, self.step, self.predict)
 
     def _show_below(self, widget: "SceneWidget[Any] | None") -> None:
         """Show another widget under this one, which owns it and closes the one before."""
         previous, self._below = self._below, widget
-        self._below_id = widget.model_id if widget else ""
         if previous:
             previous.close()
 
@@ -172,14 +236,22 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     def _handle(self, event: Event) -> None:
         fields = {field.name: field for field in self._fields(self._settings)}
         typed = event.name in fields and fields[event.name].kind in ("text", "search")
+
+        def refuse(why: str) -> None:
+            beside = event.name if event.name in fields else list(fields)[-1]
+            self._errors[beside] = {"error": why} | ({"value": event.value} if typed else {})
+
         try:
             settings = self._react(self._settings, event)
             if settings is not self._settings:
                 self._show(settings)
-        except (ValueError, TypeError, KeyboardInterrupt) as error:
-            why = _INTERRUPTED if isinstance(error, KeyboardInterrupt) else str(error)
-            beside = event.name if event.name in fields else list(fields)[-1]
-            self._errors[beside] = {"error": why} | ({"value": event.value} if typed else {})
+        except InputError as error:
+            refuse(error.message.worded(self._spelled))
+        except KeyboardInterrupt:
+            refuse(_INTERRUPTED)
+        except Exception as error:
+            refuse(_OUR_FAULT.format(type(error).__name__))
+            raise
         else:
             # Mending one text field leaves the half-typed text of another alone.
             self._errors = {
@@ -187,11 +259,12 @@ class SceneWidget(AnyWidget, Generic[Settings]):
                 for name, error in self._errors.items()
                 if typed and name != event.name and "value" in error
             }
-        self._controls = self._control_rows()
+        finally:
+            self._controls = self._control_rows()
 
     def __repr__(self) -> str:
         position = f", step {self.step} of {self.n_steps - 1}" if self.n_steps > 1 else ""
-        return f"<{type(self).__name__}: {self._scene.title}{position}>"
+        return f"<{type(self).__name__}: {self._outline.title}{position}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """Add the picture that shows wherever widgets do not run."""
@@ -199,7 +272,3 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         png, _ = self.figure()._repr_png_()
         shown_size = {"image/png": {"width": round(self._scene.width)}}
         return {**data, "image/png": png}, {**metadata, **shown_size}
-
-
-def _questions(scene: Scene) -> list[object]:
-    return [frame.questions for frame in scene.frames]

@@ -3,23 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from numbers import Integral
 from typing import Any
 
 import pandas as pd
 
-from .. import datasets
-from ..errors import InputError
-from ..families import Families, GroupedFamilies, named_families
-from ..families.clustering import groups_of
-from ..families.scoring import MEASURES
-from ..names import Name, as_names, unknown_name
-from ..scenes.cluster import ClusterView, cluster_scene
-from ..scenes.cluster_map import pair_at
-from ..scenes.cluster_study import Pair, Study
-from ..scenes.scene import Scene
+from meetlab import datasets, io
+from meetlab.common.names import Name, as_names, unknown_name
+from meetlab.errors import InputError, as_count, check_choice
+from meetlab.families import Families, Family, GroupedFamilies, named_families
+from meetlab.families.clustering import groups_of
+from meetlab.families.similarity import MEASURES
+from meetlab.scenes.cluster.heat_map import pair_at
+from meetlab.scenes.cluster.recording import ClusterView, cluster_scene
+from meetlab.scenes.cluster.study import Pair, Study
+from meetlab.scenes.scene import Scene
+
 from .base import SceneWidget
 from .controls import Control, Event, Upload, upload_button
+from .setting import Setting
 
 __all__ = ["ClusterExplorer"]
 
@@ -29,6 +30,7 @@ _EXAMPLES: dict[str, Callable[[], GroupedFamilies]] = {
 }
 _OWN = "Your own"
 _ORDERS = ("true group", "found cluster")
+_LANGUAGES = ("en", "ja")
 _MOST_CLUSTERS_OFFERED = 20
 
 
@@ -37,8 +39,16 @@ class _Settings:
     view: ClusterView
     example: str = _OWN
     own: ClusterView | None = None  # set aside while an example shows
-    japanese: bool = False
+    language: str = "en"
     note: str = ""
+
+    @property
+    def families(self) -> dict[Name, Family]:
+        return dict(self.view.study.families)
+
+    @property
+    def groups(self) -> dict[Name, Name] | None:
+        return dict(self.view.study.groupings[self.view.grouping]) if self.view.grouping else None
 
 
 class ClusterExplorer(SceneWidget[_Settings]):
@@ -61,32 +71,26 @@ class ClusterExplorer(SceneWidget[_Settings]):
     (('p', 'r'), {'jaccard': 0.5, 'meet': 1.0})
     """
 
+    families = Setting()
+    groups = Setting()
+    grouping = Setting("view.grouping")
+    n_clusters = Setting("view.n_clusters")
+    by_cluster = Setting("view.by_cluster", bool)
+    pair = Setting("view.pair")
+    language = Setting()
+
     def __init__(
         self,
-        families: Families | GroupedFamilies | None = None,
+        families: Families | None = None,
         groups: Any = None,
         n_clusters: int | None = None,
+        **options: Any,
     ) -> None:
         if families is None and groups is not None:
             raise TypeError("give the families too, as in ClusterExplorer(families, groups)")
         example = next(iter(_EXAMPLES)) if families is None else _OWN
         study = _example(example) if families is None else _study(families, groups)
-        super().__init__(_Settings(_opening(study, n_clusters), example))
-
-    @property
-    def pair(self) -> Pair:
-        """The names of the families in the cursor's row and column. It can be set."""
-        return self._settings.view.pair
-
-    @pair.setter
-    def pair(self, pair: Pair) -> None:
-        names, view = as_names(pair, "pair"), self._settings.view
-        if len(names) != 2:
-            raise InputError(f"a pair is the names of 2 families, not {len(names)}")
-        for name in names:
-            if name not in view.study.families:
-                raise unknown_name(name, view.study.families, "family")
-        self._show(replace(self._settings, view=replace(view, pair=(names[0], names[1]))))
+        super().__init__(_Settings(_opening(study, n_clusters), example), **options)
 
     @property
     def similarities(self) -> dict[str, pd.DataFrame]:
@@ -121,7 +125,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
             *fields,
             Control("select", "n_clusters", "Clusters", str(view.n_clusters), offered),
             Control("select", "example", "Data", settings.example, examples),
-            Control("switch", "japanese", "File is in Japanese", settings.japanese),
+            Control("select", "language", "File's language", settings.language, _LANGUAGES),
             upload_button()._replace(note=settings.note),
             Control("hint", "hint", "Click a cell, or move a ring by dragging or the arrow keys."),
         ]
@@ -130,23 +134,36 @@ class ClusterExplorer(SceneWidget[_Settings]):
         view = settings.view
         match event.name:
             case "upload":
-                return _from_upload(event.value, settings.japanese)
-            case "japanese":
-                return replace(settings, japanese=event.value)
+                return _from_upload(event.value, settings.language)
+            case "language":
+                check_choice(event.value, "language", _LANGUAGES)
+                return replace(settings, language=event.value)
+            case "families":
+                names = named_families(event.value).keys()
+                groups = settings.groups if names == view.study.families.keys() else None
+                return _Settings(_opening(_study(event.value, groups)), language=settings.language)
+            case "groups":
+                regrouped = _opening(_study(view.study.families, event.value))
+                return _Settings(replace(regrouped, pair=view.pair), language=settings.language)
+            case "pair":
+                view = replace(view, pair=_checked_pair(view.study, event.value))
+            case "by_cluster":
+                view = replace(view, by_cluster=event.value)
             case "example":
                 own = view if settings.example == _OWN else settings.own
                 chosen = own if event.value == _OWN and own else _opening(_example(event.value))
-                return _Settings(chosen, event.value, own, settings.japanese)
+                return _Settings(chosen, event.value, own, settings.language)
             case "cell":
                 heat = view.arrangement(event.value).heat
                 view = replace(view, pair=pair_at(heat, event.value, event.x, event.y))
             case "order":
                 view = replace(view, by_cluster=bool(_ORDERS.index(event.value)))
             case "grouping":
+                check_choice(event.value, "grouping", view.study.groupings or [""])
                 count = _usual_count(view.study, event.value)
                 view = replace(view, grouping=event.value, n_clusters=count)
             case "n_clusters":
-                view = replace(view, n_clusters=int(event.value))
+                view = replace(view, n_clusters=_checked_count(view.study, event.value))
         return settings if view == settings.view else replace(settings, view=view)
 
 
@@ -155,11 +172,10 @@ def _example(title: str) -> Study:
     return _study(_EXAMPLES[title](), None)
 
 
-def _study(families: Families | GroupedFamilies, groups: Any) -> Study:
+def _study(families: Families, groups: Any) -> Study:
     given = {} if groups is None else {"given": groups}
     if isinstance(families, GroupedFamilies):
         given = given or {"fine": families.groups, "coarse": families.coarse_groups}
-        families = families.families
     named = named_families(families)
     groupings = {
         title: dict(zip(named, groups_of(one, list(named)), strict=True))
@@ -175,20 +191,33 @@ def _usual_count(study: Study, grouping: str) -> int:
 
 
 def _opening(study: Study, n_clusters: int | None = None) -> ClusterView:
-    grouping, n = next(iter(study.groupings), ""), len(study.families)
-    if n_clusters is None:
-        n_clusters = _usual_count(study, grouping)
-    if not isinstance(n_clusters, Integral) or not 1 <= n_clusters <= n:
-        raise InputError(f"n_clusters must be a whole number from 1 to {n:,}, not {n_clusters!r}")
-    return ClusterView(study, grouping, int(n_clusters), not grouping, study.nearest_pair())
+    grouping = next(iter(study.groupings), "")
+    count = (
+        _usual_count(study, grouping) if n_clusters is None else _checked_count(study, n_clusters)
+    )
+    return ClusterView(study, grouping, count, not grouping, study.nearest_pair())
 
 
-def _from_upload(file: Upload, japanese: bool) -> _Settings:
-    from ..io import read_families, read_groups
+def _checked_count(study: Study, count: Any) -> int:
+    # The menu sends its choice as text.
+    count = int(count) if isinstance(count, str) and count.isdecimal() else count
+    return as_count(count, "n_clusters", 1, len(study.families))
 
-    families = file.read_with(read_families, language="ja" if japanese else "en")
+
+def _checked_pair(study: Study, pair: Pair) -> Pair:
+    names = as_names(pair, "pair")
+    if len(names) != 2:
+        raise InputError(f"is the names of 2 families, not {len(names)}", argument="pair")
+    for name in names:
+        if name not in study.families:
+            raise unknown_name(name, study.families, "family")
+    return names[0], names[1]
+
+
+def _from_upload(file: Upload, language: str) -> _Settings:
+    families = file.read_with(io.read_families, language=language)
     try:
-        groups, note = read_groups(file), ""
+        groups, note = io.read_groups(file), ""
     except InputError as error:
         groups, note = None, f"Read without true groups: {error}"
-    return _Settings(_opening(_study(families, groups)), japanese=japanese, note=note)
+    return _Settings(_opening(_study(families, groups)), language=language, note=note)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from io import BytesIO
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from ..errors import InputError
+from meetlab.errors import InputError, Remedy
 
 __all__ = ["MAX_UPLOAD_BYTES", "Control", "Event", "Upload", "split_names", "upload_button"]
 
@@ -47,11 +47,15 @@ class Upload(BytesIO):
         self.name = name
 
     def read_with(self, reader: Callable[..., Value], **options: Any) -> Value:
-        """Return what one of the readers makes of the file, which stays open for another."""
+        """Return what one of the readers makes of the file, which stays open for another.
+
+        `options` are the reader's arguments that the widget has a control for.
+        """
         try:
             return reader(Upload(self.name, self.getvalue()), **options)
         except InputError as error:
-            if not re.search(r"\b[a-z_]+=", str(error)):
+            needed = {remedy.argument for remedy in error.remedies if isinstance(remedy, Remedy)}
+            if not needed or needed & options.keys():
                 raise
             how = f"To give an option, read the file in a cell with meetlab.{reader.__name__}."
             raise InputError(f"{error}. {how}") from None

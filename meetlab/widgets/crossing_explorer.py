@@ -1,20 +1,25 @@
 """The widget for crossing minimization."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, LimitError
-from ..labels import METHODS, Drawing, LabelGraph, OrderingStep
-from ..labels.graph import Side
-from ..labels.steps import Start, start_step
-from ..scenes.crossing import crossing_scene
-from ..scenes.crossing_game import Game, Optimum, game_scene
-from ..scenes.crossing_run import Run, is_small
-from ..scenes.crossing_words import SIDES
-from ..scenes.scene import Scene
+from meetlab import io
+from meetlab.common.names import Name
+from meetlab.errors import LimitError, check_choice
+from meetlab.labels import METHODS, Drawing, LabelGraph, OrderingStep
+from meetlab.labels.drawing import Start, start_step
+from meetlab.labels.graph import Side
+from meetlab.scenes.crossing.game import Game, Optimum, game_scene
+from meetlab.scenes.crossing.recording import crossing_scene
+from meetlab.scenes.crossing.run import Run, is_small
+from meetlab.scenes.crossing.words import SIDES
+from meetlab.scenes.scene import Scene
+
 from .base import SceneWidget
 from .controls import Control, Event, upload_button
+from .setting import Setting
 
 __all__ = ["CrossingExplorer"]
 
@@ -40,6 +45,15 @@ class _Settings:
     play: bool = False
     game: Game | None = None  # Outlives the switch, so that a look at a method loses no moves.
     shuffles: int = 0
+
+    @property
+    def start(self) -> tuple[tuple[Name, ...], tuple[Name, ...]]:
+        return self.run.start.objects, self.run.start.labels
+
+    @property
+    def drawing(self) -> Drawing:
+        """The drawing that the method ends on, or the student's own while playing."""
+        return (self.game.drawing if self.play and self.game else self.run.trace.best).drawing
 
     def playing(self, play: bool) -> "_Settings":
         game, start = self.game, self.run.start
@@ -73,6 +87,14 @@ class CrossingExplorer(SceneWidget[_Settings]):
     ('Psycho', 'Alien', 'Solaris')
     """
 
+    graph = Setting("run.start.graph")
+    method = Setting("run.method")
+    start = Setting()
+    fixed = Setting("run.fixed")
+    fiedler = Setting(convert=bool)
+    play = Setting(convert=bool)
+    drawing = Setting(read_only=True)
+
     def __init__(
         self,
         graph: LabelGraph | None = None,
@@ -84,25 +106,13 @@ class CrossingExplorer(SceneWidget[_Settings]):
         play: bool = False,
         step: int = 0,
         predict: bool = False,
+        **options: Any,
     ) -> None:
         # While the student plays, the method is not run, and so not checked.
-        if play and method not in METHODS:
-            raise InputError(f"choose a method from {METHODS}, not {method!r}")
+        check_choice(method, "method", METHODS)
         first = start_step(_EXAMPLE if graph is None else graph, start)
-        super().__init__(_Settings(Run(first, method, fixed), fiedler).playing(play), step, predict)
-
-    @property
-    def graph(self) -> LabelGraph:
-        """The graph, which an upload replaces."""
-        return self._settings.run.start.graph
-
-    @property
-    def drawing(self) -> Drawing:
-        """The drawing that the method ends on, or the student's own while playing."""
-        settings = self._settings
-        if settings.play and settings.game:
-            return settings.game.drawing.drawing
-        return settings.run.trace.best.drawing
+        settings = _Settings(Run(first, method, fixed), fiedler).playing(play)
+        super().__init__(settings, step, predict, **options)
 
     def _record(self, settings: _Settings) -> Scene:
         if settings.play and settings.game:
@@ -147,11 +157,20 @@ class CrossingExplorer(SceneWidget[_Settings]):
                 run = replace(run, start=_shuffled(run.start, run.fixed, shuffles))
                 return replace(settings, run=run, shuffles=shuffles).playing(settings.play)
             case "upload":
-                from ..io import read_label_graph
-
-                graph = event.value.read_with(read_label_graph)
-                fresh = _Settings(replace(run, start=start_step(graph, None)), settings.fiedler)
-                return fresh.playing(settings.play and is_small(graph))
+                return self._react(
+                    settings, Event("graph", event.value.read_with(io.read_label_graph))
+                )
+            case "graph":
+                run = replace(run, start=start_step(event.value, None))
+                return _Settings(run, settings.fiedler).playing(
+                    settings.play and is_small(event.value)
+                )
+            case "start":
+                run = replace(run, start=start_step(run.start.graph, event.value))
+                return replace(settings, run=run).playing(settings.play)
+            case "fixed":
+                run = replace(run, fixed=event.value)
+                return replace(settings, run=run, game=None).playing(settings.play)
         return replace(settings, **{event.name: event.value})
 
 

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
-from ..errors import InputError
-from ..fca import Context, far_first_order
-from ..names import Name, as_names
-from ..scenes.fcfind import fcfind_scene
-from ..scenes.fcfind_tree import MOST_OBJECTS_FOR_ALL_SUBSETS
-from ..scenes.scene import Scene
+from meetlab import io
+from meetlab.common.names import Name, as_names
+from meetlab.errors import InputError
+from meetlab.fca import Context, far_first_order
+from meetlab.scenes.fcfind.recording import fcfind_scene
+from meetlab.scenes.fcfind.tree import MOST_OBJECTS_FOR_ALL_SUBSETS
+from meetlab.scenes.scene import Scene
+
 from .base import SceneWidget
 from .controls import Control, Event, upload_button
+from .setting import Setting
 
 __all__ = ["FCFindStepper"]
 
@@ -20,7 +24,7 @@ _EXAMPLE = Context({"1": ["a", "b"], "2": ["a", "c"], "3": ["a", "b", "c"], "4":
 @dataclass(frozen=True)
 class _Settings:
     context: Context
-    far: frozenset[Name]
+    far: tuple[Name, ...]  # in the context's order
     printed: bool
     all_subsets: bool
     lattice: bool
@@ -54,6 +58,12 @@ class FCFindStepper(SceneWidget[_Settings]):
     'Figure 2 as printed loses 2 of the 5 concepts: Ext = {1, 2, 3, 4}, {1, 3, 4}.'
     """
 
+    context = Setting()
+    far = Setting()
+    printed = Setting(convert=bool)
+    all_subsets = Setting(convert=bool)
+    lattice = Setting(convert=bool)
+
     def __init__(
         self,
         context: Context | None = None,
@@ -64,27 +74,17 @@ class FCFindStepper(SceneWidget[_Settings]):
         lattice: bool = False,
         step: int = 0,
         predict: bool = False,
+        **options: Any,
     ) -> None:
         if context is None:
             context, far = _EXAMPLE, ["1", "2"] if far is None else far
-        far = far_first_order(context) if far is None else as_names(far, "far")
-        settings = _Settings(context, frozenset(far), printed, all_subsets, lattice)
-        super().__init__(settings, step, predict)
-
-    @property
-    def context(self) -> Context:
-        """The context, with any edits."""
-        return self._settings.context
-
-    @property
-    def far(self) -> tuple[Name, ...]:
-        """The far objects, with any edits."""
-        return tuple(name for name in self.context.objects if name in self._settings.far)
+        settings = _Settings(context, _in_order(context, far), printed, all_subsets, lattice)
+        super().__init__(settings, step, predict, **options)
 
     def _record(self, settings: _Settings) -> Scene:
         all_subsets = settings.all_subsets and settings.is_small
         return fcfind_scene(
-            settings.context, settings.far, settings.printed, all_subsets, settings.lattice
+            settings.context, set(settings.far), settings.printed, all_subsets, settings.lattice
         )
 
     def _fields(self, settings: _Settings) -> list[Control]:
@@ -100,17 +100,28 @@ class FCFindStepper(SceneWidget[_Settings]):
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         match event.name:
             case "far":
-                return replace(settings, far=settings.far ^ {event.value})
+                return replace(settings, far=_in_order(settings.context, event.value))
+            case "far mark":
+                marked = set(settings.far) ^ {event.value}
+                return replace(settings, far=_in_order(settings.context, marked))
+            case "context":
+                # The marks carry over to the same objects. Other objects all start far.
+                is_edit = set(_in_order(event.value, None)) == set(settings.context.objects)
+                far = _in_order(event.value, settings.far if is_edit else None)
+                return replace(settings, context=event.value, far=far)
             case "cell":
                 return replace(settings, context=_toggled(settings.context, *event.value))
             case "upload":
-                from ..io import read_context
-
-                context = event.value.read_with(read_context)
+                context = event.value.read_with(io.read_context)
                 if not context.objects:
                     raise InputError(f"{event.value.name} has no row for any object")
-                return replace(settings, context=context, far=frozenset(context.objects))
+                return replace(settings, context=context, far=context.objects)
         return replace(settings, **{event.name: event.value})
+
+
+def _in_order(context: Context, far: Iterable[Name] | None) -> tuple[Name, ...]:
+    chosen = None if far is None else set(as_names(far, "far"))
+    return far_first_order(context, chosen)[: None if chosen is None else len(chosen)]
 
 
 def _toggled(context: Context, name: Name, attribute: Name) -> Context:

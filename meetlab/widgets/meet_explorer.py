@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from ..errors import InputError
-from ..families import Family, FamilyLike
-from ..names import plural
-from ..scenes.meet import meet_scene
-from ..scenes.scene import Scene
+from meetlab import io
+from meetlab.common.names import plural
+from meetlab.errors import InputError
+from meetlab.families import Family, FamilyLike
+from meetlab.scenes.meet.recording import meet_scene
+from meetlab.scenes.scene import Scene
+
 from .base import SceneWidget
 from .controls import Control, Event, upload_button
+from .setting import Setting
 
 __all__ = ["MeetExplorer"]
 
@@ -58,6 +62,10 @@ class MeetExplorer(SceneWidget[_Settings]):
     'abc ∩ ab = ab, which is new, so it joins F ⊓ G and ‖·‖ grows to 2.'
     """
 
+    F = Setting(convert=Family)
+    G = Setting(convert=Family)
+    words = Setting(convert=bool)
+
     def __init__(
         self,
         F: FamilyLike | None = None,
@@ -65,23 +73,13 @@ class MeetExplorer(SceneWidget[_Settings]):
         *,
         step: int = 0,
         predict: bool = False,
+        **options: Any,
     ) -> None:
         if F is None and G is None:
             F, G = next(iter(_PAPER_EXAMPLES.values()))
         if F is None or G is None:
             raise TypeError("give both families, as in MeetExplorer(F, G), or neither")
-        F, G = Family(F), Family(G)
-        super().__init__(_Settings(F, G, words=(F | G).mode == "words"), step, predict)
-
-    @property
-    def F(self) -> Family:
-        """The family down the grid, with any edits."""
-        return self._settings.F
-
-    @property
-    def G(self) -> Family:
-        """The family across the grid, with any edits."""
-        return self._settings.G
+        super().__init__(_given(Family(F), Family(G)), step, predict, **options)
 
     def _record(self, settings: _Settings) -> Scene:
         return meet_scene(settings.F, settings.G)
@@ -103,12 +101,12 @@ class MeetExplorer(SceneWidget[_Settings]):
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         match event.name:
+            case "F" | "G" if isinstance(event.value, Family):
+                return _given(**{"F": settings.F, "G": settings.G, event.name: event.value})
             case "example":
                 return settings if event.value == _OWN else _Settings(*_PAPER_EXAMPLES[event.value])
             case "upload":
-                from ..io import read_families
-
-                families = event.value.read_with(read_families)
+                families = event.value.read_with(io.read_families)
                 uploaded = {str(owner): one for owner, one in families.items()}
                 if len(uploaded) < 2:
                     raise InputError(f"{event.value.name} must hold at least two owners' families")
@@ -127,6 +125,10 @@ class MeetExplorer(SceneWidget[_Settings]):
         # Both are read again: typed items are text, and would not match numbers in the other.
         F, G = (Family.parse(text, "words" if settings.words else None) for text in typed)
         return replace(settings, F=F, G=G, typed=typed)
+
+
+def _given(F: Family, G: Family) -> _Settings:
+    return _Settings(F, G, words=(F | G).mode == "words")
 
 
 def _from_upload(uploaded: Mapping[str, Family], first: str, second: str) -> _Settings:

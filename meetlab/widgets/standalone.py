@@ -3,7 +3,7 @@
 from base64 import b64encode
 from html import escape
 
-from .assets import PLAYER_CSS, PLAYER_JS
+from ._player.assets import PLAYER_CSS, PLAYER_JS
 
 __all__ = ["html_page", "player_element"]
 
@@ -34,7 +34,7 @@ h1 {{ font-size: 1.3em }}
 {PLAYER_CSS}
 </style>
 <script type="module">{PLAYER_JS}
-startStandalone();
+(await load("standalone.js")).startStandalone();
 </script>
 </head>
 <body>

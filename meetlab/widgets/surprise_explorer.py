@@ -9,17 +9,19 @@ from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
 
-from .. import datasets
-from ..errors import InputError
-from ..names import Name
-from ..scenes.scene import Scene
-from ..scenes.surprise import surprise_scene
-from ..scenes.surprise_axes import Axes
-from ..scenes.surprise_plot import delta_l_at, delta_m_at
-from ..surprise import Collection, Group, SearchResult, SurpriseSearch
+from meetlab import datasets, io
+from meetlab.common.names import Name, as_names
+from meetlab.errors import InputError, as_count
+from meetlab.scenes.scene import Scene
+from meetlab.scenes.surprise.axes import Axes
+from meetlab.scenes.surprise.plot import delta_l_at, delta_m_at
+from meetlab.scenes.surprise.recording import surprise_scene
+from meetlab.surprise import Collection, Group, SearchResult, SurpriseSearch
+
 from .base import SceneWidget
 from .controls import Control, Event, split_names, upload_button
 from .fcfind_stepper import FCFindStepper
+from .setting import Setting
 
 __all__ = ["SurpriseExplorer"]
 
@@ -34,7 +36,12 @@ class _Settings:
     query: Any
     axes: Axes
     result: SearchResult
-    chosen: int = 0
+    index: int = 0
+
+    @property
+    def chosen(self) -> Group | None:
+        """The concept whose members are lit, unless there is none."""
+        return self.result[self.index] if self.result else None
 
 
 class SurpriseExplorer(SceneWidget[_Settings]):
@@ -59,6 +66,16 @@ class SurpriseExplorer(SceneWidget[_Settings]):
     ('Horror', 'Science Fiction')
     """
 
+    search = Setting()
+    query = Setting()
+    labels = Setting(
+        "axes.where.known", lambda labels: labels if labels is None else as_names(labels, "labels")
+    )
+    delta_m = Setting("result.delta_m")
+    delta_l = Setting("result.delta_l")
+    chosen = Setting()
+    result = Setting(read_only=True)
+
     def __init__(
         self,
         search: SurpriseSearch | Collection | None = None,
@@ -67,39 +84,11 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         labels: Iterable[Name] | None = None,
         delta_m: float | None = None,
         delta_l: float | None = None,
+        **options: Any,
     ) -> None:
         if search is None:
             search, query = _films(), _EXAMPLE_QUERY if query is None else query
-        if isinstance(search, Collection):
-            search = SurpriseSearch.from_collection(search)
-        if not isinstance(search, SurpriseSearch):
-            raise TypeError(
-                f"search must be a fitted SurpriseSearch or a Collection, not a "
-                f"{type(search).__name__}; for the bundled films, write SurpriseExplorer(query=...)"
-            )
-        # A copy, so that fitting the original again leaves this picture true.
-        super().__init__(_asked(copy(search), query, labels, delta_m, delta_l))
-
-    @property
-    def query(self) -> Any:
-        """The query as it was given or typed. Setting it chooses the thresholds afresh."""
-        return self._settings.query
-
-    @query.setter
-    def query(self, query: Any) -> None:
-        settings = _asked(self._settings.search, query)
-        self._errors = {}
-        self._show(settings)
-
-    @property
-    def result(self) -> SearchResult:
-        """The ranked concepts for the present query and thresholds."""
-        return self._settings.result
-
-    @property
-    def chosen(self) -> Group | None:
-        """The concept whose members are lit, unless there is none."""
-        return self.result[self._settings.chosen] if self.result else None
+        super().__init__(_asked(_fitted(search), query, labels, delta_m, delta_l), **options)
 
     @property
     def stepper(self) -> FCFindStepper | None:
@@ -107,7 +96,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         return self._below if isinstance(self._below, FCFindStepper) else None
 
     def _record(self, settings: _Settings) -> Scene:
-        return surprise_scene(settings.axes, settings.result, settings.chosen)
+        return surprise_scene(settings.axes, settings.result.worded(_on_screen), settings.index)
 
     def _fields(self, settings: _Settings) -> list[Control]:
         search, where = settings.search, settings.axes.where
@@ -130,27 +119,33 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         axes, result = settings.axes, settings.result
+        search, query, known = settings.search, settings.query, axes.where.known
         match event.name:
             case "query":
-                if not event.value.strip():
+                if isinstance(event.value, str) and not event.value.strip():
                     raise InputError("type a query, or choose one of the suggestions")
-                return _asked(settings.search, event.value)
+                return _asked(search, event.value)
             case "upload":
-                from ..io import read_collection
-
-                collection = event.value.read_with(read_collection)
-                return _asked(SurpriseSearch.from_collection(collection), None)
+                return _asked(_fitted(event.value.read_with(io.read_collection)), None)
+            case "search":
+                return _asked(_fitted(event.value), None)
             case "reset":
-                return _asked(settings.search, settings.query, axes.where.known)
+                return _asked(search, query, known)
+            case "labels" if not isinstance(event.value, str):
+                return _asked(search, query, event.value or None)
             case "labels":
                 spelt = {str(label): label for own in axes.where.labels for label in own}
                 labels = [spelt.get(name, name) for name in split_names(event.value)]
-                return _asked(settings.search, settings.query, labels or None)
-            case "concept":
-                return replace(settings, chosen=event.value)
+                return _asked(search, query, labels or None)
+            case "chosen":
+                return replace(settings, index=_position(result, event.value))
             case "delta_m":
-                return _moved(settings, delta_m_at(axes, event.x), result.delta_l)
+                return _asked(search, query, known, event.value, result.delta_l)
             case "delta_l":
+                return _asked(search, query, known, result.delta_m, event.value)
+            case "delta_m handle":
+                return _moved(settings, delta_m_at(axes, event.x), result.delta_l)
+            case "delta_l handle":
                 delta_l = delta_l_at(axes, event.value, event.y, result.delta_l)
                 return _moved(settings, result.delta_m, delta_l)
             case "open":
@@ -165,6 +160,32 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 @cache
 def _films() -> SurpriseSearch:
     return SurpriseSearch.from_collection(datasets.load_films())
+
+
+def _fitted(search: SurpriseSearch | Collection) -> SurpriseSearch:
+    if isinstance(search, Collection):
+        return SurpriseSearch.from_collection(search)
+    if not isinstance(search, SurpriseSearch):
+        raise TypeError(
+            f"search must be a fitted SurpriseSearch or a Collection, not a "
+            f"{type(search).__name__}; for the bundled films, write SurpriseExplorer(query=...)"
+        )
+    # A copy, so that fitting the original again leaves this picture true.
+    return copy(search)
+
+
+def _on_screen(argument: str, _value: object) -> str | None:
+    return {"delta_m": "δ_M", "delta_l": "δ_L", "labels": "“Labels”"}.get(argument)
+
+
+def _position(result: SearchResult, group: Group | int) -> int:
+    if isinstance(group, Group) and group not in result:
+        raise InputError("must be one of the groups of result", argument="chosen")
+    return (
+        result.index(group)
+        if isinstance(group, Group)
+        else as_count(group, "chosen", most=len(result) - 1)
+    )
 
 
 def _asked(
@@ -197,6 +218,6 @@ def _opening_query(search: SurpriseSearch) -> Name:
 def _moved(settings: _Settings, delta_m: float, delta_l: float) -> _Settings:
     """Search again, and stay with the chosen concept while its words are still found."""
     result = settings.search.search(settings.axes.where, delta_m=delta_m, delta_l=delta_l)
-    words = set(settings.result[settings.chosen].words) if settings.result else set()
-    chosen = next((index for index, group in enumerate(result) if set(group.words) == words), 0)
-    return replace(settings, result=result, chosen=chosen)
+    words = set(settings.chosen.words) if settings.chosen else set()
+    found = next((index for index, group in enumerate(result) if set(group.words) == words), 0)
+    return replace(settings, result=result, index=found)

@@ -38,7 +38,10 @@ def notebook(shared_notebook):
 def exported(browser, tmp_path):
     """Open a widget's to_html file offline. A console error or a request fails the test."""
     page = watched_page(browser, offline=True)
-    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or page.errors.append(r.url))
+    page.on(
+        "request",
+        lambda r: r.url.startswith(("file:", "data:", "blob:")) or page.errors.append(r.url),
+    )
 
     def open_export(widget):
         widget.to_html(tmp_path / "widget.html")

@@ -4,17 +4,17 @@ import json
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 import time
-import urllib.request
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import free_port, wait_until_it_answers
 
 CHROMIUM = os.environ.get("MEETLAB_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -65,9 +65,7 @@ def running_lab(browser, folder):
         path = folder / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     lab = Lab(browser, folder / "lessons", f"http://127.0.0.1:{port}", secrets.token_hex())
     environment = os.environ | {
         "JUPYTER_TOKEN": lab.token,
@@ -81,7 +79,7 @@ def running_lab(browser, folder):
     with (folder / "server.log").open("w") as log:
         server = subprocess.Popen(command, env=environment, cwd=folder, stdout=log, stderr=log)
     try:
-        lab.wait_for(server, folder / "server.log")
+        wait_until_it_answers(lab.url, server, folder / "server.log")
         yield lab
     finally:
         server.terminate()
@@ -92,15 +90,6 @@ class Lab:
     def __init__(self, browser, folder, url, token):
         self.browser, self.folder, self.url, self.token = browser, folder, url, token
         self.numbers = count()
-
-    def wait_for(self, server, log):
-        deadline = time.monotonic() + PATIENCE_MS / 1000
-        while server.poll() is None and time.monotonic() < deadline:
-            try:
-                return urllib.request.urlopen(f"{self.url}/api", timeout=5).close()
-            except OSError:
-                time.sleep(0.2)
-        raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
 
     @contextmanager
     def notebook(self, name=None, **page_options):

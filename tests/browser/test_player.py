@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import meetlab as ml
+from meetlab.widgets._player.assets import linked
 from tests.browser.lab import Player
 
 
@@ -159,3 +160,16 @@ def test_a_question_does_not_scroll_to_its_answer(exported):
     assert found.evaluate("list => list.scrollTop") > 0
     player.press("Show me")
     expect(found).to_have_js_property("scrollTop", 0)
+
+
+def test_modules_may_wrap_their_imports_and_repeat_a_name(browser, tmp_path):
+    (tmp_path / "a.js").write_text('const name = "a";\nexport const one = name, two = "</script>";')
+    (tmp_path / "b.js").write_text(
+        'import {\n  one,\n  two,\n} from "./a.js";\n'
+        'const name = "b";\nexport const all = name + one + two;'
+    )
+    page = browser.new_page()
+    code = f'{linked(tmp_path)}document.title = (await load("b.js")).all;'
+    page.set_content(f'<script type="module">{code}</script>')
+    expect(page).to_have_title("ba</script>")
+    page.close()

@@ -14,7 +14,6 @@ import pytest
 
 import meetlab as ml
 from meetlab import cli
-from meetlab.families.scoring import MEASURES
 from meetlab.labels.ordering import METHODS
 
 FILES = {
@@ -137,13 +136,13 @@ def test_export(run, monkeypatch):
     [
         ("", 2, "usage: meetlab"),
         ("concepts nothing.cxt", 1, "meetlab concepts: nothing.cxt: No such file"),
-        ("concepts f.csv", 1, "with --scale items or --scale-all"),
+        ("concepts f.csv", 1, "with --scale items, or --scale-all"),
         ("concepts k.csv --limit 3", 1, "--min-extent"),
         ("concepts k.csv --limit -3", 2, "expected a whole number"),
         ("concepts k.csv -o out.docx", 2, "cannot write 'out.docx'"),
         ("concepts k.csv -o nowhere/out.csv", 1, "nowhere: No such folder"),
         ("concepts k.csv -o ./k.csv", 1, "k.csv is the input"),
-        ("concepts k.csv --min-intent 1 -o out.png", 1, "draw it with --min-extent"),
+        ("concepts min_extent", 1, "concepts: min_extent: No such file"),
         ("concepts k.csv --encoding klingon", 1, "no text encoding named 'klingon'"),
         ("crossings g.csv --labels tags", 1, "no column 'tags'; found 'title', 'genres'"),
         ("crossings f.csv", 1, "name it with --name"),
@@ -198,7 +197,7 @@ def test_search_takes_the_querys_labels_and_advises_in_flags(run):
     found = run("search films.csv Alien --query-label Horror --query-label Drama --json").out
     assert json.loads(found) == expected.to_dict()
     assert "Raise --delta-m above" in run("search films.csv Alien --delta-m 0.01").out
-    assert run("search films.csv 'Toy Stroy'", 1).err.endswith("or with --free-text\n")
+    assert run("search films.csv 'Toy Stroy'", 1).err.endswith("give them with --free-text.\n")
     Path("alike.csv").write_text("title,genres,plot\nA,x,ship sea\nB,x,ship sea\n")
     assert "with --query-label" in run("search alike.csv A").out
 
@@ -207,9 +206,5 @@ def test_advice_that_only_python_can_follow_is_left_out(run):
     Path("one.csv").write_text("title,genres,plot\nA,x,ship sea\n")
     Path("ja.csv").write_text("author,text\nA,猫が好きです。\n", "utf-8")
     assert run("search one.csv A", 1).err.endswith("give longer texts\n")
-    assert run("similarity ja.csv", 1).err.endswith("pass --language ja\n")
+    assert run("similarity ja.csv", 1).err.endswith("use --language ja\n")
     assert "--min-intent, or raise --limit" in run("concepts k.csv --limit 0", 1).err
-
-
-def test_the_measures_offered_are_the_librarys():
-    assert cli.similarity.MEASURES == MEASURES

@@ -1,15 +1,14 @@
 import json
 import os
-import socket
 import subprocess
 import sys
-import time
 from http.client import HTTPConnection
 
 import pytest
 
 from meetlab import lessons
 from meetlab.cli import lab, main
+from tests.servers import free_port, wait_until_it_answers
 
 
 @pytest.fixture
@@ -87,24 +86,24 @@ def test_the_server_asks_for_its_token_and_opens_the_start_page(tmp_path):
     work = tmp_path / "my lessons"
     work.mkdir()
     (work / lessons.START_PAGE).write_text("{}")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     environment = {k: v for k, v in os.environ.items() if not k.startswith("JUPYTER")}
     for kind in "CONFIG", "DATA", "RUNTIME":
         environment[f"JUPYTER_{kind}_DIR"] = str(tmp_path / kind)
     command = [sys.executable, "-m", "meetlab", "lab", str(work), "--no-browser"]
-    command += ["--ip", "127.0.0.1", "--port", str(port), "--LabApp.extension_manager=readonly"]
+    command += [
+        "--ip",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        "--ServerApp.port_retries=0",
+        "--LabApp.extension_manager=readonly",
+    ]
     log = tmp_path / "log"
     with log.open("w") as out, subprocess.Popen(command, env=environment, stderr=out) as server:
         try:
-            deadline = time.monotonic() + 90
-            while "Use Control-C" not in log.read_text():
-                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.1)
+            wait_until_it_answers(f"http://127.0.0.1:{port}", server, log)
             (record,) = (tmp_path / "RUNTIME").glob("jpserver-*.json")
-            while not record.read_text().endswith("}"):
-                time.sleep(0.05)
             info = json.loads(record.read_text())
 
             def get(path):

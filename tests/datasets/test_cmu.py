@@ -6,7 +6,6 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pandas as pd
-import pooch
 import pytest
 
 from meetlab import InputError, LimitError
@@ -51,6 +50,8 @@ def mirror():
             server.requests += 1
             self.send_response(server.status)
             self.send_header("Content-Length", str(len(server.body)))
+            for header in server.more_headers:
+                self.send_header(*header)
             self.end_headers()
             self.wfile.write(server.body[: server.cut])
 
@@ -59,6 +60,7 @@ def mirror():
 
     server = HTTPServer(("127.0.0.1", 0), Handler)
     server.body, server.status, server.cut, server.requests = GOOD, 200, None, 0
+    server.more_headers = []
     server.url = f"http://127.0.0.1:{server.server_port}/MovieSummaries.tar.gz"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield server
@@ -99,6 +101,13 @@ def test_it_downloads_once_and_again_only_if_the_cache_is_damaged(mirror, tmp_pa
     assert cached.read_bytes() == GOOD
 
 
+@pytest.mark.parametrize("encoding", ["gzip", "x-gzip"])
+def test_an_archive_that_the_server_calls_encoded_is_kept_as_it_is(mirror, tmp_path, encoding):
+    mirror.more_headers = [("Content-Encoding", encoding)]
+    assert len(fetch_films(mirror.url, cache=tmp_path)) == 3
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [GOOD]
+
+
 def test_each_address_has_its_own_cache(mirror, tmp_path):
     fetch_films(mirror.url, cache=tmp_path)
     fetch_films(mirror.url + "?other", cache=tmp_path)
@@ -135,11 +144,11 @@ def test_a_failed_download_leaves_no_cache(mirror, tmp_path, setting, value):
 
 
 def test_an_interrupt_leaves_no_cache(mirror, tmp_path, monkeypatch):
-    def interrupted(self, url, draft, _):
-        draft.write_bytes(GOOD[:100])
+    def interrupted(reply, draft):
+        draft.write(GOOD[:100])
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(pooch.HTTPDownloader, "__call__", interrupted)
+    monkeypatch.setattr(cmu.shutil, "copyfileobj", interrupted)
     with pytest.raises(KeyboardInterrupt):
         fetch_films(mirror.url, cache=tmp_path)
     assert not list(tmp_path.iterdir())

@@ -141,3 +141,12 @@ def test_addresses():
     assert address_sentences(2015, 1)[0].startswith("Mr. Speaker, Mr. Vice President")
     with pytest.raises(ml.InputError, match="no address of 1933"):
         address_sentences(1933)
+
+
+def test_a_data_set_stands_for_its_families():
+    data = ml.datasets.make_families(n_per_group=2)
+    S = ml.similarity_matrix(data.families)
+    assert ml.similarity_matrix(data).equals(S)
+    assert ml.drop_common_items(data).families == ml.drop_common_items(data.families)
+    found = ml.cluster(S, 5)
+    assert ml.clustering_accuracy(data, found) == ml.clustering_accuracy(data.groups, found)

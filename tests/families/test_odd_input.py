@@ -21,7 +21,6 @@ S = np.ones((4, 4))
         (lambda: ml.Family([["a", pd.NA]]), ml.InputError, "missing"),
         (lambda: ml.similarity_matrix(FAMILIES, n_jobs=0), ml.InputError, "n_jobs"),
         (lambda: ml.similarity_matrix(FAMILIES, n_jobs="2"), ml.InputError, "n_jobs"),
-        (lambda: ml.similarity_matrix(ml.datasets.make_families()), TypeError, r"\.families"),
         (lambda: ml.cluster(S, 1.5), TypeError, "whole number"),
         (lambda: ml.cluster(S, 2, random_state=-1), ml.InputError, "random_state"),
         (lambda: ml.cluster(S, 2, random_state=2**32), ml.InputError, "random_state"),

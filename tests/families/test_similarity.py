@@ -9,8 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import meetlab as ml
-from meetlab.families import all_pairs, families_from_table, intersections, limits, matrix
-from meetlab.families.fingerprints import Prints
+from meetlab.families import all_pairs as matrix
+from meetlab.families import families_from_table
+from meetlab.families._bulk import blocks as all_pairs
+from meetlab.families._bulk import intersections, limits
+from meetlab.families._bulk.fingerprints import Prints
 
 FAMILIES = st.frozensets(st.frozensets(st.sampled_from("abcdefg")), max_size=6).map(ml.Family)
 

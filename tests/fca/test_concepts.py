@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import meetlab as ml
-from meetlab.fca import bits, enumeration, intersection, occurrences
+from meetlab.fca._bulk import intersection, occurrences, packed
+from meetlab.fca._bulk import race as enumeration
 from tests.fca.oracles import (
     EXAMPLE,
     brute_force,
@@ -124,7 +125,7 @@ def test_folding_wide_runs_equals_reduceat(operation):
     starts = np.cumsum(counts) - counts
     sets = np.random.default_rng(0).integers(2**64, size=(counts.sum(), 20), dtype=np.uint64)
     expected = operation.reduceat(sets, starts)
-    assert np.array_equal(bits.fold_runs(operation, sets, starts), expected)
+    assert np.array_equal(packed.fold_runs(operation, sets, starts), expected)
 
 
 def test_the_default_limit_counts_memory_and_an_explicit_one_overrides_it(monkeypatch):

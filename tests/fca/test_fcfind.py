@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import sys
 from collections import Counter
@@ -108,10 +109,14 @@ def test_repeated_meet_of_the_rows_gives_the_intents(K):
 
 
 def test_depth_is_not_bound_by_the_recursion_limit():
-    n = sys.getrecursionlimit() + 50
-    chain = ml.Context.from_matrix(np.tri(n).T)
-    deepest = list(islice(ml.fcfind_steps(chain), n))[-1]
-    assert (deepest.kind, len(deepest.path)) == ("output", n)
+    steps = ml.fcfind_steps(ml.Context.from_matrix(np.tri(300).T))
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack()) + 100)
+    try:
+        deepest = list(islice(steps, 300))[-1]
+    finally:
+        sys.setrecursionlimit(usual)
+    assert (deepest.kind, len(deepest.path)) == ("output", 300)
 
 
 def test_a_runaway_search_stops():

@@ -9,8 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import meetlab as ml
-from meetlab.fca import covering, hasse_layout
-from tests.fca.oracles import EXAMPLE, contexts, contranominal, covers_of, random_context
+from meetlab.fca import hasse_layout
+from meetlab.fca._bulk import covering
+from tests.fca.oracles import (
+    EXAMPLE,
+    brute_force,
+    contexts,
+    contranominal,
+    covers_of,
+    random_context,
+)
 
 
 @given(contexts(), st.integers(0, 3))
@@ -73,7 +81,7 @@ def test_an_iceberg_gives_the_true_meet_and_bottom():
     assert L.meet(1, 2) == ({1, 3}, {"a", "b"})
     assert L.bottom == ml.Lattice(EXAMPLE).bottom
     assert L.bottom not in L.concepts
-    with pytest.raises(ml.InputError, match="at most 4"):
+    with pytest.raises(ml.InputError, match="at least 5 objects"):
         ml.Lattice(EXAMPLE, min_extent=5)
 
 
@@ -145,3 +153,21 @@ def test_planar_lattices_are_drawn_without_crossings(seed):
 
 def test_the_cube_gets_its_least_crossings():
     assert hasse_layout(ml.Lattice(contranominal(3))).crossings == 2
+
+
+@given(contexts(), st.integers(0, 3), st.integers(0, 3))
+def test_a_lattice_cut_at_both_ends_keeps_its_covers_and_can_be_drawn(K, min_extent, min_intent):
+    kept = [c for c in brute_force(K) if len(c[0]) >= min_extent and len(c[1]) >= min_intent]
+    if not kept:
+        with pytest.raises(ml.InputError, match="no concept has"):
+            ml.Lattice(K, min_extent, min_intent=min_intent)
+        return
+    L = ml.Lattice(K, min_extent, min_intent=min_intent)
+    extents = [extent for extent, _ in kept]
+    covers = {
+        (a, b) for a in extents for b in extents if a < b and not any(a < c < b for c in extents)
+    }
+    assert {(L.concepts[i].extent, L.concepts[j].extent) for i, j in L.covers} == covers
+    assert {(c.extent, above.extent) for c in L.concepts for above in L.upper_covers(c)} == covers
+    layout = hasse_layout(L)
+    assert len(set(zip(layout.x, layout.layer, strict=True))) == len(kept)

@@ -108,7 +108,7 @@ def test_pairs_under_an_unusual_header_need_a_word(upload):
     text = "woman,event\nAnn,tea\nAnn,ball\n"
     with pytest.raises(InputError, match="format='pairs'"):
         read_context(upload("k.csv", text))
-    with pytest.raises(InputError, match="header=True or header=False"):
+    with pytest.raises(InputError, match="header=True, or header=False"):
         read_context(upload("k.csv", text), format="pairs")
     assert read_context(upload("k.csv", text), header=True) == Context({"Ann": ["tea", "ball"]})
     assert read_context(upload("k.csv", text), header=False).objects == ("woman", "Ann")
@@ -194,5 +194,5 @@ def test_fimi(upload):
 
 
 def test_unknown_format(upload):
-    with pytest.raises(InputError, match="format must be one of"):
+    with pytest.raises(InputError, match="format must be 'burmeister'"):
         read_context(upload("k.cxt", CXT), format="cxt")

@@ -56,7 +56,7 @@ def test_tokenizer_and_common_items(upload):
     [
         ("owner,set,item\nA,1,x\n,1,y\n", "f.csv, line 3: the owner is missing"),
         ("owner,set,item\nA,1,x\nA,,y\n", "line 3: the set is missing"),
-        ("owner,item\nA,x\nA,y\n", r"set=\.\.\. \(found 'owner', 'item'\)"),
+        ("owner,item\nA,x\nA,y\n", r"\(found 'owner', 'item'\); name it with set="),
         ('owner,visit,item\nA,1,"tea, green"\n', "which column holds the sets' names"),
         ("customer,invoice,description\nA,1,x\n", "whether 'description' holds texts or items"),
     ],

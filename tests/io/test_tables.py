@@ -116,7 +116,7 @@ def test_column_errors_list_the_columns(upload):
         read_collection(upload("f.csv", as_text()), text="story")
     with pytest.raises(InputError, match="'genres', 'tags' could hold the labels"):
         read_collection(upload("f.csv", "title,genres,tags,plot\nA,x,y,z\n"))
-    with pytest.raises(InputError, match=r"name=\.\.\. \(found 'a', 'b', 'c'\)"):
+    with pytest.raises(InputError, match=r"\(found 'a', 'b', 'c'\); name it with name="):
         read_collection(upload("f.csv", "a,b,c\nA,x,y\n"))
     with pytest.raises(InputError, match="cannot tell which column holds the labels"):
         read_collection(upload("f.csv", "title,plot,budget\nA,x,5\n"))

@@ -7,7 +7,7 @@ from scipy.sparse import block_diag
 
 import meetlab as ml
 from meetlab.datasets import load_davis, make_label_graph
-from meetlab.labels.arrangement import arrange_columns
+from meetlab.labels._auto.arrangement import arrange_columns
 from tests.labels.oracles import cycle
 
 
@@ -122,6 +122,6 @@ def test_davis_from_any_order_and_seed():
 def test_a_long_free_side_loses_little_by_not_being_shaken(monkeypatch):
     g = ml.datasets.make_label_graph(1500, 20, seed=5)
     quick = ml.minimize_crossings(g, fixed="labels").crossings
-    monkeypatch.setattr("meetlab.labels.polish._TABLE_ROWS", 2000)
+    monkeypatch.setattr("meetlab.labels._auto.polish._TABLE_ROWS", 2000)
     shaken = ml.minimize_crossings(g, fixed="labels").crossings
     assert shaken <= quick <= 1.001 * shaken

@@ -42,3 +42,13 @@ def test_a_reversed_matching_passes_32_bits():
 def test_an_order_must_list_each_name_once(order, message):
     with pytest.raises((ml.InputError, TypeError), match=message):
         ml.count_crossings(ml.LabelGraph({"u": ["a"], "v": ["b"]}), order)
+
+
+def test_a_drawing_or_a_step_gives_both_orders():
+    graph = ml.datasets.load_davis()
+    *_, step = ml.ordering_steps(graph)
+    for cost in ml.count_crossings, ml.linear_arrangement_cost:
+        expected = cost(graph, step.objects, step.labels)
+        assert cost(graph, step.drawing) == cost(graph, step) == expected != cost(graph)
+    with pytest.raises(TypeError, match="alone"):
+        ml.count_crossings(graph, step.drawing, graph.labels)

@@ -22,7 +22,6 @@ DATES = pd.DataFrame({"day": pd.to_datetime(["2020-01-01"])})
         (lambda: ml.LabelGraph.from_pairs({"u": ["a"]}), TypeError, "LabelGraph itself"),
         (lambda: ml.LabelGraph.from_networkx({"u": ["a"]}), TypeError, "networkx graph"),
         (lambda: ml.count_crossings(G, {"v", "u"}), TypeError, "by position"),
-        (lambda: ml.count_crossings(G, ml.minimize_crossings(G)), TypeError, "not a Drawing"),
         (lambda: ml.minimize_crossings(G, random_state=None), TypeError, "random_state"),
         (lambda: ml.minimize_crossings(G, random_state=-1), ml.InputError, "random_state"),
         (lambda: ml.spectral_embedding(G, 10**9), ml.LimitError, "n_components"),

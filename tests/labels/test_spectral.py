@@ -5,7 +5,7 @@ from hypothesis import given
 
 import meetlab as ml
 from meetlab.datasets import load_davis, make_label_graph
-from meetlab.labels import eigenvectors
+from meetlab.labels._solvers import eigenvectors
 from tests.labels.oracles import graphs
 
 

@@ -62,7 +62,10 @@ def test_labels_by_row_number_are_matched_by_it():
 
 def test_huge_counts():
     assert bundled().search("Alien", top=10**20) == bundled().search("Alien", top=1000)
-    assert "Lower min_extent or min_intent" in bundled().search("Alien", min_intent=10**15).message
+    assert (
+        "Lower min_extent=, lower min_intent="
+        in bundled().search("Alien", min_intent=10**15).message
+    )
 
 
 def test_a_copy_is_at_distance_plus_zero():

@@ -175,7 +175,7 @@ def test_capitalized_words_count_if_many_texts_give_them_an_article():
 def test_own_word_splitter():
     texts = ["Hai Boot", "Hai Strand", "Boot Hai"]
     films = ml.Collection(list("abc"), texts, [["x"], ["y"], ["x"]])
-    with pytest.raises(ml.InputError, match=r"words=str\.split"):
+    with pytest.raises(ml.InputError, match=r"str\.split as words="):
         ml.SurpriseSearch.from_collection(films)
     assert ml.SurpriseSearch.from_collection(films, words=str.split).attributes_ == ("Boot", "Hai")
 
@@ -193,7 +193,7 @@ def test_no_result_says_why(search):
     for keywords, advice in [
         ({"delta_m": 0.01}, "Raise delta_m above"),
         ({"delta_l": 1e6}, "Lower delta_l below"),
-        ({"min_intent": 30}, "Lower min_extent or min_intent"),
+        ({"min_intent": 30}, "lower min_intent="),
         ({"labels": {label for row in search.labels_ for label in row}}, "shares a label"),
     ]:
         result = search.search("Alien", **keywords)

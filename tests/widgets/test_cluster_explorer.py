@@ -8,9 +8,9 @@ from PIL import Image
 
 import meetlab as ml
 from meetlab.errors import InputError, LimitError
-from meetlab.families import limits
-from meetlab.scenes import cluster_study
-from meetlab.scenes.cluster_map import LEFTS, SIDE, TOP
+from meetlab.families._bulk import limits
+from meetlab.scenes.cluster import study as cluster_study
+from meetlab.scenes.cluster.heat_map import LEFTS, SIDE, TOP
 from meetlab.widgets.controls import Event, Upload
 
 FAMILIES = {"p": "{ab, cd}", "q": "{ac, bd}", "r": "{ab, cd, e}", "s": "{ac, bd, e}"}
@@ -176,9 +176,11 @@ def test_bad_input_is_refused():
         with pytest.raises(error):
             w.pair = pair
     assert w.pair == ("p", "r")
-    for arguments in [({},), (FAMILIES, ["x"]), (FAMILIES, None, 5), (FAMILIES, None, 1.5)]:
+    for arguments in [({},), (FAMILIES, ["x"]), (FAMILIES, None, 5)]:
         with pytest.raises(InputError):
             ml.ClusterExplorer(*arguments)
+    with pytest.raises(TypeError, match="whole number"):
+        ml.ClusterExplorer(FAMILIES, None, 1.5)
     with pytest.raises(LimitError, match="sample"):
         ml.ClusterExplorer(["{a}"] * (cluster_study.MAX_FAMILIES + 1))
 
@@ -206,7 +208,7 @@ def test_own_data_comes_back_after_an_example():
 def test_japanese_upload():
     pytest.importorskip("fugashi")
     w = ml.ClusterExplorer(FAMILIES)
-    w._handle(Event("japanese", True))
+    w._handle(Event("language", "ja"))
     rows = "author,text\nA,京都の寺を見た。\nB,京都の寺と庭が好きだ。\n"
     w._handle(Event("upload", Upload("posts.csv", rows.encode())))
     assert "京都, 寺" in texts(w, "sets")

@@ -11,7 +11,7 @@ from meetlab.datasets import load_davis, make_label_graph
 from meetlab.errors import InputError, LimitError
 from meetlab.labels import METHODS
 from meetlab.plots import drawing_figure
-from meetlab.scenes import crossing_run
+from meetlab.scenes.crossing import run as crossing_run
 from meetlab.widgets.controls import Event, Upload
 
 ODD_GRAPHS = {
@@ -245,7 +245,7 @@ def test_playing_counts_each_move_and_can_reach_the_optimum():
 
 def test_a_game_keeps_its_moves_and_solves_once(monkeypatch):
     widget = ml.CrossingExplorer(play=True, fixed="labels")
-    monkeypatch.setattr("meetlab.scenes.crossing_game.Optimum.of", None)
+    monkeypatch.setattr("meetlab.scenes.crossing.game.Optimum.of", None)
     assert not any(key.startswith("handle labels") for key in shown(widget))
     move(widget, "objects", "Alien", 99)
     mine = widget.drawing

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import meetlab as ml
-from meetlab.scenes.fcfind import fcfind_scene
+from meetlab.scenes.fcfind.recording import fcfind_scene
 from meetlab.scenes.scene import MAX_STEPS
 from meetlab.widgets.controls import Event, Upload
 

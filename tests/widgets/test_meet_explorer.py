@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import meetlab as ml
-from meetlab.scenes.meet import meet_scene
+from meetlab.scenes.meet.recording import meet_scene
 from meetlab.scenes.scene import MAX_STEPS
 from meetlab.widgets.controls import Event
 

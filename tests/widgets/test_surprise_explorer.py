@@ -3,7 +3,7 @@ import pytest
 
 import meetlab as ml
 from meetlab.errors import InputError
-from meetlab.scenes.surprise_axes import BOTTOM, LEFT, NEAREST_DRAWN, RIGHT, TOP
+from meetlab.scenes.surprise.axes import BOTTOM, LEFT, NEAREST_DRAWN, RIGHT, TOP
 from meetlab.widgets.controls import Event, Upload
 
 
@@ -98,7 +98,7 @@ def test_a_boundary_beyond_the_plot_is_not_pulled_in_by_pushing_it_out(films):
     w._handle_mark({"mark": "lower delta_l", "dx": 0, "dy": 3})
     assert w.result.delta_l == 1e6
     assert w.chosen is None
-    assert "Lower delta_l" in w.caption
+    assert "Lower δ_L" in w.caption
     w._handle(Event("open"))
     assert w.stepper is None
     assert "no concept" in control(w, "open")["error"]
@@ -118,7 +118,7 @@ def test_choosing_a_concept_lights_and_names_its_members(films):
 
 def test_the_choice_survives_a_small_move(films):
     w = ml.SurpriseExplorer(films, "Alien")
-    w._handle(Event("concept", 1))
+    w._handle(Event("chosen", 1))
     words = w.chosen.words
     w._handle_mark({"mark": "delta_m", "dx": 0.2, "dy": 0})
     assert w.chosen.words == words
@@ -128,7 +128,7 @@ def test_the_stepper_holds_the_chosen_concept_and_closes_with_its_owner(films):
     w = ml.SurpriseExplorer(films, "Alien")
     w._handle(Event("open"))
     first = w.stepper
-    w._handle(Event("concept", 1))
+    w._handle(Event("chosen", 1))
     w._handle(Event("open"))
     second = w.stepper
     assert first.comm is None
@@ -171,7 +171,7 @@ def test_a_large_collection_is_windowed():
 def test_two_identical_objects():
     search = ml.SurpriseSearch().fit([[1, 1], [1, 1]], [["a"], ["a"]])
     w = ml.SurpriseExplorer(search)
-    assert w.caption == search.search(0).message
+    assert w.caption == search.search(0).message.replace("labels=", "“Labels”")
 
 
 def test_refitting_the_search_leaves_the_explorer_alone():

@@ -1,0 +1,1 @@
+"""What every package uses: names, HTML, arrays and bit sets."""

@@ -1,0 +1,22 @@
+"""HTML for the rich notebook display of values. Every cell is escaped."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+
+def html_text(text: object) -> str:
+    """Escape text for HTML, so that neither the browser nor MathJax interprets it."""
+    # MathJax pairs dollar signs only within one run of text, which an element ends.
+    return escape(str(text)).replace("$", "<span>$</span>")
+
+
+def html_table(header: Sequence[object], rows: Iterable[Sequence[object]], note: str = "") -> str:
+    """Return a left-aligned table, with `note` below it."""
+
+    def line(tag: str, cells: Sequence[object]) -> str:
+        inner = "".join(f'<{tag} style="text-align:left">{html_text(c)}</{tag}>' for c in cells)
+        return f"<tr>{inner}</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    table = f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
+    return table + (f"<p>{html_text(note)}</p>" if note else "")

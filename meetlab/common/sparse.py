@@ -1,0 +1,59 @@
+"""Helpers for sparse matrices, whose rows and columns are the two sides of a graph."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from .arrays import Array
+
+
+def row_numbers(matrix: csr_array) -> Array:
+    """Return the row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def components(matrix: csr_array) -> tuple[int, Array, Array]:
+    """Return the number of connected components, and the one of each row and each column."""
+    n, m = matrix.shape
+    starts = np.concatenate([matrix.indptr, np.full(m, matrix.nnz, matrix.indptr.dtype)])
+    links = csr_array((np.ones(matrix.nnz), matrix.indices + n, starts), shape=(n + m, n + m))
+    count, component = connected_components(links, directed=False)
+    return count, component[:n], component[n:]
+
+
+def submatrix(matrix: csr_array, rows: Array, columns: Array) -> csr_array:
+    """Cut out a component, in time that does not depend on the size of the rest."""
+    own = matrix[rows]
+    parts = own.data, np.searchsorted(columns, own.indices), own.indptr
+    return csr_array(parts, shape=(len(rows), len(columns)))
+
+
+def twin_rows(matrix: csr_array) -> tuple[Array, Array]:
+    """Group equal rows: return each row's group, and each group's first row, increasing.
+
+    >>> twin_rows(csr_array([[1, 1], [0, 1], [1, 1]]))
+    (array([0, 1, 0]), array([0, 1]))
+    """
+    n, m = matrix.shape
+    if m < 63 and (matrix.data == 1).all():
+        keys = matrix.astype(np.int64, copy=False) @ (1 << np.arange(m, dtype=np.int64))
+        first = _first_equal(keys)
+    else:
+        first = np.arange(n)
+        degree = np.diff(matrix.indptr)
+        first[degree == 0] = np.argmin(degree) if n else 0
+        for d in np.flatnonzero(np.bincount(degree)[1:] > 1) + 1:
+            rows = np.flatnonzero(degree == d)
+            entries = matrix.indptr[rows, None] + np.arange(d)
+            table = np.hstack([matrix.indices[entries], matrix.data[entries]])
+            first[rows] = rows[_first_equal(table.view(f"V{table.strides[0]}").ravel())]
+    is_first = first == np.arange(n)
+    return (np.cumsum(is_first) - 1)[first], np.flatnonzero(is_first)
+
+
+def _first_equal(keys: Array) -> Array:
+    """Return, for each key, the index of the first key equal to it."""
+    distinct, group = np.unique(keys, return_inverse=True)
+    first = np.full(len(distinct), len(keys))
+    np.minimum.at(first, group, np.arange(len(keys)))
+    return first[group]

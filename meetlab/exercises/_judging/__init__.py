@@ -1,0 +1,1 @@
+"""Reading students' answers, and trying their functions."""

@@ -1,0 +1,140 @@
+"""Reading a student's answer in any reasonable form, and comparing it with the right one."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any
+
+from meetlab.common.names import Name, name_key
+from meetlab.errors import InputError
+from meetlab.families import Family
+
+from ..notes import literal
+from ..problem import Wrong
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Turn the core's refusal of a student's value into feedback."""
+    try:
+        yield
+    except (InputError, TypeError) as error:
+        raise Wrong(f"That cannot be read: {error!s:.300}.") from None
+
+
+def as_family(answer: Any, most: int = 64) -> Family:
+    """Read a family, from the paper's notation or from sets."""
+    # The notation refuses "{{}, ab}", in which ab could be a word. In an exercise it never is.
+    if isinstance(answer, str) and answer.strip() != "{}":
+        answer = re.sub(r"\{\s*\}|set\(\)|[Øø]", "∅", answer)
+    with refusals():
+        # Items are letters here, so {"ab", "c"} can only mean {ab, c}.
+        if isinstance(answer, set | list | tuple) and all(isinstance(s, str) for s in answer):
+            answer = [set(s) - {"∅"} for s in answer]
+        family = Family(answer)
+    if len(family) > most:
+        raise Wrong(f"Use at most {most} sets, not {len(family)}.")
+    return family
+
+
+def as_list(answer: Any, wanted: str) -> list[Any]:
+    """Read any collection; `wanted` describes it to a student who gave something else."""
+    if isinstance(answer, str | bytes | Mapping) or not isinstance(answer, Iterable):
+        empty = " (`{}` is a dict; the empty set is `set()`)" if isinstance(answer, dict) else ""
+        raise Wrong(f"Expected {wanted}, not a value of type {type(answer).__name__}{empty}.")
+    with refusals():
+        return list(answer)
+
+
+def as_set(answer: Any, wanted: str = "a set of objects, such as `{1, 3}`") -> set[Any]:
+    """Read a collection of numbers or strings."""
+    members = as_list(answer, wanted)
+    for member in members:
+        if not isinstance(member, str | Integral):
+            raise Wrong(f"Expected {wanted}, but it holds a {type(member).__name__}.")
+    return set(members)
+
+
+def as_sets(answer: Any, wanted: str = "a set of frozensets") -> set[frozenset[Any]]:
+    """Read a collection of sets."""
+    return {frozenset(as_set(s, f"a set inside {wanted}")) for s in as_list(answer, wanted)}
+
+
+def as_pair(answer: Any, wanted: str) -> list[Any]:
+    """Read two things in order."""
+    pair = as_list(answer, f"a pair {wanted}")
+    if len(pair) != 2 or isinstance(answer, Set):
+        raise Wrong(f"Expected a pair {wanted}.")
+    return pair
+
+
+def as_order(answer: Any, what: str, names: Sequence[Name] | None = None) -> list[Any]:
+    """Read an order, which must list each of `names` once if they are given."""
+    if isinstance(answer, Set):
+        raise Wrong(f"A set has no order: give the {what} as a list.")
+    order = as_list(answer, f"a list of {what}")
+    members = as_set(order, f"a list of {what}")
+    if names is not None and (members != set(names) or len(order) != len(names)):
+        raise Wrong(f"List each of the {what} {literal(sorted(names, key=name_key))} once.")
+    return order
+
+
+def as_number(answer: Any) -> float:
+    """Read a number, or a string such as "4/11"."""
+    try:
+        if isinstance(answer, Real | str) and not isinstance(answer, bool):
+            return float(Fraction(answer) if "/" in str(answer) else answer)  # type: ignore[arg-type]
+    except (ValueError, ArithmeticError):
+        pass
+    raise Wrong("Expected a number, such as `3` or `4 / 11`.")
+
+
+def number_judge(
+    expected: float | Fraction, mistakes: Mapping[str, float | Fraction], otherwise: str
+) -> Callable[[Any], None]:
+    """Accept `expected` to three decimals, and know the numbers that typical mistakes give."""
+
+    def judge(answer: Any) -> None:
+        number = as_number(answer)
+        if abs(number - expected) <= 0.000501:
+            return
+        for reason, value in mistakes.items():
+            if abs(number - value) <= 0.000501:
+                raise Wrong(reason)
+        if number == round(float(expected), 2):
+            raise Wrong("That is rounded too far: give a fraction, or three decimals.")
+        raise Wrong(otherwise)
+
+    return judge
+
+
+def name_mistake(
+    got: Any, expected: Any, mistakes: Mapping[str, Callable[..., Any]], *arguments: Any
+) -> None:
+    """Give the reason for a wrong answer, if a typical mistake makes it from `arguments`."""
+    for reason, mistake in mistakes.items():
+        if got != expected and got == mistake(*arguments):
+            raise Wrong(reason)
+
+
+def check_known(objects: Set[Any], known: Iterable[Any]) -> None:
+    """Refuse an object that the problem does not have."""
+    if unknown := set(objects) - set(known):
+        raise Wrong(f"There is no object {first(unknown)!r}.")
+
+
+def first(names: Iterable[Name]) -> Any:
+    """Return the least name, so that feedback does not depend on hash order."""
+    return min(names, key=name_key)
+
+
+def same_members(
+    got: Set[Any], expected: Set[Any], extra: Callable[[Any], str], missing: Callable[[Any], str]
+) -> None:
+    """Explain the first member that is too many, or else the first that is missing."""
+    if surplus := set(got) - set(expected):
+        raise Wrong(extra(first(surplus)))
+    if lacking := set(expected) - set(got):
+        raise Wrong(missing(first(lacking)))

@@ -1,0 +1,268 @@
+"""Lesson 3: crossings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, islice, permutations, product
+from random import Random
+from statistics import mean, median
+from typing import Any
+
+from meetlab.labels import LabelGraph, count_crossings, minimize_crossings, ordering_steps
+
+from .._judging.answers import as_order, as_pair, name_mistake, number_judge
+from .._judging.functions import Case, FunctionTask
+from ..notes import Block, Code, literal, table
+from ..problem import Problem, Wrong
+from .samples import Rows, attributes_of, random_rows, subsets
+
+_PAIR = "`(objects, labels)`"
+_ORDERS = f"Give a pair of lists {_PAIR}, such as `(['Q', 'P', 'R'], ['b', 'a'])`."
+_STUB = "answer = (..., ...)  # objects, labels"
+_SWEEP_RULE = (
+    "Positions start at 1. Sort the objects by the mean position of their labels; then sort the"
+    " labels by the mean new position of their objects. Ties keep their current order."
+)
+
+
+def graph_of(rows: Rows) -> LabelGraph:
+    """Return the graph, with its labels in alphabetical order."""
+    return LabelGraph(rows, labels=attributes_of(rows))
+
+
+def show_drawing(graph: LabelGraph) -> Code:
+    """Show both orders, and the edges of each object on a line."""
+    lines = ("  ".join(f"{o}–{a}" for u, a in graph.edges if u == o) for o in graph.objects)
+    return Code(
+        f"objects: {' '.join(map(str, graph.objects))}\n"
+        f"labels:  {' '.join(map(str, graph.labels))}\n"
+        "edges:   " + "\n         ".join(lines)
+    )
+
+
+def small_graphs() -> Iterator[Rows]:
+    """Yield graphs with no lone node: all up to 3 objects × 2 labels, then random ones."""
+    for labels, n in product(["a", "ab"], [1, 2, 3]):
+        for rows in product(subsets(labels, least=1), repeat=n):
+            if set().union(*rows) == set(labels):
+                yield {o: set(row) for o, row in enumerate(rows, 1)}
+    rng = Random(0)
+    for n, labels in [(2, "abc"), (3, "abc"), (4, "abcd"), (6, "abcde")] * 8:
+        yield random_rows(rng, n, labels)
+
+
+def _lettered_rows(rng: Random, labels: str) -> Rows:
+    """Draw five objects named by letters, which cannot be taken for positions."""
+    return dict(zip("PQRST", random_rows(rng, 5, labels).values(), strict=True))
+
+
+def _sweep(graph: LabelGraph, start: Any = None) -> tuple[list[Any], list[Any]]:
+    *_, step = islice(ordering_steps(graph, "barycenter", start), 3)
+    return list(step.objects), list(step.labels)
+
+
+def _flawed_sweep(
+    labels_of: Rows, objects: Any, labels: Any, flaw: str = "", centre: Callable[..., Any] = mean
+) -> tuple[list[Any], list[Any]]:
+    objects_of = {a: [o for o in objects if a in labels_of[o]] for a in labels}
+
+    def sort(side: Sequence[Any], neighbours: Any, other: Sequence[Any]) -> list[Any]:
+        nodes = sorted(side) if flaw == "ties" else side
+        return sorted(nodes, key=lambda u: centre([other.index(v) + 1 for v in neighbours[u]]))
+
+    if flaw == "labels first":
+        labels = sort(labels, objects_of, objects)
+        return sort(objects, labels_of, labels), labels
+    moved = sort(objects, labels_of, labels)
+    if flaw == "half":
+        return moved, list(labels)
+    return moved, sort(labels, objects_of, objects if flaw == "stale" else moved)
+
+
+_MISTAKES = {
+    "Only the objects were sorted. A sweep then sorts the labels too.": (
+        partial(_flawed_sweep, flaw="half")
+    ),
+    "The labels were sorted by the objects' old positions. Use the new ones.": (
+        partial(_flawed_sweep, flaw="stale")
+    ),
+    "The labels were sorted first. A sweep starts with the objects.": (
+        partial(_flawed_sweep, flaw="labels first")
+    ),
+    "That sorts by the sum of the positions. Divide by the number of neighbours.": (
+        partial(_flawed_sweep, centre=sum)
+    ),
+    "That sorts by the median position. The barycenter is the mean.": (
+        partial(_flawed_sweep, centre=median)
+    ),
+    "Ties were broken by name. They must keep their current order.": (
+        partial(_flawed_sweep, flaw="ties")
+    ),
+}
+
+
+def _read_orders(answer: Any, graph: LabelGraph | None = None) -> tuple[list[Any], list[Any]]:
+    objects, labels = as_pair(answer, _PAIR)
+    return (
+        as_order(objects, "objects", None if graph is None else graph.objects),
+        as_order(labels, "labels", None if graph is None else graph.labels),
+    )
+
+
+def _compare(got: Any, expected: Any, *arguments: Any) -> None:
+    for side, ours, right in zip(["objects", "labels"], got, expected, strict=True):
+        as_order(ours, side, right)
+        for u, v in combinations(ours, 2):
+            if right.index(u) > right.index(v):
+                raise Wrong(
+                    f"The {side} {u} and {v} are the wrong way round. Compare their barycenters;"
+                    " a tie keeps the current order."
+                )
+
+
+def crossings_by_hand(rng: Random) -> Problem:
+    while True:
+        graph = graph_of(random_rows(rng, 4, "abcd", 1, 2))
+        count = count_crossings(graph)
+        if 4 <= count <= 9:
+            break
+    pairs = [(e, f) for e, f in combinations(graph.edges, 2) if e[0] != f[0]]
+    crossing = [(e, f) for e, f in pairs if str(e[1]) > str(f[1])]
+    mistakes = {
+        "That counts each crossing twice, once from each of its edges.": 2 * count,
+        "Two edges that end at the same label touch, but do not cross.": (
+            count + sum(e[1] == f[1] for e, f in pairs)
+        ),
+    }
+    return Problem(
+        question=["How many pairs of edges cross in this drawing?", show_drawing(graph)],
+        judge=number_judge(
+            count, mistakes, "Take the edges in turn, and count the later edges that cross each."
+        ),
+        hints=[
+            "Edges u–x and v–y cross when u is before v and x is after y.",
+            "For each edge, count the edges from a later object to an earlier label.",
+        ],
+        working=[
+            "An edge crosses those that run from a later object to an earlier label.",
+            Code("\n".join(f"{u}–{x} crosses {v}–{y}" for (u, x), (v, y) in crossing)),
+        ],
+        solution=f"answer = {count}",
+        data={"graph": graph},
+    )
+
+
+def sweep_by_hand(rng: Random) -> Problem:
+    while True:
+        rows = _lettered_rows(rng, "abcd")
+        graph = graph_of(rows)
+        result = _sweep(graph)
+        if result[0] != list(graph.objects) and result[1] != list(graph.labels):
+            break
+
+    def judge(answer: Any) -> None:
+        got = _read_orders(answer, graph)
+        name_mistake(got, result, _MISTAKES, rows, graph.objects, graph.labels)
+        _compare(got, result)
+
+    working: list[Block] = ["Sort the objects by the first table, then the labels by the second."]
+    for step in islice(ordering_steps(graph, "barycenter"), 1, 3):
+        means = [Fraction(score).limit_denominator(10) for score in step.scores.values()]
+        working.append(table([step.side, *step.scores], [["barycenter", *means]]))
+    return Problem(
+        question=[f"Do one barycenter sweep. {_SWEEP_RULE}", show_drawing(graph), _ORDERS],
+        judge=judge,
+        hints=[
+            "Label a is at 1, b at 2, and so on. An object with labels a and d has mean 5/2.",
+            f"The objects come out as {result[0]}. Number them 1 to 5 in that order.",
+        ],
+        working=working,
+        solution=f"answer = {literal(result)}",
+        data={"graph": graph},
+        stub=_STUB,
+    )
+
+
+def beat_barycenter(rng: Random) -> Problem:
+    while True:
+        graph = graph_of(_lettered_rows(rng, "abcde"))
+        stuck = minimize_crossings(graph, "barycenter")
+        better = minimize_crossings(graph, "sifting", start=stuck)
+        # A wide gap leaves room to beat barycenter and still miss the optimum.
+        if better.crossings <= stuck.crossings - 3:
+            break
+
+    def judge(answer: Any) -> None:
+        count = count_crossings(graph, *_read_orders(answer, graph))
+        if count >= stuck.crossings:
+            raise Wrong(f"That has {count} crossings, and barycenter gets {stuck.crossings}.")
+
+    return Problem(
+        question=[
+            f"From this start, barycenter gets no lower than {stuck.crossings}. Find a drawing"
+            " with fewer crossings.",
+            show_drawing(graph),
+            _ORDERS,
+        ],
+        judge=judge,
+        hints=[
+            "Put labels side by side when they share an object, and a rare label at an end.",
+            f"One better drawing has the labels in the order {list(better.labels)}.",
+        ],
+        working=[
+            "Barycenter sorts by means, and never counts crossings. Start from its drawing, and"
+            " move one node at a time to wherever it crosses least. That brings the count down"
+            f" to {better.crossings}."
+        ],
+        solution=f"answer = {literal((list(better.objects), list(better.labels)))}",
+        data={"graph": graph},
+        stub=_STUB,
+    )
+
+
+def _sweep_cases() -> Iterator[Case]:
+    rng = Random(0)
+    for rows in small_graphs():
+        graph = graph_of(rows)
+        starts = list(product(permutations(graph.objects[:4]), permutations(graph.labels)))
+        for objects, labels in rng.sample(starts, min(len(starts), 4)):
+            start = [*graph.objects[4:], *objects], list(labels)
+            yield (rows, *start), _sweep(graph, start)
+
+
+_SWEEP = FunctionTask(
+    "sweep", ["labels_of", "objects", "labels"], _sweep_cases, _read_orders, _compare, _MISTAKES
+)
+
+
+def write_sweep(rng: Random) -> Problem:
+    return _SWEEP.problem(
+        question=[
+            f"Write one barycenter sweep. {_SWEEP_RULE}",
+            "`labels_of` maps each object to its set of labels, and the lists `objects` and"
+            f" `labels` are the current orders. Every node has an edge. Return the new {_PAIR}.",
+        ],
+        hints=[
+            "`labels.index(a) + 1` is the position of label `a`.",
+            "`sorted(objects, key=...)` returns a new list, and leaves ties in their order.",
+            "The objects of label `a` are `[o for o in objects if a in labels_of[o]]`.",
+        ],
+        working="Python's sort is stable, so ties need no code. The second sort sees the first.",
+        body="""
+    def barycenter(neighbours, order):
+        return sum(order.index(v) + 1 for v in neighbours) / len(neighbours)
+
+    objects_of = {a: [o for o in objects if a in labels_of[o]] for a in labels}
+    objects = sorted(objects, key=lambda o: barycenter(labels_of[o], labels))
+    labels = sorted(labels, key=lambda a: barycenter(objects_of[a], objects))
+    return objects, labels
+""",
+    )
+
+
+EXERCISES = [
+    ("crossings-by-hand", "by hand", "Count the crossings", crossings_by_hand),
+    ("sweep-by-hand", "by hand", "One sweep by hand", sweep_by_hand),
+    ("beat-barycenter", "construct", "Beat barycenter", beat_barycenter),
+    ("write-sweep", "write", "Write a barycenter sweep", write_sweep),
+]

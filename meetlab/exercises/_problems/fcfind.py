@@ -1,0 +1,275 @@
+"""Lesson 6: FCFIND."""
+
+from collections.abc import Iterator, Set
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from meetlab.common.names import name_key
+from meetlab.fca import Concept, Context, fcfind, fcfind_steps
+from meetlab.fca.concept import braced
+
+from .._judging.answers import as_list, as_pair, as_set, first
+from .._judging.functions import Case, FunctionTask
+from ..notes import NoteTable, literal, table
+from ..problem import Problem, Wrong
+from .concepts import (
+    EXTENTS,
+    ROWS,
+    as_context,
+    as_extents,
+    ask_for_context,
+    check_closed,
+    context_of,
+    extents_code,
+)
+from .samples import Rows, cross_table, random_rows, small_rows
+
+
+def _trace(K: Context, far: Any = None) -> NoteTable:
+    rows = (
+        [
+            *(braced(frozenset(names)) for names in (step.path, step.intent, step.extent)),
+            "output" if step.kind == "output" else f"duplicate, because of {step.witness}",
+        ]
+        for step in fcfind_steps(K, far)
+        if step.kind in ("output", "duplicate")
+    )
+    return table(["P", "Int", "Ext", "outcome"], rows)
+
+
+def fcfind_by_hand(rng: Random) -> Problem:
+    far = [1, 2]
+    while True:
+        rows = random_rows(rng, 4, "abcd", 2, 3)
+        K = context_of(rows)
+        found = list(fcfind(K, far))
+        if 5 <= len(found) <= 6 and any(s.kind == "duplicate" for s in fcfind_steps(K, far)):
+            break
+    expected = [concept.extent for concept in found]
+    paths = [frozenset(s.path) for s in fcfind_steps(K, far) if s.kind == "output"]
+
+    def judge(answer: Any) -> None:
+        if isinstance(answer, Set):
+            raise Wrong("A set has no order: give the extents as a list.")
+        got = as_extents(answer)
+        check_closed(K, got)
+        for i, extent in enumerate(got):
+            if extent.isdisjoint(far):
+                raise Wrong(f"{braced(extent)} has no far object, so no branch reaches it.")
+            if extent in got[:i]:
+                raise Wrong(f"{braced(extent)} stands twice. The duplicate test stops the second.")
+        for i, extent in enumerate(expected):
+            if extent not in got:
+                raise Wrong(f"An extent is missing: close P = {braced(paths[i])}.")
+        if got != expected:
+            raise Wrong(
+                "Those are the right extents in the wrong order. The walk is depth-first: it"
+                " finishes everything below {1, 2} before it tries {1, 3}."
+            )
+
+    return Problem(
+        question=[
+            "Objects 1 and 2 are far, and ≺ is 1, 2, 3, 4. List the extents that FCFIND outputs,"
+            " in the order in which it outputs them.",
+            cross_table(rows),
+            EXTENTS,
+        ],
+        judge=judge,
+        hints=[
+            "Start from P = {1}. Close it, then add each later object that is not in Ext.",
+            "Stop a branch when Ext gains an object that comes before the one just added. There"
+            f" are {len(found)} outputs.",
+        ],
+        working=[_trace(K, far)],
+        solution=extents_code(found),
+        data={"context": K, "far": far},
+    )
+
+
+def _n_duplicates(K: Context) -> int:
+    return sum(step.kind == "duplicate" for step in fcfind_steps(K))
+
+
+def make_duplicates(rng: Random) -> Problem:
+    wanted = rng.randint(2, 6)
+    while True:
+        rows = random_rows(rng, 4, "abcd")
+        if _n_duplicates(context_of(rows)) == wanted:
+            break
+    given = {1: rows[1], 2: rows[2]}
+
+    def judge(answer: Any) -> None:
+        K = as_context(answer, given)
+        if (count := _n_duplicates(K)) != wanted:
+            raise Wrong(f"Its count of duplicates is {count}, not {wanted}.", _trace(K))
+
+    return Problem(
+        question=ask_for_context(
+            given, f"exactly {wanted} calls of FCFIND stop at the duplicate test when all are far"
+        ),
+        judge=judge,
+        hints=[
+            "If object 1 has every attribute of object 3, then closing {3} brings in 1.",
+            "Check any context to see its trace, then change one cross at a time.",
+        ],
+        working=[cross_table(rows), _trace(context_of(rows))],
+        solution=f"answer = {literal(rows)}",
+        data={"given": given, "n_duplicates": wanted},
+    )
+
+
+def _duplicate_cases() -> Iterator[Case]:
+    calls = {
+        (step.path, step.extent, step.prev_extent): step.kind == "duplicate"
+        for rows in small_rows()
+        for step in fcfind_steps(context_of(rows))
+        if step.kind in ("output", "duplicate")
+    }
+    for (path, extent, previous), expected in calls.items():
+        yield (list(path), set(extent), set(previous)), expected
+
+
+def _read_truth(result: Any) -> bool:
+    if not isinstance(result, bool | np.bool_):
+        raise Wrong(f"Expected True or False, not a {type(result).__name__}.")
+    return bool(result)
+
+
+def _compare_verdicts(got: bool, expected: bool, P: Any, ext: Any, prev_ext: Any) -> None:
+    if expected and not got:
+        raise Wrong(f"Object {first(ext - prev_ext)} is new in Ext and comes before {P[-1]}.")
+    if got and not expected:
+        raise Wrong(f"No object that is new in Ext comes before tail(P) = {P[-1]}.")
+
+
+_DUPLICATE = FunctionTask(
+    "is_duplicate",
+    ["P", "ext", "prev_ext"],
+    _duplicate_cases,
+    _read_truth,
+    _compare_verdicts,
+    mistakes={
+        "That looks at all of Ext. Only objects that are not in PrevExt count.": (
+            lambda P, ext, prev_ext: min(ext) < P[-1]
+        ),
+        "That compares with head(P). The test uses tail(P), the object just added.": (
+            lambda P, ext, prev_ext: min(ext - prev_ext) < P[0]
+        ),
+        "That is always True. tail(P) itself is always new in Ext, so compare with `<`.": (
+            lambda P, ext, prev_ext: True
+        ),
+        "That takes Ext \\ P. An object that the parent's closure brought in is no sign of a"
+        " duplicate: take Ext \\ PrevExt.": (
+            lambda P, ext, prev_ext: any(o < P[-1] for o in ext - set(P))
+        ),
+        "That is the opposite. Return True for a duplicate.": (
+            lambda P, ext, prev_ext: min(ext - prev_ext) >= P[-1]
+        ),
+    },
+)
+
+
+def write_duplicate_test(rng: Random) -> Problem:
+    return _DUPLICATE.problem(
+        question=[
+            "Write FCFIND's duplicate test. Objects are numbers, in their usual order. `P` is the"
+            " sorted list of chosen objects, the set `ext` is its closure, and the set `prev_ext`"
+            " is the parent's extent. Return True if an earlier branch has reached this concept."
+        ],
+        hints=[
+            "`ext - prev_ext` holds the objects that this step brought in.",
+            "It is a duplicate if any of them comes before tail(P), which is `P[-1]`.",
+        ],
+        working="A new object before tail(P) has its own, earlier branch, which gets here first.",
+        body="""
+    return any(o < P[-1] for o in ext - prev_ext)
+""",
+    )
+
+
+_SKIP = """\
+            if not new_cand:
+                continue
+"""
+_FIGURE_2 = f"""\
+def figure_2(rows, far):
+    found = []
+
+    def fcfind(P, prev_ext, cand):
+        intent = set.intersection(*(rows[o] for o in P))
+        ext = {{o for o in rows if intent <= rows[o]}}
+        if any(o < P[-1] for o in ext - prev_ext):
+            return
+        found.append((ext, intent))
+        while cand:
+            o, cand = cand[0], cand[1:]
+            new_cand = [c for c in cand if c not in prev_ext]
+{_SKIP}\
+            fcfind([*P, o], ext, new_cand)
+
+    for o in sorted(far):
+        fcfind([o], set(), [c for c in sorted(rows) if c > o])
+    return found"""
+
+
+def _search_cases() -> Iterator[Case]:
+    for rows in small_rows():
+        for n_far in sorted({1, (len(rows) + 1) // 2, len(rows)}):
+            far = set(range(1, n_far + 1))
+            yield (rows, far), [(set(e), set(i)) for e, i in fcfind(context_of(rows), far)]
+
+
+def _read_concepts(result: Any) -> list[tuple[set[Any], set[Any]]]:
+    pairs = (as_pair(pair, "`(ext, intent)`") for pair in as_list(result, "a list of pairs"))
+    found = [(as_set(ext), as_set(intent, "a set of attributes")) for ext, intent in pairs]
+    return sorted(found, key=lambda c: name_key(frozenset(c[0]))) if type(result) is set else found
+
+
+def _loses_nothing(got: Any, expected: Any, rows: Rows, far: Set[int]) -> None:
+    K = context_of(rows)
+    for ext, intent in got:
+        if not ext <= set(rows) or K.intent(ext) != intent or K.extent(intent) != ext:
+            raise Wrong(f"It outputs {literal((ext, intent))}, which is not a concept.")
+    for ext, intent in expected:
+        if (ext, intent) not in got:
+            raise Wrong(f"It loses {Concept(frozenset(ext), frozenset(intent))!r}.")
+
+
+_SEARCH = FunctionTask("figure_2", ["rows", "far"], _search_cases, _read_concepts, _loses_nothing)
+
+
+def fix_figure_2(rng: Random) -> Problem:
+    return Problem(
+        question=[
+            "The function `figure_2` is FCFIND as the paper's Figure 2 prints it. It should return"
+            " every concept whose extent holds a far object, but it loses some. Edit it so that"
+            " it loses none. It may repeat a concept, but must output only true ones.",
+            f"{ROWS} Objects are numbers, in their usual order, and the set `far` holds the first"
+            " few. Check the function unchanged to see the smallest input on which it fails.",
+        ],
+        judge=_SEARCH.judge,
+        hints=[
+            "Trace the smallest failing input by hand. Which P would give the lost concept?",
+            "What happens in the loop when `o` is the last candidate?",
+            "A call with no candidates has no children, but it still has a concept to output.",
+        ],
+        working=[
+            "The loop skips a call that would have no candidates, so the last candidate is never"
+            " tried. Deleting that test stops the loss.",
+            "The result still repeats concepts. To find each once, also remove the objects of"
+            " `ext` from `cand` before the loop.",
+        ],
+        solution=_FIGURE_2.replace(_SKIP, ""),
+        stub=_FIGURE_2,
+        variable="figure_2",
+    )
+
+
+EXERCISES = [
+    ("fcfind-by-hand", "by hand", "Run FCFIND by hand", fcfind_by_hand),
+    ("make-duplicates", "construct", "Provoke the duplicate test", make_duplicates),
+    ("write-duplicate-test", "write", "Write the duplicate test", write_duplicate_test),
+    ("fix-figure-2", "write", "Find the bug in Figure 2", fix_figure_2),
+]

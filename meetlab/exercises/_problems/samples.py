@@ -1,0 +1,78 @@
+"""Small families, contexts and graphs: random ones to pose, and all the tiny ones to test on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, product
+from random import Random
+from typing import Any, TypeAlias, TypeVar
+
+from meetlab.families import Family
+
+from ..notes import NoteTable, table
+
+T = TypeVar("T")
+
+# Objects 1, 2, … or P, Q, … with their attributes or labels a, b, …
+Rows: TypeAlias = dict[Any, set[str]]
+
+
+def attributes_of(rows: Rows) -> list[str]:
+    """Return the attributes or labels in use, in alphabetical order."""
+    return sorted(set().union(*rows.values()))
+
+
+def subsets(items: Iterable[T], least: int = 0, most: int | None = None) -> list[tuple[T, ...]]:
+    """Return the subsets within the given sizes, small ones first."""
+    pool = list(items)
+    sizes = range(least, (len(pool) if most is None else most) + 1)
+    return [subset for size in sizes for subset in combinations(pool, size)]
+
+
+def random_family(rng: Random, n_sets: int, items: str, least: int = 2, most: int = 3) -> Family:
+    """Draw a family of exactly `n_sets` sets."""
+    return Family(rng.sample(subsets(items, least, most), n_sets))
+
+
+def random_rows(rng: Random, n_objects: int, items: str, least: int = 1, most: int = 3) -> Rows:
+    """Draw distinct rows that use every item."""
+    while True:
+        rows = rng.sample(subsets(items, least, most), n_objects)
+        if set().union(*rows) == set(items):
+            return {o: set(row) for o, row in enumerate(rows, 1)}
+
+
+def family_pairs() -> Iterator[tuple[set[frozenset[str]], set[frozenset[str]]]]:
+    """Yield every pair of families of up to two sets over ab, then larger random pairs."""
+    tiny = subsets(subsets("ab"), most=2)
+    rng = Random(0)
+    larger = (
+        [rng.sample(subsets(items), rng.randint(1, most)) for _ in "FG"]
+        for items, most in [("abc", 2), ("abcd", 3), (["egg", "jam", "milk", "rice", "tea"], 6)]
+        for _ in range(40)
+    )
+    for F, G in (*product(tiny, tiny), *larger):
+        yield set(map(frozenset, F)), set(map(frozenset, G))
+
+
+def small_rows() -> Iterator[Rows]:
+    """Yield contexts: all up to 3 × 3, but for repeated columns and names; then random ones."""
+    for n in (1, 2, 3):
+        objects = range(1, n + 1)
+        for columns in subsets(subsets(objects, least=1), most=3):
+            named = list(zip("abc", columns, strict=False))
+            yield {o: {a for a, owners in named if o in owners} for o in objects}
+    rng = Random(0)
+    for n, items, count in [(4, "abc", 25), (4, "abcd", 10), (5, "abcde", 6), (6, "abcde", 3)]:
+        for _ in range(count):
+            yield {o: {a for a in items if rng.random() < 0.6} for o in range(1, n + 1)}
+    # Each subset is an extent here, so no search can stop early.
+    yield {o: set("abcde") - {a} for o, a in enumerate("abcde", 1)}
+
+
+def cross_table(rows: Rows, **columns: Sequence[object]) -> NoteTable:
+    """Show a context, with any further columns after its attributes."""
+    attributes = attributes_of(rows)
+    lines = (
+        [o, *("×" if a in rows[o] else "" for a in attributes), *(c[i] for c in columns.values())]
+        for i, o in enumerate(rows)
+    )
+    return table(["object", *attributes, *columns], lines)

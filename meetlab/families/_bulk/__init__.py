@@ -1,0 +1,1 @@
+"""MEET of large families by sparse matrix products, tested equal to the definition."""

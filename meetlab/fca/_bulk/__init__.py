@@ -1,0 +1,1 @@
+"""All concepts and covers at once, on packed bit sets."""

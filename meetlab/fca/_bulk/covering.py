@@ -1,0 +1,98 @@
+"""The covering relation of many concepts at once."""
+
+from itertools import count
+
+import numpy as np
+
+from meetlab.common.arrays import Indices, paired, run_starts, uneven_chunks, unpaired
+from meetlab.errors import LimitError, Remedy
+
+from ..all_concepts import Concepts
+from . import packed
+from .clarified import Classes
+from .limits import MAX_COVERS
+from .packed import Words
+
+
+def cover_pairs(concepts: Concepts) -> tuple[Indices, Indices]:
+    """Return the positions (lower, upper) of every cover, sorted.
+
+    With any two concepts, `concepts` must hold all that lie between them.
+    """
+    table, order = concepts._table, concepts._order
+    extents, intents = concepts._extents, concepts._intents
+    if table.has_short_rows():
+        upper, lower = _descents(extents.words, intents.words, order, table.rows, table.objects)
+    else:
+        lower, upper = _descents(
+            intents.words, extents.words, order, table.columns, table.attributes
+        )
+    return unpaired(np.sort(paired(lower, upper, len(order))), len(order))
+
+
+def _descents(
+    extents: Words, intents: Words, order: Indices, rows: Words, objects: Classes
+) -> tuple[Indices, Indices]:
+    """Return (concept, lower cover) pairs.
+
+    Each attribute leads from a concept to the one whose extent is the intersection with its
+    column. That one is a cover when every attribute that it gains leads to it.
+    """
+    from scipy.sparse import csr_array
+
+    def matrix(sets: Words, width: int, weights: Words | None = None) -> csr_array:
+        owners, members = packed.coordinates(sets)
+        values = np.ones(len(owners), np.uint64) if weights is None else weights[owners]
+        starts = owners.searchsorted(np.arange(len(sets) + 1))
+        return csr_array((values, members, starts), shape=(len(sets), width))
+
+    n, total = len(objects), len(order)
+    sizes, intent_sizes = packed.sizes(extents)[order], packed.sizes(intents)[order]
+    costs = sizes * (1 + int(packed.sizes(rows).sum()) // max(1, 4 * n)) + extents.shape[1]
+    parts = list(uneven_chunks(costs, 2**19))
+
+    # An extent's code is the sum of its objects' codes, so one product gives the codes of all
+    # intersections. These are extents too, so distinct codes identify them exactly; and since
+    # the low bits count the objects, one that is too small to be listed matches nothing.
+    for seed in count():
+        weights = _random_words(seed, n) << np.uint64(int(objects.weights.sum()).bit_length())
+        weights += objects.weights.astype(np.uint64)
+        codes = np.concatenate([matrix(extents[order[part]], n) @ weights for part in parts])
+        by_code = np.argsort(codes)
+        codes = codes[by_code]
+        if len(run_starts(codes)) == total:
+            break
+
+    weighted = matrix(rows, 64 * rows.shape[1], weights)
+    pairs, n_pairs = [], 0
+    for part in parts:
+        reached = (matrix(extents[order[part]], n) @ weighted).tocoo()
+        near_first = np.argsort(reached.data)  # sorted look-ups are several times quicker
+        sources, wanted = reached.row[near_first].astype(np.intp), reached.data[near_first]
+        places = codes.searchsorted(wanted).clip(max=total - 1)
+        keys = np.sort(
+            paired(sources + part.start, by_code[places], total)[codes[places] == wanted]
+        )
+        starts = run_starts(keys)
+        above, below = unpaired(keys[starts], total)
+        gained = intent_sizes[below] - intent_sizes[above]
+        pairs.append(keys[starts[np.diff(starts, append=len(keys)) == gained]])
+        n_pairs += len(pairs[-1])
+        if n_pairs > MAX_COVERS:
+            raise LimitError(
+                f"the lattice has more than {MAX_COVERS:,} covers",
+                Remedy("raise {}", "min_extent"),
+                Remedy("ask for one concept's with upper_covers and lower_covers"),
+            )
+    above, below = unpaired(np.concatenate(pairs), total)
+
+    # A sparse product leaves out empty intersections. The empty extent is below whatever has
+    # nothing else below it.
+    if sizes.all():
+        return above, below
+    atoms = np.flatnonzero((np.bincount(above, minlength=total) == 0) & (sizes > 0))
+    return np.append(above, atoms), np.append(below, np.full(len(atoms), sizes.argmin()))
+
+
+def _random_words(seed: int, length: int) -> Words:
+    return np.random.PCG64(seed).random_raw(length)

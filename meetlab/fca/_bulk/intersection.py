@@ -1,0 +1,124 @@
+"""All concepts of a dense table: intersect every extent so far with one column after another."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from meetlab.common.arrays import Indices, chunks, run_starts
+
+from . import packed
+from .clarified import Clarified, Classes
+from .packed import Words
+from .progress import Progress, Search
+
+_CACHED_WORDS = 2**15
+_FIRST_WORDS = 2**10
+
+
+def by_intersection(table: Clarified, min_extent: int, min_intent: int) -> Search:
+    """Add the attributes one by one, updating all concepts at once."""
+    objects, attributes = table.objects, table.attributes
+    multipliers = _multipliers(2 * table.columns.shape[1])
+    n_first = min(len(attributes), (_FIRST_WORDS // table.columns.shape[1]).bit_length())
+    # These get room to spare after the `held` concepts, so that few columns cause a copy.
+    all_extents, all_intents = _first_concepts(table, n_first, multipliers)
+    if min_extent:
+        kept = objects.count(all_extents) >= min_extent
+        all_extents, all_intents = all_extents[kept], all_intents[kept]
+    held = len(all_extents)
+    to_come = int(attributes.weights[n_first:].sum())
+    work = 0
+
+    for j, column in enumerate(table.columns[n_first:], n_first):
+        extents, intents = all_extents[:held], all_intents[:held]
+        word, bit = j >> 6, np.uint64(1 << (j & 63))
+        large = _large_cuts(extents, column, objects, min_extent) if min_extent else slice(None)
+        whole = extents[large]
+        cut = whole & column
+        inside = cut == whole if cut.shape[1] == 1 else packed.sizes(cut ^ whole) == 0
+        intents[large, word] |= inside.ravel() * bit
+        sources = intents[large]
+
+        # An intersection has the attributes of all the extents that it came from. If these
+        # include j, it is one of those extents and nothing new.
+        order, starts = _equal_rows(cut, multipliers)
+        merged = packed.fold_runs(np.bitwise_or, sources.take(order, 0), starts)
+        new = (merged[:, word] & bit == 0).nonzero()[0]
+        work += extents.size + cut.size + sources.size + 8 * len(cut) + 10_000
+        held += len(new)
+        found = int((attributes.count(intents) >= min_intent).sum()) if min_intent else held
+        yield Progress(work, found, held, held)
+
+        cut, merged = cut.take(order[starts[new]], 0), merged.take(new, 0)
+        merged[:, word] |= bit
+        all_extents = _extended(all_extents, len(extents), cut)
+        all_intents = _extended(all_intents, len(intents), merged)
+
+        to_come -= int(attributes.weights[j])
+        if to_come < min_intent:
+            hopeful = np.flatnonzero(attributes.count(all_intents[:held]) + to_come >= min_intent)
+            all_extents, all_intents, held = (
+                all_extents[hopeful],
+                all_intents[hopeful],
+                len(hopeful),
+            )
+    return all_extents[:held], all_intents[:held]
+
+
+def _first_concepts(table: Clarified, n_columns: int, multipliers: Words) -> tuple[Words, Words]:
+    """Intersect every subset of the first columns: so few are cheaper to merge just once."""
+    extents = np.empty((2**n_columns, table.columns.shape[1]), np.uint64)
+    extents[:1] = packed.from_ints([(1 << len(table.objects)) - 1], len(table.objects))
+    for j in range(n_columns):
+        np.bitwise_and(extents[: 2**j], table.columns[j], out=extents[2**j : 2 * 2**j])
+    order, starts = _equal_rows(extents, multipliers)
+    intents = np.zeros((len(starts), table.rows.shape[1]), np.uint64)
+    intents[:, 0] = np.bitwise_or.reduceat(order, starts)  # a subset's position is its bit set
+    return extents.take(order[starts], 0), intents
+
+
+def _large_cuts(extents: Words, column: Words, objects: Classes, min_extent: int) -> Indices:
+    """Return the extents that keep `min_extent` objects of the column."""
+    large = np.empty(len(extents), bool)
+    # NumPy is faster on equal shapes than on one short row, broadcast.
+    columns = np.tile(column, (min(len(extents), _CACHED_WORDS // len(column) + 1), 1))
+    for part in chunks(len(extents), 1, len(columns)):
+        cut = extents[part] & columns[: part.stop - part.start]
+        large[part] = objects.count(cut) >= min_extent
+    return np.flatnonzero(large)
+
+
+def _extended(sets: Words, used: int, more: Words) -> Words:
+    """Put `more` after the first `used` sets, in the same array if it has room."""
+    needed = used + len(more)
+    if needed > len(sets):
+        sets, kept = np.empty((needed + needed // 4 + 256, sets.shape[1]), np.uint64), sets[:used]
+        sets[:used] = kept
+    sets[used:needed] = more
+    return sets
+
+
+@lru_cache(16)
+def _multipliers(count: int) -> Words:
+    return np.random.PCG64(0).random_raw(count)
+
+
+def _equal_rows(sets: Words, multipliers: Words) -> tuple[Indices, Indices]:
+    """Return an order that brings equal rows together, and where each run starts."""
+    if sets.shape[1] == 1:
+        return _runs(sets[:, 0])
+    order, starts = _runs(np.einsum("ij,j->i", sets.view(np.uint32), multipliers))
+    follows = np.ones(len(order), bool)
+    follows[starts] = False
+    repeats = np.flatnonzero(follows)
+    for part in chunks(len(repeats), sets.shape[1]):
+        places = repeats[part]
+        if (sets.take(order[places], 0) != sets.take(order[places - 1], 0)).any():
+            # Two different rows share a hash, so sort the rows themselves.
+            return _runs(sets.view(f"V{8 * sets.shape[1]}").ravel())
+    return order, starts
+
+
+def _runs(keys: Words) -> tuple[Indices, Indices]:
+    order = keys.argsort()
+    return order, run_starts(keys.take(order))

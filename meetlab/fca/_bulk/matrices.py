@@ -1,0 +1,93 @@
+"""Reading which cells of an array, a sparse matrix or a DataFrame are non-zero."""
+
+from collections.abc import Iterable
+from numbers import Number
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meetlab.common.names import Name, axis_names
+from meetlab.errors import InputError, LimitError
+
+from .limits import MAX_CELLS
+from .packed import Words, from_bools, from_coordinates
+
+
+def check_cells(n_objects: int, n_attributes: int) -> None:
+    """Refuse a cross table that is too large to hold."""
+    if n_objects * n_attributes > MAX_CELLS:
+        raise LimitError(
+            f"a context of {n_objects:,} objects × {n_attributes:,} attributes has more than "
+            f"{MAX_CELLS:,} cells; keep fewer objects or drop the rarest attributes"
+        )
+
+
+def read_matrix(
+    matrix: Any, objects: Iterable[Name] | None, attributes: Iterable[Name] | None
+) -> tuple[tuple[Name, ...], tuple[Name, ...], Words]:
+    """Return the objects, the attributes and the packed rows of a matrix."""
+    is_frame, is_sparse = hasattr(matrix, "iloc"), hasattr(matrix, "tocoo")
+    if not (is_frame or is_sparse):
+        # A list goes in as objects, since one string would turn all its numbers into text.
+        matrix = np.asarray(matrix, dtype=object if isinstance(matrix, list | tuple) else None)
+    if matrix.ndim != 2:
+        raise InputError("the matrix must have two dimensions: one row an object, of equal lengths")
+    check_cells(*matrix.shape)
+    n, m = matrix.shape
+    rows, columns = matrix.axes if is_frame else (range(n), range(m))
+    objects = axis_names(rows if objects is None else objects, n, "objects", "row")
+    attributes = axis_names(
+        columns if attributes is None else attributes, m, "attributes", "column"
+    )
+
+    if is_sparse:
+        cells = matrix.tocsr(copy=True)
+        cells.sum_duplicates()
+        cells.eliminate_zeros()
+        cells = cells.tocoo()
+        if (missing := cells.col[np.isnan(cells.data)]).size:
+            raise _missing(attributes[missing.min()])
+        return objects, attributes, from_coordinates(cells.row, cells.col, *cells.shape)
+
+    if not is_frame and matrix.dtype.kind in "biuf" and not np.isnan(matrix).any():
+        return objects, attributes, from_bools(matrix != 0)
+    table = np.empty(matrix.shape, bool, order="F")
+    for j, name in enumerate(attributes):
+        table[:, j] = _non_zero(
+            _values(matrix.iloc[:, j], name) if is_frame else matrix[:, j], name
+        )
+    return objects, attributes, from_bools(table)
+
+
+def _values(column: Any, name: Name) -> NDArray[Any]:
+    if column.hasnans:
+        raise _missing(name)
+    if column.dtype.name == "category":
+        raise _not_numeric(name, "categories")
+    return column.to_numpy()
+
+
+def _non_zero(column: NDArray[Any], name: Name) -> NDArray[np.bool_]:
+    if column.dtype.kind in "mM":
+        raise _not_numeric(name, "times")
+    if column.dtype.kind not in "biuf":
+        for value in column.tolist():
+            if value is None:
+                raise _missing(name)
+            if not isinstance(value, Number | np.bool_):
+                raise _not_numeric(name, repr(value))
+    if (column != column).any():
+        raise _missing(name)
+    return column != 0
+
+
+def _missing(name: Name) -> InputError:
+    return InputError(f"column {name!r} has missing values (NaN); fill them in, with 0 for 'no'")
+
+
+def _not_numeric(name: Name, held: str) -> InputError:
+    return InputError(
+        f"column {name!r} holds {held}, where numbers or True/False are needed; "
+        "drop the column, or make one column for each value with pandas.get_dummies"
+    )

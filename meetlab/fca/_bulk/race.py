@@ -1,0 +1,122 @@
+"""Every concept of a context, by whichever bulk strategy suits it."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from meetlab.common.arrays import Indices
+from meetlab.errors import LimitError, Remedy, as_count
+
+from ..context import Context
+from . import packed
+from .clarified import Clarified
+from .intersection import by_intersection
+from .limits import MAX_CONCEPT_BYTES, MAX_CONCEPTS, MAX_WORK
+from .occurrences import by_occurrences
+from .packed import Words
+from .progress import Progress, Search
+from .sets import Sets
+
+_DENSE = 0.25  # share of crosses from which whole words beat lists of objects
+_VISITS_PER_CONCEPT = 4  # how far past the limit a search may go through concepts that it drops
+_PROBED_LINES = 128
+_WORK_BEFORE_PROBE = 20_000_000
+
+
+def large_concepts(
+    context: Context, table: Clarified, min_extent: int, min_intent: int, limit: int | None
+) -> tuple[Sets, Sets, Indices]:
+    """Return the extents and intents found, and the positions of those that are large enough."""
+    room = MAX_CONCEPT_BYTES // (8 * (table.rows.shape[1] + table.columns.shape[1]))
+    default = min(MAX_CONCEPTS, room)
+    limit = default if limit is None else as_count(limit, "limit")
+
+    searches = _searches(table, min_extent, min_intent)
+    found = _race(searches, _probe(table, min_extent, min_intent), limit, default)
+    extents = Sets(found[0], table.objects, context.objects)
+    intents = Sets(found[1], table.attributes, context.attributes)
+    kept = np.flatnonzero((extents.sizes >= min_extent) & (intents.sizes >= min_intent))
+    if len(kept) > limit:
+        raise _too_many(f"there are more than {limit:,} concepts")
+    return extents, intents, kept
+
+
+def _is_dense(table: Clarified) -> bool:
+    return bool(
+        packed.sizes(table.rows).sum() >= _DENSE * len(table.objects) * len(table.attributes)
+    )
+
+
+def _searches(table: Clarified, min_extent: int, min_intent: int) -> list[Search]:
+    """Return the search that suits the table, and its mirror image if that may prune better."""
+    n, m = len(table.objects), len(table.attributes)
+    dense = _is_dense(table)
+    strategy = by_intersection if dense else by_occurrences
+
+    def mirrored() -> Search:
+        intents, extents = yield from strategy(table.transposed(), min_intent, min_extent)
+        return extents, intents
+
+    # Adding attributes shrinks extents, so the plain search prunes by min_extent; the mirrored
+    # one adds objects and prunes by min_intent.
+    plain = strategy(table, min_extent, min_intent)
+    if m <= n if dense else table.has_short_rows():
+        return [plain, mirrored()] if min_intent > 1 else [plain]
+    return [mirrored(), plain] if min_extent > 1 else [mirrored()]
+
+
+def _probe(table: Clarified, min_extent: int, min_intent: int) -> Generator[Progress, None, None]:
+    """Search the longest lines alone, where a runaway shows at a fraction of the cost."""
+    by_row, by_column = (
+        packed.sizes(lines[-_PROBED_LINES:]) for lines in (table.rows, table.columns)
+    )
+    if by_row.sum() > by_column.sum():
+        table, min_extent, min_intent = table.transposed(), min_intent, min_extent
+    if len(table.attributes) > 4 * _PROBED_LINES and not _is_dense(table):
+        yield from by_occurrences(table.longest_columns(_PROBED_LINES), min_extent, min_intent)
+
+
+def _race(
+    searches: list[Search], probe: Generator[Progress, None, None], limit: int, default: int
+) -> tuple[Words, Words]:
+    """Give the searches equal work, and return the answer of the first to finish.
+
+    The probe joins a long race. It gives no answer, but may show that there are too many.
+    """
+    most_held = max(limit, default)
+    most_visited = _VISITS_PER_CONCEPT * max(limit, MAX_CONCEPTS)
+    most_work = MAX_WORK * most_held // default
+    work: dict[Generator[Progress, None, object], int] = dict.fromkeys([*searches, probe], 0)
+    try:
+        while work.keys() - {probe}:
+            search = min(work, key=lambda each: work[each] + _WORK_BEFORE_PROBE * (each is probe))
+            try:
+                progress = next(search)
+            except StopIteration as finished:
+                if search is not probe:
+                    return finished.value
+                del work[probe]
+                continue
+            if progress.found > limit + 1:  # the top may yet prove too small
+                raise _too_many(f"there are more than {limit:,} concepts")
+            work[search] = progress.work
+            if sum(work.values()) > most_work:
+                raise _too_many(f"the search takes too long for a limit of {limit:,} concepts")
+            if progress.held > most_held + 1 or progress.visited > most_visited:
+                search.close()
+                del work[search]
+        raise _too_many(f"the search passes through more than {most_held:,} concepts")
+    finally:
+        # A notebook keeps the traceback, and with it whatever the searches still hold.
+        for search in work:
+            search.close()
+
+
+def _too_many(problem: str) -> LimitError:
+    return LimitError(
+        problem,
+        Remedy("keep only larger ones with a higher {}", "min_extent"),
+        Remedy("with a higher {}", "min_intent"),
+        Remedy("keep fewer objects or attributes with K.restrict(...)"),
+        Remedy("raise {} if you have the memory", "limit"),
+    )

@@ -1,0 +1,1 @@
+"""The default ordering method, which combines several techniques."""

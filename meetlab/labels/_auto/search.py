@@ -1,0 +1,133 @@
+"""The default method: merge twins, split components, and search each as hard as its size allows.
+
+All effort is counted from the sizes of the graph, never timed, so a seed always gives one result.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from meetlab.common.arrays import Array, split_by
+from meetlab.common.sparse import components, submatrix
+
+from .._solvers.eigenvectors import spectral_coordinates
+from ..crossings import crossings_of
+from ..drawing import OrderingStep
+from ..graph import Side
+from .arrangement import arrange_columns
+from .batches import by_centres
+from .evolution import evolve
+from .polish import polish_both, polish_rows
+from .twins import MergedGraph
+
+# Budgets for a component of n rows and m columns. Each is divided by the work of one unit.
+_STARTS = 2_560  # / m: the random starts of the arrangement
+_ARRANGEMENT_SWEEPS = 100_000_000  # / m²
+_TRIALS = 180_000  # / (n · m): the arrangements whose crossings are counted
+_FINALISTS = 60_000  # / (n · m): those of them that are also sifted
+_GENERATIONS = 20_000_000  # / (n² · m)
+_CENTRE_SWEEPS = 2_000_000  # / edges
+_MOST_AFFINITIES = 10_000_000
+_FULL_SEARCHES = 4  # Components share this many times the effort of a connected graph.
+
+
+def auto_steps(
+    start: OrderingStep, fixed: Side | None, rng: np.random.Generator
+) -> Iterator[OrderingStep]:
+    """Yield the drawing after each phase of the search."""
+    merged = MergedGraph(start, fixed)
+    return _both_sides(merged, rng) if fixed is None else _one_side(merged, rng)
+
+
+def _one_side(merged: MergedGraph, rng: np.random.Generator) -> Iterator[OrderingStep]:
+    columns, has_edges = merged.fixed_order, np.diff(merged.matrix.indptr) > 0
+    linked, isolated = np.flatnonzero(has_edges), np.flatnonzero(~has_edges)
+    matrix = merged.matrix[linked]
+    rows = by_centres(matrix, columns)
+    order = np.append(linked[rows], isolated)
+    yield merged.step(order, columns, kind="search", sweep=1, phase="weighted barycenters")
+    order = np.append(linked[polish_rows(matrix, rows, columns, rng)], isolated)
+    yield merged.step(order, columns, kind="search", sweep=2, phase="sifting")
+
+
+def _both_sides(merged: MergedGraph, rng: np.random.Generator) -> Iterator[OrderingStep]:
+    matrix = merged.matrix
+    x, y = (points[:, 0] for points in spectral_coordinates(matrix)[:2])
+    rows, columns = np.argsort(x, kind="stable"), np.argsort(y, kind="stable")
+    # In the Fiedler order each component is one run of rows and one of columns, and stays there.
+    count, row_part, column_part = components(matrix)
+    runs = zip(split_by(row_part[rows], count), split_by(column_part[columns], count), strict=True)
+    searches = []
+    for r, c in runs:
+        if min(len(r), len(c)) > 1:
+            own_rows, own_columns = np.sort(rows[r]), np.sort(columns[c])
+            own = matrix if count == 1 else submatrix(matrix, own_rows, own_columns)
+            fiedler = own_rows.searchsorted(rows[r]), own_columns.searchsorted(columns[c])
+            effort = min(1, _FULL_SEARCHES * own.nnz / matrix.nnz)
+            search = search_component(own, *fiedler, rng, effort)
+            searches.append((r, c, own_rows, own_columns, search))
+    for sweep, phase in enumerate(("Fiedler order", "label search", "sifting"), start=1):
+        total = 0.0
+        for r, c, own_rows, own_columns, search in searches:
+            row_order, column_order, crossings = next(search)
+            rows[r], columns[c] = own_rows[row_order], own_columns[column_order]
+            total += crossings
+        kind, scores = ("spectral", (x, y)) if sweep == 1 else ("search", ())
+        yield merged.step(rows, columns, total, scores, kind=kind, sweep=sweep, phase=phase)
+
+
+def search_component(
+    matrix: csr_array, rows: Array, columns: Array, rng: np.random.Generator, effort: float = 1
+) -> Iterator[tuple[Array, Array, float]]:
+    """Yield (rows, columns, crossings) of a connected graph: as given, searched, and sifted."""
+    crossings = crossings_of(matrix, rows, columns)
+    yield rows, columns, crossings
+    if crossings:
+        if matrix.shape[0] >= matrix.shape[1]:
+            found = _column_search(matrix, columns, effort, rng)
+        else:
+            found = _column_search(matrix.T.tocsr(), rows, effort, rng)[::-1]
+        if (fewer := crossings_of(matrix, *found)) < crossings:
+            (rows, columns), crossings = found, fewer
+    yield rows, columns, crossings
+    yield polish_both(matrix, rows, columns, crossings, rng)
+
+
+def _column_search(
+    matrix: csr_array, fiedler: Array, effort: float, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    n, m = matrix.shape
+    n_trials = min(_TRIALS // (n * m), 48)
+    seeds = [fiedler]
+    if n_trials < 2:
+        # With many columns the Fiedler vector may describe only one loosely attached corner.
+        seeds = [_centre_sweeps(matrix, seed) for seed in (fiedler, rng.permutation(m))]
+    trials = np.array(seeds)
+    sweeps = min(_ARRANGEMENT_SWEEPS // m**2, 2 + m // 16, 4)
+    affinities = min(m**2, (np.diff(matrix.indptr).astype(float) ** 2).sum())
+    if sweeps and affinities <= _MOST_AFFINITIES:
+        n_starts = int(effort * min(_STARTS // m, 2 * m))
+        starts = np.vstack([trials, rng.random((n_starts, m)).argsort(axis=1)])
+        trials = np.vstack([trials, arrange_columns(matrix, starts, sweeps)])
+    if n_trials < 2:
+        drawings = ((by_centres(matrix, trial), trial) for trial in trials[:5])
+        return min(drawings, key=lambda drawing: crossings_of(matrix, *drawing))
+    weights = matrix.toarray()
+    return evolve(
+        # Single precision is enough to rank the trials, if no weight is left so small as to vanish.
+        np.maximum(weights, 1e-18 * (weights > 0)).astype(np.float32),
+        trials[:n_trials],
+        finalists=min(max(_FINALISTS // (n * m), 1), 12),
+        generations=int(effort * min(_GENERATIONS // (n * n * m), 24)),
+        patience=10 + m // 4,
+        rng=rng,
+    )
+
+
+def _centre_sweeps(matrix: csr_array, columns: Array) -> Array:
+    """Sort the two sides by their centres in turn, and return the order of the columns."""
+    flipped = matrix.T.tocsr()
+    for _ in range(min(_CENTRE_SWEEPS // matrix.nnz, matrix.shape[1] // 20, 50)):
+        columns = by_centres(flipped, by_centres(matrix, columns))
+    return columns

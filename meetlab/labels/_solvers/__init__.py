@@ -1,0 +1,1 @@
+"""Eigenvectors and integer programs, on plain arrays."""

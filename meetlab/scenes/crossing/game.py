@@ -1,0 +1,152 @@
+"""Beat the algorithm: a drawing that the student reorders, and the counts to beat."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from meetlab.common.arrays import places
+from meetlab.errors import LimitError, Remedy
+from meetlab.labels import LabelGraph, OrderingStep, minimize_crossings
+from meetlab.labels.graph import Side
+
+from ..fonts import fit
+from ..marks import Action, Mark, box, text
+from ..parts import heading
+from ..scene import WIDTH, Scene
+from .columns import TONES, Columns, measure
+from .run import MOST_DRAWN_EDGES, MOST_DRAWN_NODES, is_small
+from .words import SIDES, crossings, name_of, number, sizes
+
+_BOARD_LEFT = 550
+_BOARD_WIDTH = WIDTH - _BOARD_LEFT - 1
+
+
+class Optimum(NamedTuple):
+    """The fewest crossings found, and whether it is proved that there can be no fewer."""
+
+    crossings: float
+    is_proved: bool
+
+    @classmethod
+    def of(cls, start: OrderingStep, fixed: Side | None) -> "Optimum":
+        """Solve a graph exactly if that is quick, and else as well as "auto" can."""
+        matrix = start.graph.matrix
+        # Past all of these, a proof can take many seconds.
+        if fixed or min(matrix.shape) <= 10 or sum(matrix.shape) <= 26 or matrix.nnz <= 45:
+            with suppress(LimitError):
+                return cls.proved(start, fixed)
+        found = minimize_crossings(start.graph, "auto", start, fixed).crossings
+        return cls(found, found == 0)
+
+    @classmethod
+    def proved(cls, start: OrderingStep, fixed: Side | None) -> "Optimum":
+        """Solve a graph exactly, or raise LimitError."""
+        return cls(minimize_crossings(start.graph, "exact", start, fixed).crossings, True)
+
+
+@dataclass(frozen=True)
+class Game:
+    """The student's drawing, and what the algorithms make of the same start."""
+
+    start: OrderingStep
+    fixed: Side | None
+    drawing: OrderingStep
+    barycenter: float
+    optimum: Optimum
+    last_move: str = ""
+
+    @classmethod
+    def begin(cls, start: OrderingStep, fixed: Side | None, optimum: Optimum | None) -> "Game":
+        """Start a game, with the graph's `optimum` if an earlier game found it."""
+        if not is_small(start.graph):
+            raise LimitError(
+                f"playing takes up to {MOST_DRAWN_NODES} nodes a side and {MOST_DRAWN_EDGES} "
+                f"edges, not {start.graph!r}",
+                "use a smaller graph",
+                Remedy("set {}", "play", False),
+            )
+        barycenter = minimize_crossings(start.graph, "barycenter", start, fixed).crossings
+        found, is_proved = optimum or Optimum.of(start, fixed)
+        return cls(start, fixed, start, barycenter, Optimum(min(found, barycenter), is_proved))
+
+    def dragged(self, side: Side, node: int, top: float) -> "Game":
+        """Return the game after a node's handle is dragged so that its upper edge is at `top`."""
+        view, order = _columns(self.start.graph), self.drawing.orders(side)[0]
+        tops = np.array([view.row(side, y)[1] for y in view.slots(side)])
+        here, there = places(order)[node], int(abs(tops - top).argmin())
+        if here == there:
+            return self
+        drawing = self.drawing.reordered(side, np.insert(np.delete(order, here), there, node))
+        move = f"{name_of(drawing.graph, side, node)} is now at position {there + 1}. "
+        return replace(self, drawing=drawing, last_move=move)
+
+
+def game_scene(game: Game) -> Scene:
+    """Record the student's drawing, with a handle on each node that may move."""
+    step, graph = game.drawing, game.start.graph
+    view = _columns(graph)
+    scene = Scene(f"beat the algorithm on {sizes(graph)}", max(view.bottom + 26, 240))
+    scene.keep(*view.frame(), text(0, scene.height - 11, view.note(step), 12, "muted"))
+    for key, mark in view.marks(step).items():
+        # A name with a tooltip would take the pointer from the handle behind it.
+        is_on_handle = key.split()[0] != game.fixed
+        scene.keep(mark._replace(tip="") if is_on_handle else mark, key=key)
+    for side in (side for side in SIDES if side != game.fixed):
+        heights, place = view.heights(step, side), places(step.orders(side)[0])
+        for node, name in enumerate(getattr(graph, side)):
+            handle = box(
+                *view.row(side, heights[node]),
+                "faint",
+                TONES[side],
+                size=6,
+                layer=0,
+                width=0.5,
+                glide=True,
+            )
+            action = Action("drag", "move", (side, node), (0, view.pitch(side)))
+            tip = f"{name}, {side[:-1]} at position {place[node] + 1}"
+            scene.keep(handle.on(action, tip), key=f"handle {side} {node}")
+    scene.keep(*_scoreboard(game), key="board")
+    scene.end_step(f"{game.last_move}Your drawing has {crossings(step)}{_verdict(game)}.")
+    return scene
+
+
+def _columns(graph: LabelGraph) -> Columns:
+    measures = measure(graph, 280)
+    return Columns(graph, measures, 5, 4, _BOARD_LEFT - 40 - measures.margins)
+
+
+def _scoreboard(game: Game) -> list[Mark]:
+    rows = [
+        ("You", game.drawing.crossings, "waste"),
+        ("Barycenter", game.barycenter, "muted"),
+        ("Optimum" if game.optimum.is_proved else "Best known", game.optimum.crossings, "kept"),
+    ]
+    most = max(game.start.crossings, game.drawing.crossings) or 1
+    marks = [heading(_BOARD_LEFT, 16, "Crossings")]
+    for row, (who, count, tone) in enumerate(rows):
+        y, shown = 52 + 56 * row, fit(number(count), 90, 20, bold=True)
+        marks += [
+            text(_BOARD_LEFT, y, who, 15),
+            text(WIDTH - 1, y, shown, 20, tone, anchor="end", bold=True, tip=number(count)),
+            box(_BOARD_LEFT, y + 14, _BOARD_WIDTH, 10, "faint", layer=1),
+            box(_BOARD_LEFT, y + 14, _BOARD_WIDTH * count / most, 10, tone, glide=True),
+        ]
+    return marks
+
+
+def _verdict(game: Game) -> str:
+    # Sums of fractional weights differ by rounding error from one drawing to another.
+    behind, to_go = (
+        0 if np.isclose(game.drawing.crossings, rival, 1e-12, 0) else game.drawing.crossings - rival
+        for rival in (game.barycenter, game.optimum.crossings)
+    )
+    if behind > 0:
+        return f", {number(behind)} more than barycenter reaches from the same start"
+    standing = f": you {'beat' if behind else 'match'} barycenter"
+    best = "the optimum" if game.optimum.is_proved else "the best known drawing"
+    if to_go > 0:
+        return f"{standing}, and {best} has {number(to_go)} fewer"
+    return f"{standing} and {'improve on' if to_go else 'reach'} {best}"

@@ -1,0 +1,90 @@
+"""A large label graph drawn as its matrix, with the rows and columns in a drawing's order."""
+
+import numpy as np
+
+from meetlab.common.arrays import Array, places
+from meetlab.common.sparse import row_numbers
+from meetlab.labels import LabelGraph, OrderingStep
+
+from ..fonts import fit, text_width
+from ..marks import Mark, box, image, text
+
+_HEIGHT, _NAME_PITCH, _FONT = 290, 14.2, 12
+_MOST_BANDS = 145  # Each is then at least two units thick.
+_INK = (30, 130, 200)  # A bitmap cannot follow the theme; this blue shows on both.
+_SHADES = 7
+
+
+class Matrix:
+    """Places the matrices of one graph, with their names, in a given width."""
+
+    def __init__(self, graph: LabelGraph, left: float, top: float, width: float) -> None:
+        self.graph, matrix = graph, graph.matrix
+        self.rows, self.shape = row_numbers(matrix), matrix.shape
+        degree = np.bincount(matrix.indices, minlength=len(graph.labels))
+        self.commonest = np.argsort(-degree, kind="stable")[:100]
+        longest = max((text_width(str(graph.labels[j]), _FONT) for j in self.commonest), default=0)
+        self.label_room = min(longest + 1, 90)
+        # Objects are named if the labels leave room, and else numbered.
+        spare = max(width - _NAME_PITCH * len(graph.labels), width - 520)
+        self.names_objects = spare >= 90
+        number_room = text_width(f"{len(graph.objects):,}", _FONT) + 7
+        self.object_room = min(spare, width * 0.33) if self.names_objects else number_room
+        self.left, self.top = left + self.object_room, top + self.label_room + 5
+        self.width = width - self.object_room - 1
+        self.middle, self.bottom = self.left + self.width / 2, self.top + _HEIGHT
+        self.bands = [max(min(count, _MOST_BANDS), 1) for count in self.shape]
+
+    def frame(self) -> list[Mark]:
+        """Return the outline."""
+        return [box(self.left, self.top, self.width, _HEIGHT, stroke="line")]
+
+    def marks(self, step: OrderingStep) -> dict[str, Mark]:
+        """Return the matrix in a drawing's order, and as many names as fit beside it."""
+        marks = {"matrix": image(self.left, self.top, self.width, _HEIGHT, self._pixels(step))}
+        n_objects, n_labels = self.shape
+        across = self.left + (places(step.label_order) + 0.5) * self.width / max(n_labels, 1)
+        taken: list[float] = []
+        for rank, column in enumerate(self.commonest):
+            x, name = across[column], str(self.graph.labels[column])
+            is_free = all(abs(x - other) >= _NAME_PITCH - 0.2 for other in taken)
+            if is_free and x <= self.left + self.width - 6:
+                taken.append(x)
+                words = fit(name, self.label_room, _FONT)
+                marks[f"labels {rank}"] = text(
+                    x, self.top - 5, words, _FONT, "second", tip=name, angle=90, glide=True
+                )
+        stride = max(-(-n_objects // (18 if self.names_objects else 5)), 1)
+        for place in range((stride - 1) // 2, n_objects, stride):
+            name = f"{place + 1:,}"
+            if self.names_objects:
+                name = str(self.graph.objects[step.object_order[place]])
+            y, words = (place + 0.5) / n_objects * _HEIGHT, fit(name, self.object_room - 6, _FONT)
+            marks[f"objects {place}"] = text(
+                self.left - 5, self.top + y, words, _FONT, "first", tip=name, anchor="end"
+            )
+        return marks
+
+    def note(self, _step: OrderingStep) -> str:
+        """Say how to read the matrix."""
+        cells = "A filled cell is an edge."
+        if max(self.shape) > _MOST_BANDS:
+            cells = "Stronger colour means more edges."
+        return f"Too large for lines: a row for each object, a column for each label. {cells}"
+
+    def _pixels(self, step: OrderingStep) -> Array:
+        down, across = (
+            places(order) * bands // max(len(order), 1)
+            for order, bands in zip((step.object_order, step.label_order), self.bands, strict=True)
+        )
+        cell = down[self.rows] * self.bands[1] + across[self.graph.matrix.indices]
+        edges = np.bincount(cell, minlength=np.prod(self.bands)).reshape(self.bands)
+        density = edges.astype(float)
+        if edges.any():
+            density /= np.outer(np.bincount(down), np.bincount(across))
+            # A few crowded cells must not wash out the rest.
+            density /= np.quantile(density[edges > 0], 0.9)
+        shade = np.ceil(np.minimum(density, 1) ** 0.75 * _SHADES) / _SHADES
+        pixels = np.empty((*self.bands, 4), np.uint8)
+        pixels[..., :3], pixels[..., 3] = _INK, 255 * shade
+        return pixels

@@ -1,0 +1,285 @@
+"""The scene of FCFIND: its tree, code, variables, cross table and results."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+
+from meetlab.common.bits import bit_set, members
+from meetlab.common.names import Name, plural
+from meetlab.errors import LimitError
+from meetlab.fca import Context, FCFindStep, concepts, far_first_order, fcfind_steps
+
+from ..marks import box, text
+from ..parts import Sample, chip, chip_width, heading, legend, spoken_set
+from ..scene import MAX_STEPS, WIDTH, Panel, Scene
+from .code import Code
+from .cross_table import CrossTable
+from .results import ConceptList, LatticeView
+from .tree import Tree
+from .words import (
+    closure_caption,
+    closure_question,
+    duplicate_question,
+    opening_caption,
+    outcome_caption,
+)
+
+_TREE, _TABLE = "Set-enumeration tree", "Cross table"
+_TREE_WIDTH, _CODE_LEFT, _TOP = 402, 414, 26
+# Bounds on finding the complete result of a run that is cut.
+_MOST_CONCEPTS, _MOST_CONCEPT_BITS, _MOST_UNRECORDED_WORK = 250_000, 2 * 10**9, 30_000_000
+_MOST_LISTED_AT_THE_END = 1000
+_LEGEND = [
+    Sample(
+        partial(chip, words=words, tone=tone, size=11, dashed=tone == "muted"),
+        chip_width(words, 11),
+        meaning,
+    )
+    for words, tone, meaning in [
+        ("P", "kept", "output"),
+        ("✗", "waste", "duplicate"),
+        ("P", "muted", "never computed"),
+    ]
+]
+
+
+def fcfind_scene(
+    context: Context,
+    far: Collection[Name],
+    printed: bool = False,
+    all_subsets: bool = False,
+    lattice: bool = False,
+) -> Scene:
+    """Record a run: two steps for each call (its closure, its outcome), one for any other node."""
+    return _Recorder(context, far, printed, all_subsets, lattice).scene
+
+
+class _Recorder:
+    def __init__(
+        self,
+        context: Context,
+        far: Collection[Name],
+        printed: bool,
+        all_subsets: bool,
+        lattice: bool,
+    ) -> None:
+        self.context = context = context.restrict(far_first_order(context, far))
+        self.far, self.printed = far, printed
+        steps, self.is_cut = _recordable(fcfind_steps(context, far, printed))
+        self.found: dict[int, int] = {}  # extent: its row in the list
+        outputs = _outputs(steps)
+        self.everything = _answer(context, far) if printed or self.is_cut else outputs
+        self.reached = self.everything
+        if printed:
+            self.reached = _reached_as_printed(context, far) if self.is_cut else outputs
+
+        name = "Figure 2 as printed" if printed else "FCFIND"
+        self.code = Code(_CODE_LEFT, _TOP, WIDTH - _CODE_LEFT, printed)
+        self.scene = Scene(f"{name} on {plural(len(context.objects), 'object')}", self.code.bottom)
+        self.foldable: set[tuple[Name, ...]] = {()}
+        self.tree = Tree(steps, context.objects, all_subsets)
+        self._lay_out_tree(all_subsets)
+        self.lattice = LatticeView(self.scene, context) if lattice else None
+        self._lay_out_table(len(outputs))
+
+        self.scene.flash(*self.code.spotlight("main"), *self.code.values([None] * 5))
+        self.scene.end_step(opening_caption(context.objects, far))
+        for step in steps:
+            self._visit(step)
+        self._conclude(sum(map(_is_call, steps)))
+
+    def _lay_out_tree(self, all_subsets: bool) -> None:
+        scene, tree, height = self.scene, self.tree, self.code.bottom - _TOP - 26
+        fitting = min((_TREE_WIDTH - 4) / tree.size[0], (height - 4) / tree.size[1], 1.2)
+        zoom = fitting if fitting >= 0.72 else 1
+        scene.panels.append(Panel(_TREE, 0, _TOP, _TREE_WIDTH, height, tree.size, zoom, True))
+        scene.keep(
+            heading(0, 11, "Tree of subsets P"),
+            heading(_CODE_LEFT, 11, "Figure 2 as printed" if self.printed else "Pseudocode"),
+            box(0.5, _TOP - 1, _TREE_WIDTH + 1, height + 2, stroke="line", width=0.7),
+            *legend(1, self.code.bottom - 10, _LEGEND),
+            *self.code.listing(),
+        )
+        scene.keep(*tree.root(), panel=_TREE)
+        if all_subsets:
+            scene.keep(*tree.faint_links(), panel=_TREE)
+            for path in tree.paths[1:]:
+                scene.keep(*tree.faint_node(path), key=tree.key(path), panel=_TREE)
+
+    def _lay_out_table(self, n_found: int) -> None:
+        """Put the cross table beside the list of concepts, or above it if it is wide."""
+        scene, top = self.scene, self.scene.height + 14
+        table = CrossTable(self.context, self.far, _TREE_WIDTH - 12)
+        is_beside = table.attributes == self.context.attributes and table.cell_width >= 18
+        self.table = table = table if is_beside else CrossTable(self.context, self.far, WIDTH - 12)
+        self.table_top = top + 20 + table.header_height
+        height = max(min(table.size[1] + 1, 220), 4)
+        scene.panels.append(
+            Panel(_TABLE, 0, self.table_top, table.size[0] + 12, height, table.size)
+        )
+        scene.keep(
+            heading(0, top + 9, "Cross table"), text(92, top + 9, table.left_out, 12, "muted")
+        )
+        scene.keep(*table.headers(self.table_top))
+        scene.keep(*table.rows(), key="table", panel=_TABLE)
+
+        n_rows = max(n_found, min(len(self.everything or ()), n_found + _MOST_LISTED_AT_THE_END))
+        list_height = 42 + 20 * min(max(n_rows, 1), 6)
+        bottom = self.table_top + height
+        area = _CODE_LEFT, top, WIDTH - _CODE_LEFT, max(bottom - top, list_height)
+        area = area if is_beside else (0, bottom + 10, WIDTH, list_height)
+        self.results = ConceptList(scene, self.context, area, n_rows)
+        scene.height = area[1] + area[3]
+
+    def _visit(self, step: FCFindStep) -> None:
+        scene, tree, path = self.scene, self.tree, step.path
+        scene.keep(tree.link(step), panel=_TREE)
+        if path[:-1] not in self.foldable:
+            self.foldable.add(path[:-1])
+            scene.keep(tree.fold(path[:-1]), panel=_TREE)
+        scene.follow(_TREE, *tree.centre(path))
+        scene.follow(_TABLE, 0, self.table.row_y(bit_set(step.P)))
+        if _is_call(step):
+            self._close(step)
+
+        is_repeat = bit_set(step.Ext) in self.found
+        if step.kind == "output" and not is_repeat:
+            self._add(bit_set(step.Ext), bit_set(step.Int), "kept")
+        scene.keep(*tree.node(step, shown_at=len(scene.frames)), key=tree.key(path), panel=_TREE)
+        self._light(step, "waste" if step.kind == "duplicate" else "kept")
+        scene.flash(*self.code.spotlight("main" if step.kind == "near" else step.kind))
+        row = self.found.get(bit_set(step.Ext)) if _is_call(step) else None
+        if row is not None:
+            self.results.point_at(row, "waste" if is_repeat else "ink")
+        questions = duplicate_question(step) if _is_call(step) else []
+        scene.end_step(
+            outcome_caption(step, None if row is None else row + 1, is_repeat), questions
+        )
+
+    def _close(self, step: FCFindStep) -> None:
+        """Record the step that computes Int and Ext, and the previews of both questions."""
+        scene, code = self.scene, self.code
+        node, key = self.tree.open_node(step.path), self.tree.key(step.path)
+        scene.preview(*self.tree.spotlight(step.path), panel=_TREE)
+        scene.preview(*node, key=key, panel=_TREE)
+        scene.preview(*self.table.spotlight(bit_set(step.P)), panel=_TABLE)
+        unknown = step.path, step.prev_extent, None, None, step.candidates
+        scene.preview(*code.spotlight("close"), *code.values(unknown))
+        self._light(step, "kept")
+        scene.flash(*node, key=key, panel=_TREE)
+        scene.flash(*code.spotlight("close"))
+        # The student works the closure out from the table.
+        shown = self.table.objects if self.table.shows_rows(bit_set(step.P)) else ()
+        scene.end_step(closure_caption(step), closure_question(step, shown))
+        scene.preview_last_step()
+
+    def _light(self, step: FCFindStep, tone: str) -> None:
+        scene, table = self.scene, self.table
+        scene.flash(*self.tree.spotlight(step.path), panel=_TREE)
+        if step.kind == "near":
+            scene.flash(*table.spotlight(bit_set(step.P)), panel=_TABLE)
+            scene.flash(*self.code.values([None] * 5))
+            return
+        # At a node that is never computed, the variables are still those of its parent's call.
+        path = step.path if _is_call(step) else step.path[:-1]
+        lit = table.spotlight(
+            self.context.object_bits(path), bit_set(step.Ext), bit_set(step.Int), tone
+        )
+        scene.flash(*lit, panel=_TABLE)
+        values = path, step.prev_extent, step.extent, step.intent, step.candidates
+        scene.flash(*self.code.values(values))
+        if self.lattice:
+            self.lattice.point_at(bit_set(step.Ext))
+
+    def _add(self, extent: int, intent: int, tone: str) -> None:
+        tag = f"#{len(self.found) + 1}" if tone == "kept" else "lost"
+        row = self.results.add(tag, extent, intent, tone)
+        if tone == "kept":
+            self.found[extent] = row
+            self.results.title(f"Concepts so far: {len(self.found):,}")
+        if self.lattice:
+            self.lattice.fill(extent, tag, tone)
+
+    def _conclude(self, n_calls: int) -> None:
+        self.scene.flash(*self.code.values([None] * 5))
+        shown = len(self.scene.frames) - 1
+        cut = f"The recording stops after {shown:,} steps. " if self.is_cut else ""
+        everything, reached = self.everything, self.reached
+        if everything is None or reached is None:
+            self.scene.end_step(
+                f"{cut}The whole run is too long to finish here; try fewer objects."
+                if cut
+                else "Done, but the context has too many concepts to tell whether any was lost."
+            )
+            return
+        lost = [extent for extent in everything if extent not in reached]
+        unlisted = (extent for extent in chain(lost, reached) if extent not in self.found)
+        for extent in islice(unlisted, _MOST_LISTED_AT_THE_END):
+            self._add(extent, everything[extent], "kept" if extent in reached else "waste")
+        title = f"Concepts: {len(reached):,}" + (f", and {len(lost):,} lost" if lost else "")
+        is_whole = self.results.count == len(everything)
+        self.results.title(title if is_whole else f"{title} ({self.results.count:,} listed)")
+        self.scene.end_step(cut + self._verdict(plural(len(everything), "concept"), lost, n_calls))
+
+    def _verdict(self, count: str, lost: list[int], n_calls: int) -> str:
+        objects = self.context.objects
+        if lost:
+            extents = ", ".join(spoken_set(list(members(e, objects)), 4) for e in lost[:3])
+            more = f" and {len(lost) - 3:,} more" if len(lost) > 3 else ""
+            return f"Figure 2 as printed loses {len(lost):,} of the {count}: Ext = {extents}{more}."
+        if self.printed:
+            return f"On this input, Figure 2 as printed happens to lose none of the {count}."
+        if self.is_cut:
+            return f"The whole run finds {count} with a far object, each once."
+        if not self.far:
+            return "Done: with no far object, FCFIND closes no subset and finds no concept."
+        n = len(objects)
+        subsets = plural(2**n - 1, "non-empty subset") if n < 40 else f"2^{n} subsets"
+        return (
+            f"Done: FCFIND found {count} with a far object, each once, "
+            f"by closing {n_calls:,} of the {subsets}."
+        )
+
+
+def _answer(context: Context, far: Collection[Name]) -> dict[int, int] | None:
+    """Return the intent of each extent with a far object, or None if there are too many."""
+    limit = min(_MOST_CONCEPTS, _MOST_CONCEPT_BITS // _size(context))
+    try:
+        found = concepts(context, limit=limit)
+    except LimitError:
+        return None
+    far_bits = context.object_bits(far)
+    pairs = zip(found.extent_bits(), found.intent_bits(), strict=True)
+    return {extent: intent for extent, intent in pairs if extent & far_bits}
+
+
+def _reached_as_printed(context: Context, far: Collection[Name]) -> dict[int, int] | None:
+    """Return what the printed variant outputs, or None if its run is too long."""
+    run = fcfind_steps(context, far, printed=True)
+    found = _outputs(islice(run, max(_MOST_UNRECORDED_WORK // _size(context), MAX_STEPS)))
+    return None if next(run, None) else found
+
+
+def _outputs(steps: Iterable[FCFindStep]) -> dict[int, int]:
+    return {bit_set(step.Ext): bit_set(step.Int) for step in steps if step.kind == "output"}
+
+
+def _size(context: Context) -> int:
+    return len(context.objects) + len(context.attributes) + 100
+
+
+def _is_call(step: FCFindStep) -> bool:
+    return step.kind in ("output", "duplicate")
+
+
+def _recordable(run: Iterator[FCFindStep]) -> tuple[Sequence[FCFindStep], bool]:
+    """Return the nodes that fit in a recording, and whether any were left over."""
+    steps: list[FCFindStep] = []
+    room = MAX_STEPS - 2
+    for step in run:
+        # Naming a node's sets takes time in proportion to the context.
+        room -= (1 + _is_call(step)) * max(1, len(step.context.objects) // 200)
+        if room < 0:
+            return steps, True
+        steps.append(step)
+    return steps, False

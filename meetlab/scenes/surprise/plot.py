@@ -1,0 +1,158 @@
+"""The objects around a query, the two thresholds, and the names of one group's members."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meetlab.common.names import listing
+from meetlab.surprise import Group, Location, SearchResult
+
+from ..fonts import fit, text_width
+from ..marks import Action, Mark, box, boxes, dots, segments, text
+from ..scene import Scene
+from .axes import BOTTOM, LEFT, NEAREST_DRAWN, RIGHT, TOP, Axes
+
+# meaning: (radius, fill, stroke)
+KINDS = {
+    "surprising": (4.5, "far", ""),
+    "far, but shares a label": (3.6, "paper", "far"),
+    "relevant, not far": (3, "muted", ""),
+    "not relevant": (2.2, "line", ""),
+}
+_HANDLE: dict[str, Any] = {"fill": "far-soft", "stroke": "far", "width": 2, "layer": 3}
+_NUDGE = 3
+_MOST_NAMED = 12
+_NAME_WIDTH, _NAME_HEIGHT = 150, 16
+_QUERY_TAG = "query"
+
+
+def dot(kind: str, centres: Any) -> Mark:
+    """Return objects of one kind."""
+    return dots(centres, *KINDS[kind], width=1.3)
+
+
+def kinds_of(where: Location, result: SearchResult) -> NDArray[np.intp]:
+    """Return each object's position in `KINDS`."""
+    relevant = where.relevant(result.delta_m)
+    surprising = where.surprising(result.delta_m, result.delta_l)
+    return np.select([surprising, relevant & where.far(result.delta_l), relevant], [0, 1, 2], 3)
+
+
+def delta_m_at(axes: Axes, x: float) -> float:
+    """Return δ_M for its boundary dragged to `x`."""
+    return max(0.0, axes.x.value(min(max(x, LEFT), RIGHT)))
+
+
+def delta_l_at(axes: Axes, side: int, y: float, present: float) -> float:
+    """Return δ_L for the boundary above (-1) or below (1) the query dragged to `y`."""
+    delta_l = max(0.0, side * (axes.y.value(min(max(y, TOP), BOTTOM)) - axes.origin))
+    # A boundary beyond the plot waits at its edge, and pushing it outwards must not pull it in.
+    is_outside = y <= TOP if side < 0 else y >= BOTTOM
+    return max(delta_l, present) if is_outside else delta_l
+
+
+def draw_plot(scene: Scene, axes: Axes, result: SearchResult, group: Group | None) -> None:
+    """Draw the plot, with the members of `group` lit."""
+    scene.keep(*axes.marks(), key="axes")
+    _draw_boundaries(scene, axes, result)
+    where = axes.where
+    rows = axes.rows[~np.isnan(axes.heights[axes.rows])]
+    points = np.column_stack([axes.x.at(where.distances), axes.y.at(axes.heights)])
+    kinds = kinds_of(where, result)
+    meanings = list(KINDS)
+    for kind in range(len(KINDS)):
+        rest = rows[NEAREST_DRAWN:][kinds[rows[NEAREST_DRAWN:]] == kind]
+        if rest.size:
+            _, apart = np.unique(points[rest] // 5, axis=0, return_index=True)
+            crowd = dot(meanings[kind], points[rest[apart]])
+            scene.keep(crowd._replace(look=crowd.look._replace(layer=1)), key=f"crowd {kind}")
+    for row in rows[:NEAREST_DRAWN][::-1]:
+        tip = f"{where.names[row]} [{listing(where.labels[row])}]: {meanings[kinds[row]]}"
+        scene.keep(dot(meanings[kinds[row]], [points[row]])._replace(tip=tip), key=f"object {row}")
+
+    y = float(axes.y.at(axes.origin))
+    tag = (LEFT + 1, y - 9, text_width(_QUERY_TAG, 12, True) + 8, 18)
+    scene.keep(
+        segments([(LEFT, y, RIGHT, y)], "first", width=1.5, dashed=True),
+        box(*tag, "first-soft", "first", size=4, layer=3),
+        text(LEFT + 5, y, _QUERY_TAG, 12, "first", bold=True),
+        key="query",
+    )
+    if group:
+        members = set(group.members)
+        lit = [row for row in rows.tolist() if where.names[row] in members]
+        scene.keep(dots(points[lit], 8, "now", "ink", layer=1), key="lit")
+        named = [(str(where.names[row]), points[row], bool(kinds[row] == 0)) for row in lit]
+        scene.keep(*_names(named[:_MOST_NAMED], points[rows[:NEAREST_DRAWN]], tag), key="names")
+
+
+def _draw_boundaries(scene: Scene, axes: Axes, result: SearchResult) -> None:
+    x = float(np.clip(axes.x.at(result.delta_m), LEFT, RIGHT))
+    handle = boxes([(x, TOP, 0, BOTTOM - TOP), (x - 6, TOP - 22, 12, 22)], **_HANDLE)
+    tip = f"δ_M, the limit of relevance: {result.delta_m:.4g}"
+    scene.keep(handle.on(Action("drag", "delta_m handle", nudge=(_NUDGE, 0)), tip), key="delta_m")
+    side = -1 if x > (LEFT + RIGHT) / 2 else 1
+    scene.keep(*_symbol(x + side * 18 - 8, TOP - 12, "M"), key="delta_m name")
+    for side, edge in ((-1, TOP), (1, BOTTOM)) if axes.on_line else ((1, BOTTOM),):
+        y = float(np.clip(axes.y.at(axes.origin + side * result.delta_l), TOP, BOTTOM))
+        name = "upper" if side < 0 else "lower"
+        region = box(LEFT, min(y, edge), x - LEFT, abs(edge - y), "far-soft", layer=0)
+        scene.keep(region, key=f"{name} region")
+        # Each knob hangs away from the query, so that both can be reached when δ_L is 0.
+        knob = RIGHT, y - 6 + 6 * side, 20, 12
+        handle = boxes([(LEFT, y, RIGHT - LEFT, 0), knob], **_HANDLE)
+        tip = f"δ_L, the {name} boundary of far: {result.delta_l:.4g}"
+        scene.keep(
+            handle.on(Action("drag", "delta_l handle", side, (0, _NUDGE)), tip),
+            key=f"{name} delta_l",
+        )
+        scene.keep(*_symbol(RIGHT + 3, y + side * 22, "L"), key=f"{name} delta_l name")
+
+
+def _symbol(x: float, y: float, subscript: str) -> list[Mark]:
+    return [
+        text(x + 7, y, "δ", 15, "far", anchor="end", bold=True),
+        text(x + 7.5, y + 4, subscript, 11, "far", bold=True),
+    ]
+
+
+def _names(
+    named: list[tuple[str, NDArray[np.float64], bool]],
+    others: NDArray[np.float64],
+    tag: tuple[float, float, float, float],
+) -> Iterator[Mark]:
+    """Put each name where it hides least, close to its dot."""
+    taken = [tag, *((x - 8, y - 8, 16, 16) for _, (x, y), _ in named)]
+    for name, (x, y), surprises in named:
+        words = fit(name, _NAME_WIDTH, 12, surprises)
+        w, h = text_width(words, 12, surprises) + 6, _NAME_HEIGHT
+        shifts = product([-w - 11, 11, -w / 2, -w - 40, -w - 80, 40], range(-20, 21))
+        corners = np.array([(x + dx, y - h / 2 + 9 * dy) for dx, dy in shifts])
+        corners = corners.clip((LEFT + 2, TOP + 2), (RIGHT - w - 2, BOTTOM - h - 2))
+        ends = np.clip((x, y), corners, np.add(corners, (w, h)))
+        obstacles = np.array(taken)
+        cost = np.hypot(*(ends - (x, y)).T) + 0.3 * abs(corners[:, 1] + h / 2 - y)
+        cost += 5000 * _overlaps(corners, (w, h), obstacles[:, :2], obstacles[:, 2:])
+        cost += 14 * _overlaps(corners, (w, h), others - 3, 6)
+        for share in (0.25, 0.5, 0.75):  # A leader should not run behind another name.
+            on_leader = share * ends + (1 - share) * np.array([x, y])
+            names = obstacles[1 + len(named) :]
+            cost += 100 * _overlaps(on_leader, 0, names[:, :2], names[:, 2:])
+        best = cost.argmin()
+        left, top = corners[best]
+        taken.append((left, top, w, h))
+        away = ends[best] - (x, y)
+        rim = (x, y) + 8 * away / max(np.hypot(*away), 8)
+        yield segments([(*rim, *ends[best])], "ink", layer=3)
+        yield box(left, top, w, h, "now", size=3, layer=4)
+        tone = "far" if surprises else "ink"
+        yield text(left + 3, top + h / 2, words, 12, tone, bold=surprises, tip=name, layer=4)
+
+
+def _overlaps(corners: NDArray[np.float64], size: Any, others: Any, sizes: Any) -> Any:
+    """Count, for a rectangle at each corner, the other rectangles that it touches."""
+    starts = corners[:, None]
+    return ((starts < others + sizes) & (others < starts + size)).all(axis=2).sum(axis=1)

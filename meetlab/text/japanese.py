@@ -1,0 +1,49 @@
+"""Japanese nouns, by MeCab."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+from meetlab.errors import InputError, Remedy
+
+__all__ = ["has_kana", "is_japanese", "nouns"]
+
+_KANA = re.compile("[ぁ-ヿ]")
+_JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
+# The paper drops these. It also drops demonstratives, which UniDic does not count as nouns.
+_DROPPED = re.compile(r"[ぁ-ゖ]|[A-Za-z]+|[\W_]+")
+
+
+def has_kana(text: str) -> bool:
+    """Say whether a text has any hiragana or katakana."""
+    return bool(_KANA.search(text))
+
+
+def is_japanese(text: str) -> bool:
+    """Say whether most of a text's characters are kana or kanji."""
+    return not text.isascii() and 2 * len(_JAPANESE.findall(text)) > len(text)
+
+
+def nouns(text: str) -> list[str]:
+    """Return the nouns, except single hiragana and words in Latin letters."""
+    # MeCab stops reading at a NUL character.
+    words = _tagger()(unicodedata.normalize("NFKC", text).replace("\0", " "))
+    return [
+        word.surface
+        for word in words
+        if word.feature_raw.startswith("名詞,") and not _DROPPED.fullmatch(word.surface)
+    ]
+
+
+@cache
+def _tagger() -> Any:
+    try:
+        import fugashi
+        import unidic_lite
+    except ImportError as error:
+        install, own = "install meetlab with its `ja` extra", Remedy("pass {}", "tokenizer")
+        raise InputError("Japanese needs MeCab", install, own) from error
+    # Naming the dictionary keeps results the same whichever others are installed.
+    folder = unidic_lite.DICDIR
+    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}"')

@@ -1,0 +1,26 @@
+"""Where sentences end."""
+
+import itertools
+import re
+
+__all__ = ["sentences"]
+
+_ABBREVIATIONS = "Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|Gen|Gov|Sen|Rep|Col|Capt|Lt|Messrs|vs|[A-Z]"
+# A full stop ends no sentence after a title or an initial, in "e.g.", or in an ellipsis.
+_FULL_STOP = r"\.(?<!\.[a-z]\.)(?<![\s.]\.)(?!\s\.)" + "".join(
+    rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split("|")
+)
+_SENTENCE_END = re.compile(
+    rf"""(?:{_FULL_STOP}|[!?])["'”’)\]]*+(?=\s)|[。！？]++[」』）]*|\n[^\S\n]*+\n"""
+)
+
+
+def sentences(text: str) -> list[str]:
+    """Split English or Japanese text at sentence-ending punctuation and at blank lines.
+
+    >>> sentences("Mr. Speaker, we met. Did we? Yes!")
+    ['Mr. Speaker, we met.', 'Did we?', 'Yes!']
+    """
+    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    pieces = (" ".join(text[start:stop].split()) for start, stop in itertools.pairwise(cuts))
+    return [piece for piece in pieces if piece]

@@ -1,0 +1,75 @@
+// The data that Python sends. See scenes/marks.py, scenes/scene.py and script.py.
+
+/**
+ * @typedef {[number, number]} Point
+ *
+ * @typedef {object} Look
+ * @property {string} panel
+ * @property {"boxes" | "dots" | "line" | "segments" | "text" | "image" | "fold"} shape
+ * @property {string} fill
+ * @property {string} stroke
+ * @property {number} width
+ * @property {number} size
+ * @property {string} anchor
+ * @property {boolean} bold
+ * @property {boolean} dashed
+ * @property {number} angle
+ * @property {number} opacity
+ * @property {number} layer
+ * @property {boolean} glide
+ * @property {boolean} waits
+ *
+ * @typedef {["jump" | "fold" | "click" | "drag", ...number[]]} Action
+ * @typedef {[key: string, look: number, at: number[], text?: string, tip?: string, action?: Action]} MarkRow
+ * @typedef {{key: string, look: Look, at: number[], text: string, tip: string, action?: Action}} Mark
+ *
+ * @typedef {[label: string, right: boolean, reason: number]} Choice
+ * @typedef {[prompt: string, many: boolean, choices: Choice[]]} Question
+ * @typedef {[caption: string, kept: number[], dropped: string[], flashed: number[],
+ *   focus: Point[], questions?: Question[], previewed?: number[]]} FrameRow
+ *
+ * @typedef {object} PanelSpec
+ * @property {string} name
+ * @property {number} x
+ * @property {number} y
+ * @property {number} width
+ * @property {number} height
+ * @property {Point} content
+ * @property {number} zoom
+ * @property {boolean} zoomable
+ *
+ * @typedef {object} Script
+ * @property {string} title
+ * @property {number} width
+ * @property {number} height
+ * @property {PanelSpec[]} panels
+ * @property {Look[]} looks
+ * @property {MarkRow[]} marks
+ * @property {string[]} sentences
+ * @property {FrameRow[]} frames
+ * @property {boolean} canAsk
+ *
+ * @typedef {object} Control
+ * @property {"text" | "search" | "select" | "switch" | "button" | "upload" | "hint"} kind
+ * @property {string} name
+ * @property {string} label
+ * @property {any} value
+ * @property {string[]} options
+ * @property {string} note
+ * @property {string} error
+ *
+ * @typedef {(message: object, buffers?: ArrayBuffer[]) => void} Send
+ *
+ * @typedef {object} Model The part of anywidget's model that the player uses.
+ * @property {(name: string) => any} get
+ * @property {(name: string, value: any) => void} set
+ * @property {() => void} save_changes
+ * @property {(event: string, listener: () => void) => void} on
+ * @property {(event: string, listener: () => void) => void} off
+ * @property {(message: object, callbacks?: undefined, buffers?: ArrayBuffer[]) => void} [send]
+ *
+ * @typedef {object} Host How anywidget lets one widget show another.
+ * @property {(reference: string) => Promise<{render: (view: {el: HTMLElement, signal: AbortSignal}) => Promise<void>}>} getWidget
+ */
+
+export {};

@@ -1,0 +1,68 @@
+"""Values that users pickle, built from the public API alone.
+
+Run under a release, this writes that release's files: python tests/stored/values.py FOLDER
+"""
+
+import gzip
+import pickle
+import sys
+from pathlib import Path
+
+import meetlab as ml
+from meetlab.families import heat_map
+from meetlab.fca import hasse_layout
+
+CONTEXT = {"Ann": ["a", "b"], "Bo": ["a", "c"], "Cy": ["a", "b", "c"], "東京": ["b", "d"]}
+CONTEXT_FILES = ["context.cxt", "context.csv", "context.tsv", "context.xlsx"]
+X = [[1, 1, 0], [1, 0, 1], [1, 1, 1], [0, 1, 0]]
+LABELS = [["horror"], ["horror", "comedy"], ["comedy"], ["comedy"]]
+JAPANESE = [
+    "猫が公園で魚を見た。",
+    "公園の猫と犬が遊ぶ。",
+    "犬が海で魚を追う。",
+    "海の船に猫がいる。",
+]
+
+
+def values():
+    K = ml.Context(CONTEXT)
+    graph = ml.LabelGraph(CONTEXT)
+    films = ml.datasets.load_films()
+    search = ml.SurpriseSearch.from_collection(
+        ml.Collection(films.names[:40], films.texts[:40], films.labels[:40], films.years[:40])
+    )
+    data = ml.datasets.make_families(n_groups=2, n_per_group=3, n_sets=4)
+    return {
+        "family": ml.Family("{abc, ac}"),
+        "meet steps": list(ml.meet_steps("{abc, ac}", "{ab, cf}")),
+        "data set": data,
+        "exercise": ml.exercise("meet-by-hand", seed="Ada"),
+        "heat map": heat_map(ml.similarity_matrix(data.families), data.groups),
+        "graph": graph,
+        "drawing": ml.minimize_crossings(graph, "barycenter"),
+        "ordering steps": list(ml.ordering_steps(graph)),
+        "coordinates": ml.fiedler_vector(graph),
+        "context": K,
+        "concept": ml.concepts(K)[1],
+        "concepts": ml.concepts(K),
+        "lattice": ml.Lattice(K, min_extent=1),
+        "layout": hasse_layout(ml.Lattice(K)),
+        "steps": list(ml.fcfind_steps(K, ["Bo", "Cy"])),
+        "printed steps": list(ml.fcfind_steps(K, printed=True)),
+        "collection": search.collection_,
+        "search": search,
+        "location": search.locate("Toy Story"),
+        "result": search.search("Toy Story"),
+        "table search": ml.SurpriseSearch("spectral", reduce_to=2).fit(X, LABELS),
+        "Japanese search": ml.SurpriseSearch.from_collection(
+            ml.Collection(list("PQRS"), JAPANESE, LABELS)
+        ),
+    }
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir()
+    (folder / "values.pickle.gz").write_bytes(gzip.compress(pickle.dumps(values()), mtime=0))
+    for name in CONTEXT_FILES:
+        ml.write_context(ml.Context(CONTEXT), folder / name)
