@@ -20,8 +20,10 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 
 def install(extras: str) -> None:
-    """Install this checkout with `extras`, unless that was done for today's pyproject.toml."""
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    """Install this checkout with `extras`, unless that was done for today's files."""
+    # The JupyterLab extension is a copy of the player, made at installation.
+    files = [ROOT / "pyproject.toml", *sorted(ROOT.glob("meetlab/widgets/_player/*.*"))]
+    wanted = hashlib.sha256(b"".join(map(Path.read_bytes, files)) + bytes(ROOT)).hexdigest()
     receipt = ENVIRONMENT / f"installed-{extras or 'base'}"
     if receipt.exists() and receipt.read_text() == wanted:
         return

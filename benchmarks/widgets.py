@@ -4,7 +4,7 @@ import statistics
 import tempfile
 
 from benchmarks.harness import print_table, seconds
-from tests.browser.lab import CHROMIUM, chromium, running_lab
+from tests.browser.lab import CHROMIUM, LIVE, chromium, running_lab
 
 SETUP = """
 import time, numpy as np, matplotlib.pyplot as plt, networkx as nx, ipywidgets as ipw
@@ -80,7 +80,7 @@ def _painting(notebook):
         times = page.evaluate(TIME_STEPS, [*selectors, is_image])
         return name, statistics.median(times), max(times), sum(received)
 
-    player = ".ml-player", ".ml-player"
+    player = LIVE, LIVE
     rows = [row("interact, 200 nodes", INTERACT, (".noUi-handle", ".widget-output img"), True)]
     for context in ("small", "large"):
         rows.append(row("", f"w = ml.FCFindStepper({context}, step=-23); w", player))

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from platformdirs import user_cache_dir
 from tqdm import tqdm
 
+from meetlab.common.progress import bar_options
 from meetlab.errors import InputError, LimitError, as_count
 from meetlab.io.atomic import replacing
 from meetlab.surprise import Collection
@@ -131,7 +132,7 @@ def _download(url: str, path: Path, progress: bool) -> None:
             size = reply.raw.length_remaining
             # Read raw, or requests would unzip an archive that a server calls gzip-encoded.
             with (
-                tqdm.wrapattr(reply.raw, "read", size, disable=not progress, leave=False) as raw,
+                tqdm.wrapattr(reply.raw, "read", size, **bar_options(progress)) as raw,
                 path.open("wb") as file,
             ):
                 shutil.copyfileobj(raw, file)

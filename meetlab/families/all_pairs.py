@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from meetlab.common.arrays import Array
 from meetlab.common.names import name_index
+from meetlab.common.progress import bar_options
 from meetlab.errors import InputError, LimitError, Remedy, check_choice
 
 from ._bulk import limits
@@ -98,8 +99,7 @@ def _meet_matrix(sides: list[list[Family]], n_jobs: int | None, progress: bool) 
         unit="pair",
         unit_scale=True,
         delay=_QUIET_SECONDS,
-        leave=False,
-        disable=not progress,
+        **bar_options(progress),
     )
     with bar, Parallel(n_jobs, return_as="generator") as parallel:
         own = [_kept_own_meets(side, parallel) for side in blocks]

@@ -38,7 +38,7 @@ def save_gif(
 
     def picture(step: int) -> Image.Image:
         png = BytesIO()
-        figure = scene_figure(scene, every[step], dark=dark, caption_rows=caption_rows)
+        figure = scene_figure(scene, every[step], dark=dark, whole=False, caption_rows=caption_rows)
         figure.savefig(png, format="png", dpi="figure", pil_kwargs={"compress_level": 1})
         return Image.open(png).convert("RGB").quantize(dither=Image.Dither.NONE)
 

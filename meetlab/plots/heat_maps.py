@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from meetlab.families import HeatMap
 from meetlab.scenes.fonts import fit, font_families
 
-from .scene_figure import NotebookFigure
+from .notebook_figure import NotebookFigure
 
 __all__ = ["draw_heat_maps"]
 

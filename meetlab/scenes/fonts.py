@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from math import ceil
 from pathlib import Path
 from unicodedata import east_asian_width
 
@@ -14,6 +15,8 @@ __all__ = [
     "fit",
     "fit_list",
     "font_families",
+    "missing_characters",
+    "room_for",
     "text_width",
     "wrap",
     "wrap_list",
@@ -21,15 +24,17 @@ __all__ = [
 
 # Figures use DejaVu Sans, which is this much wider than the Arial of browsers.
 FIGURE_FONT_SCALE = 0.9
+_JAPANESE_FONTS = "Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "IPAexGothic"
 
 
 @cache
 def font_families() -> list[str]:
-    """Return matplotlib's font fallback list, with Japanese if the `ja` extra is installed."""
+    """Return matplotlib's font fallback list, with Japanese from the `ja` extra or the system."""
     # Importing that package would change the user's default font, so only its file is read.
     package = find_spec("matplotlib_fontja")
     if package is None or package.origin is None:
-        return ["DejaVu Sans"]
+        installed = {font.name for font in font_manager.fontManager.ttflist}
+        return ["DejaVu Sans", *[name for name in _JAPANESE_FONTS if name in installed][:1]]
     path = Path(package.origin).parent / "fonts" / "ipaexg.ttf"
     # The font has one weight; listing it as bold too spares a warning for each bold label.
     font_manager.fontManager.ttflist += [
@@ -37,6 +42,14 @@ def font_families() -> list[str]:
         for weight in (400, 700)
     ]
     return ["DejaVu Sans", "meetlab Japanese"]
+
+
+def missing_characters(text: str) -> str:
+    """Return the characters that no font of `font_families` has."""
+    faces = (font_manager.FontProperties(family=[name]) for name in font_families())
+    fonts = [font_manager.get_font(font_manager.findfont(face)) for face in faces]
+    drawn = (c for c in dict.fromkeys(text) if c.isprintable())
+    return "".join(c for c in drawn if not any(font.get_char_index(ord(c)) for font in fonts))
 
 
 @cache
@@ -117,20 +130,54 @@ def fit_list(names: Iterable[object], width: float, size: float, separator: str 
     return fit(separator.join(texts[:count]), room if rest else width, size) + rest
 
 
-def wrap_list(names: Iterable[object], width: float, size: float, most: int) -> list[str]:
+def wrap_list(
+    names: Iterable[object], width: float, size: float, most: int, separator: str = ", "
+) -> list[str]:
     """Join names on at most `most` lines, of which the last counts any that are left.
 
-    >>> wrap_list(["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn"], 110, 14, 2)
-    ['Mercury, Venus', 'Earth, Mars +2']
+    A name starts a new line rather than being split, unless it is longer than a line.
+
+    >>> wrap_list(["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn"], 115, 14, 2)
+    ['Mercury, Venus,', 'Earth, Mars +2']
     """
-    lines, rest = list[str](), [str(name) for name in names]
-    while rest and len(lines) < most - 1:
-        count = 1
-        while count < len(rest) and text_width(", ".join(rest[: count + 1]), size) <= width:
-            count += 1
-        lines.append(fit(", ".join(rest[:count]), width, size))
-        rest = rest[count:]
-    return [*lines, fit_list(rest, width, size)] if rest else lines
+    texts, lines, mark = [str(name) for name in names], list[str](), separator.rstrip()
+    gap, used = text_width(separator, size) - text_width(mark, size), 0.0
+    for index, name in enumerate(texts):
+        name += mark * (index < len(texts) - 1)
+        needed = text_width(name, size)
+        if lines and used + gap + needed <= width:
+            lines[-1], used = f"{lines[-1]} {name}", used + gap + needed
+            continue
+        parts = (
+            [name] if needed <= width and "\n" not in name else wrap(name, width, size, most + 1)
+        )
+        if len(lines) + len(parts) >= most and (len(lines) + len(parts) > most or len(parts) == 1):
+            if not lines and most > 1:
+                more = f" +{len(texts) - 1}" * (len(texts) > 1)
+                return wrap(texts[0] + more, width, size, most)
+            if len(lines) == most:
+                return [*lines[:-1], fit(f"{lines[-1]} +{len(texts) - index}", width, size)]
+            return [*lines, fit_list(texts[index:], width, size, separator)]
+        lines += parts
+        used = text_width(parts[-1], size)
+    return lines
+
+
+def room_for(names: Iterable[object], size: float, lines: int = 1, bold: bool = False) -> float:
+    """Return the least width in which each name fits on so many lines, broken only at spaces.
+
+    >>> room_for(["Science Fiction"], 10, 2) == ceil(text_width("Science", 10)) + 1
+    True
+    """
+    width = 0.0
+    for name in sorted((str(name)[:300] for name in names), key=len, reverse=True):
+        # Japanese has no spaces, and may break anywhere.
+        words = re.sub(r"[\u3000-\u9fff]", r" \g<0> ", name).split()
+        longest = max((text_width(word, size, bold) for word in words), default=0)
+        width = max(width, ceil(longest) + 1, ceil(text_width(name, size, bold) / lines) + 1)
+        while len(wrap(name, width, size, bold=bold)) > lines:
+            width += 4
+    return width
 
 
 def wrap(text: str, width: float, size: float, most: int = 99, bold: bool = False) -> list[str]:

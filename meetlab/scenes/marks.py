@@ -41,6 +41,7 @@ class Look(NamedTuple):
     layer: int = 2  # 0 is at the back, 4 at the front
     glide: bool = False  # moves smoothly when the mark with this key changes place
     waits: bool = False  # is hidden while other marks glide
+    handle: bool = False  # is only there to be dragged, so it is left out where that cannot be done
 
 
 class Action(NamedTuple):
@@ -131,6 +132,6 @@ def image(x: float, y: float, w: float, h: float, pixels: NDArray[Any]) -> Mark:
 
 
 def fold_button(x: float, y: float, last_y: float, tip: str) -> Mark:
-    """Return a button that folds away what lies to its right, from `y` down to `last_y`."""
+    """Return a button that folds away the rows below `y`, down to `last_y`."""
     look = Look("fold", "paper", "muted", size=5.5, layer=4)
     return Mark(look, _flat([(x, y)]), "", tip, Action("fold", value=last_y))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from math import ceil
+from math import ceil, inf
 from typing import Any, NamedTuple
 
 from meetlab.common.names import Name, listing
@@ -11,6 +11,7 @@ from .fonts import fit, text_width, wrap
 from .marks import Mark, box, line, text
 
 __all__ = [
+    "HEAD",
     "Sample",
     "chip",
     "chip_width",
@@ -21,6 +22,7 @@ __all__ = [
     "spoken",
     "spoken_set",
     "stacked",
+    "title",
 ]
 
 
@@ -30,6 +32,15 @@ class Sample(NamedTuple):
     draw: Callable[[float, float], Iterable[Mark]]
     width: float
     meaning: str
+
+
+#: The room above a panel for its `title`.
+HEAD = 24
+
+
+def title(words: str, fill: str = "ink") -> Mark:
+    """Return the title of a panel whose head is `HEAD`."""
+    return heading(1, -13, words, fill)
 
 
 def heading(x: float, y: float, words: str, fill: str = "ink") -> Mark:
@@ -93,12 +104,14 @@ def chip(
     )
 
 
-def legend(x: float, y: float, samples: Iterable[Sample]) -> list[Mark]:
-    """Return a row of samples, each followed by its meaning."""
-    marks = []
+def legend(left: float, y: float, samples: Iterable[Sample], room: float = inf) -> list[Mark]:
+    """Return samples, each followed by its meaning, in rows that are at most `room` wide."""
+    marks, x = list[Mark](), left
     for draw, width, meaning in samples:
+        if x > left and x + width + 5 + text_width(meaning, 12) > room:
+            x, y = left, y + 18
         marks += [*draw(x, y), text(x + width + 5, y, meaning, 12, "muted")]
-        x += width + text_width(meaning, 12) + 19
+        x += width + text_width(meaning, 12) + 16
     return marks
 
 

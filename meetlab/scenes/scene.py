@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 from .marks import Mark, Point
 
 __all__ = [
     "MAX_STEPS",
+    "NARROW",
     "UNNAMED",
     "WIDTH",
     "Choice",
@@ -19,25 +21,50 @@ __all__ = [
 ]
 
 WIDTH = 720
+#: The widest panel that an upright phone shows whole.
+NARROW = 340
 MAX_STEPS = 3000
 UNNAMED = "~"  # starts the key of a mark that was given none
 
 
 class Panel(NamedTuple):
-    """A scrolling window, at (x, y) in the scene, on a larger drawing with its own coordinates."""
+    """A drawing with its own coordinates, which scrolls if it gets less room than it takes.
+
+    Attributes
+    ----------
+    head, foot
+        Room for a title above y = 0 and for a note below y = `height`. These do not scroll.
+    least
+        The width and height that it needs to be of use. By default, all of it.
+    frozen
+        The width and height of its row and column headers, which stay in view.
+    row
+        For a list, the height of a row. It then scrolls by whole rows.
+    zoomable
+        It gets buttons, at the right of its head.
+    minor
+        Its column comes last on a narrow screen.
+    """
 
     name: str
-    x: float
-    y: float
     width: float
     height: float
-    content: Point
-    zoom: float = 1
-    zoomable: bool = False  # gets buttons, in the 24 units above its right end
+    head: float = 0
+    foot: float = 0
+    least: Point = (inf, inf)
+    frozen: Point = (0, 0)
+    row: float = 0
+    zoomable: bool = False
+    minor: bool = False
+
+    @property
+    def smallest(self) -> Point:
+        """`least`, but no more than its size."""
+        return min(self.least[0], self.width), min(self.least[1], self.height)
 
 
 class Placed(NamedTuple):
-    """A mark in its panel ("" is the scene itself). It replaces any mark with the same key."""
+    """A mark in its panel. It replaces any mark with the same key."""
 
     key: str
     panel: str
@@ -76,6 +103,9 @@ class Frame:
 class Scene:
     """Collects marks for a step until `end_step` gives it a caption.
 
+    `columns` lists its panels. The player puts the columns side by side where there is room, and
+    stacks them where there is not. With a `height`, the scene starts with one panel, named "".
+
     >>> from meetlab.scenes.marks import text
     >>> scene = Scene("Counting", height=40)
     >>> for n in (1, 2):
@@ -85,14 +115,17 @@ class Scene:
     ['2']
     """
 
-    def __init__(self, title: str, height: float, width: float = WIDTH) -> None:
+    def __init__(self, title: str, height: float = 0, width: float = WIDTH) -> None:
         self.title = title
-        self.height = height
-        self.width = width
-        self.panels: list[Panel] = []
+        self.columns = [[Panel("", width, height)]] if height else []
         self.frames: list[Frame] = []
         self._open = Frame()
         self._kept_count = 0
+
+    @property
+    def panels(self) -> list[Panel]:
+        """Every panel, column by column."""
+        return [panel for column in self.columns for panel in column]
 
     def keep(self, *marks: Mark, key: str = "", panel: str = "") -> None:
         """Show marks from this step on. A later call with the same key replaces them."""

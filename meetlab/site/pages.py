@@ -13,6 +13,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from meetlab.plots.notebook_figure import MIME_TYPE
 from meetlab.widgets.standalone import html_page
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
@@ -77,7 +78,18 @@ def _output(output: Any) -> str:
     if "text/markdown" in data:
         return _MARKDOWN.render(data["text/markdown"])
     if "image/png" in data:
-        width = output.metadata.get("image/png", {}).get("width", "")
-        source = f"data:image/png;base64,{data['image/png']}"
-        return f'<img alt="The figure that the code above draws" width="{width}" src="{source}">'
+        return _picture(data["image/png"], output.metadata)
     return f"<pre>{plain}</pre>"
+
+
+def _picture(png: str, metadata: Any) -> str:
+    """Return an image. One of meetlab's suits a dark page too; `player.css` says how."""
+    width = metadata.get("image/png", {}).get("width", "")
+    image = f'<img width="{width}" src="data:image/png;base64,{png}"'
+    shown = f'{image} alt="The figure that the code above draws">'
+    if MIME_TYPE not in metadata:
+        return shown
+    for insets in metadata[MIME_TYPE]["bitmaps"]:
+        edges = " ".join(f"{share}%" for share in insets)
+        shown += f'{image} alt="" style="clip-path: inset({edges})">'
+    return f'<div class="ml-picture">{shown}</div>'

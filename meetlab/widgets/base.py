@@ -1,5 +1,6 @@
 """What every widget shares: settings in, a recorded scene out, and one player to show it."""
 
+import warnings
 import weakref
 from collections import deque
 from collections.abc import Iterable
@@ -14,19 +15,22 @@ from traitlets.utils.bunch import Bunch
 from meetlab.errors import InputError
 from meetlab.io.atomic import replacing
 from meetlab.plots.animation import save_gif
-from meetlab.plots.scene_figure import NotebookFigure, scene_figure
+from meetlab.plots.notebook_figure import MIME_TYPE, MissingFontWarning, NotebookFigure
+from meetlab.plots.scene_figure import scene_figure
 from meetlab.scenes.scene import Scene
 
 from ._player.assets import PLAYER_CSS, PLAYER_JS
 from ._player.script import encode
 from .controls import Control, Event, Upload
 from .setting import Setting, is_same
-from .standalone import html_page, player_element
+from .standalone import html_page, player_element, saved_run
 
 __all__ = ["SceneWidget", "Score"]
 
 Settings = TypeVar("Settings")
 _ENTRY = 'export default { render: async (view) => (await load("widget.js")).render(view) };'
+# A longer run is saved in a notebook as its picture alone.
+_MOST_SAVED_BYTES = 150_000
 _INTERRUPTED = "Interrupted; the picture is as it was."
 _OUR_FAULT = "This is not your mistake: the program failed ({}). The log console has the details."
 # Jupyter never lets go of a widget, and a scene can take tens of megabytes. So only the latest
@@ -117,7 +121,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         return Score(sum(self._answers.values()), len(self._answers))
 
     def figure(self, dark: bool = False) -> NotebookFigure:
-        """Return the current step as a matplotlib figure, to save as SVG, PDF or PNG."""
+        """Return the current step as a matplotlib figure with whole panels, to save for paper."""
         return scene_figure(self._scene, self.step, dark=dark)
 
     def to_html(self, path: str | PathLike[str]) -> None:
@@ -174,8 +178,9 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         same_questions = questions == self._outline.questions
         with self.hold_sync():
             self._script = script
-            # Whoever edits while looking at the result wants to see the new result.
-            self.step = -1 if was_at_end else self.step if same_questions else 0
+            # Whoever edits at the result wants to see the new result, unless it is to be predicted.
+            is_spoiler = self.predict and not same_questions
+            self.step = -1 if was_at_end and not is_spoiler else self.step if same_questions else 0
             self._answers = self._answers if same_questions else {}
             self._controls = self._control_rows()
         for name, old in before.items():
@@ -198,7 +203,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     def standalone_html(self) -> str:
         """Return the element that plays this run in a page made by `standalone.html_page`."""
-        return player_element(self._script, self.step, self.predict)
+        return player_element(saved_run(self._script, self.step, self.predict))
 
     def _show_below(self, widget: "SceneWidget[Any] | None") -> None:
         """Show another widget under this one, which owns it and closes the one before."""
@@ -267,8 +272,11 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         return f"<{type(self).__name__}: {self._outline.title}{position}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        """Add the picture that shows wherever widgets do not run."""
-        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        png, _ = self.figure()._repr_png_()
-        shown_size = {"image/png": {"width": round(self._scene.width)}}
-        return {**data, "image/png": png}, {**metadata, **shown_size}
+        """Add what a notebook saves: the run, and a picture for where meetlab is not installed."""
+        view, _ = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        figure = scene_figure(self._scene, self.step, whole=False)
+        with warnings.catch_warnings(action="ignore", category=MissingFontWarning):
+            data, metadata = figure._repr_mimebundle_()
+        if len(self._script) <= _MOST_SAVED_BYTES:
+            metadata[MIME_TYPE]["run"] = saved_run(self._script, self.step, self.predict)
+        return data | view, metadata

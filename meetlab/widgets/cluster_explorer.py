@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from textwrap import shorten
 from typing import Any
 
 import pandas as pd
@@ -38,7 +39,7 @@ _MOST_CLUSTERS_OFFERED = 20
 class _Settings:
     view: ClusterView
     example: str = _OWN
-    own: ClusterView | None = None  # set aside while an example shows
+    own: tuple[str, ClusterView] | None = None  # with its title; set aside while an example shows
     language: str = "en"
     note: str = ""
 
@@ -88,7 +89,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
     ) -> None:
         if families is None and groups is not None:
             raise TypeError("give the families too, as in ClusterExplorer(families, groups)")
-        example = next(iter(_EXAMPLES)) if families is None else _OWN
+        example = next(iter(_EXAMPLES)) if families is None else _title(families)
         study = _example(example) if families is None else _study(families, groups)
         super().__init__(_Settings(_opening(study, n_clusters), example), **options)
 
@@ -120,7 +121,8 @@ class ClusterExplorer(SceneWidget[_Settings]):
         most = min(len(view.study.families), _MOST_CLUSTERS_OFFERED)
         counts = {*range(1, most + 1), view.n_clusters, _usual_count(view.study, view.grouping)}
         offered = tuple(map(str, sorted(counts)))
-        examples = (*_EXAMPLES, _OWN) if settings.own or settings.example == _OWN else (*_EXAMPLES,)
+        own = settings.own[0] if settings.own else settings.example
+        examples = tuple(dict.fromkeys([*_EXAMPLES, own]))
         return [
             *fields,
             Control("select", "n_clusters", "Clusters", str(view.n_clusters), offered),
@@ -141,7 +143,8 @@ class ClusterExplorer(SceneWidget[_Settings]):
             case "families":
                 names = named_families(event.value).keys()
                 groups = settings.groups if names == view.study.families.keys() else None
-                return _Settings(_opening(_study(event.value, groups)), language=settings.language)
+                opening = _opening(_study(event.value, groups))
+                return _Settings(opening, _title(event.value), language=settings.language)
             case "groups":
                 regrouped = _opening(_study(view.study.families, event.value))
                 return _Settings(replace(regrouped, pair=view.pair), language=settings.language)
@@ -150,12 +153,13 @@ class ClusterExplorer(SceneWidget[_Settings]):
             case "by_cluster":
                 view = replace(view, by_cluster=event.value)
             case "example":
-                own = view if settings.example == _OWN else settings.own
-                chosen = own if event.value == _OWN and own else _opening(_example(event.value))
+                own = settings.own if settings.example in _EXAMPLES else (settings.example, view)
+                chosen = (
+                    own[1] if own and event.value == own[0] else _opening(_example(event.value))
+                )
                 return _Settings(chosen, event.value, own, settings.language)
             case "cell":
-                heat = view.arrangement(event.value).heat
-                view = replace(view, pair=pair_at(heat, event.value, event.x, event.y))
+                view = replace(view, pair=pair_at(view.arrangement(event.value), event.x, event.y))
             case "order":
                 view = replace(view, by_cluster=bool(_ORDERS.index(event.value)))
             case "grouping":
@@ -170,6 +174,13 @@ class ClusterExplorer(SceneWidget[_Settings]):
 @cache
 def _example(title: str) -> Study:
     return _study(_EXAMPLES[title](), None)
+
+
+def _title(families: Families) -> str:
+    """Name a data set by the start of its description."""
+    described = families.description if isinstance(families, GroupedFamilies) else ""
+    title = shorten(described.split(" (")[0], 40, placeholder="…")
+    return title if title and title not in _EXAMPLES else _OWN
 
 
 def _study(families: Families, groups: Any) -> Study:

@@ -45,6 +45,7 @@ class _Settings:
     play: bool = False
     game: Game | None = None  # Outlives the switch, so that a look at a method loses no moves.
     shuffles: int = 0
+    unshuffled: "_Settings | None" = None
 
     @property
     def start(self) -> tuple[tuple[Name, ...], tuple[Name, ...]]:
@@ -124,14 +125,17 @@ class CrossingExplorer(SceneWidget[_Settings]):
         fiedler = Control("switch", "fiedler", "Fiedler plot", settings.fiedler)
         hint = Control("hint", "hint", "Drag a name up or down, or Tab to it and press ↑ or ↓.")
         prove = Control("button", "prove", "Find the optimum")
+        undo = Control("button", "undo", "Undo reshuffle")
         is_in_doubt = settings.play and settings.game and not settings.game.optimum.is_proved
         return [
             Control("select", "method", "Method", settings.run.method, METHODS),
             *([play] if is_small(settings.run.start.graph) else []),
             *([] if settings.play else [fiedler]),
-            *([prove] if is_in_doubt else []),
             Control("button", "reshuffle", "Reshuffle"),
             upload_button(".gr", ".cxt", ".ctx"),
+            # Last, so that no other control moves when they come and go.
+            *([undo] if settings.unshuffled else []),
+            *([prove] if is_in_doubt else []),
             *([hint] if settings.play else []),
         ]
 
@@ -155,7 +159,13 @@ class CrossingExplorer(SceneWidget[_Settings]):
             case "reshuffle":
                 shuffles = settings.shuffles + 1
                 run = replace(run, start=_shuffled(run.start, run.fixed, shuffles))
-                return replace(settings, run=run, shuffles=shuffles).playing(settings.play)
+                shuffled = replace(settings, run=run, shuffles=shuffles, unshuffled=settings)
+                return shuffled.playing(settings.play)
+            case "undo":
+                old = settings.unshuffled or settings
+                run = replace(run, start=old.run.start)
+                restored = replace(settings, run=run, game=old.game, unshuffled=old.unshuffled)
+                return restored.playing(settings.play)
             case "upload":
                 return self._react(
                     settings, Event("graph", event.value.read_with(io.read_label_graph))
@@ -170,7 +180,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
                 return replace(settings, run=run).playing(settings.play)
             case "fixed":
                 run = replace(run, fixed=event.value)
-                return replace(settings, run=run, game=None).playing(settings.play)
+                return replace(settings, run=run, game=None, unshuffled=None).playing(settings.play)
         return replace(settings, **{event.name: event.value})
 
 

@@ -1,19 +1,23 @@
 """HTML in which the player runs with no kernel and no network."""
 
+import json
 from base64 import b64encode
 from html import escape
 
 from ._player.assets import PLAYER_CSS, PLAYER_JS
 
-__all__ = ["html_page", "player_element"]
+__all__ = ["html_page", "player_element", "saved_run"]
 
 
-def player_element(script: bytes, step: int, predict: bool) -> str:
-    """Return the element that becomes a player of an encoded scene in an `html_page`."""
-    return (
-        f'<div class="ml-standalone" data-step="{step}" data-predict="{predict:d}">'
-        f'<script type="application/gzip">{b64encode(script).decode()}</script></div>'
-    )
+def saved_run(script: bytes, step: int, predict: bool) -> dict[str, object]:
+    """Return an encoded scene as a notebook or a page stores it. `saved.js` checks the format."""
+    return {"format": 1, "script": b64encode(script).decode(), "step": step, "predict": predict}
+
+
+def player_element(run: dict[str, object]) -> str:
+    """Return the element that becomes the player of a `saved_run` in an `html_page`."""
+    data = f'<script type="application/json">{json.dumps(run)}</script>'
+    return f'<div class="ml-standalone">{data}</div>'
 
 
 def html_page(title: str, body: str, style: str = "") -> str:
@@ -28,7 +32,7 @@ def html_page(title: str, body: str, style: str = "") -> str:
 <title>{escape(title)}</title>
 <style>
 html {{ background: Canvas }}
-body {{ max-width: 860px; margin: 1em auto; padding: 0 1em; font-family: Arial, sans-serif }}
+body {{ max-width: 1100px; margin: 1em auto; padding: 0 1em; font-family: Arial, sans-serif }}
 h1 {{ font-size: 1.3em }}
 {style}
 {PLAYER_CSS}

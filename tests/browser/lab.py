@@ -1,4 +1,4 @@
-"""Drive a real JupyterLab, on loopback, with Chromium."""
+"""Drive a real JupyterLab, on loopback, with Chromium or Firefox."""
 
 import json
 import os
@@ -19,6 +19,7 @@ from tests.servers import free_port, wait_until_it_answers
 CHROMIUM = os.environ.get("MEETLAB_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
@@ -34,17 +35,24 @@ FLAGS = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.expose_app_in_browser=True",
 ]
+LIVE = ".ml-player:not(.ml-saved)"
+SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
 PATIENCE_MS = 90_000
 expect.set_options(timeout=30_000)
 
 
+def launch(playwright, name="chromium"):
+    if name == "firefox":
+        # This channel drives an ordinary Firefox, and not Playwright's own build.
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+
+
 @contextmanager
 def chromium():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+    with sync_playwright() as playwright, launch(playwright) as browser:
         yield browser
-        browser.close()
 
 
 def watched_page(browser, **options):
@@ -101,17 +109,15 @@ class Lab:
             nbformat.write(blank, self.folder / name)
         page = watched_page(self.browser, **page_options)
         page.goto(f"{self.url}/lab/workspaces/w{number}/tree/{name}?reset&token={self.token}")
-        session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-        page.wait_for_function(f"{session}?.session?.kernel?.status === 'idle'")
-        page.wait_for_selector("#jupyterlab-splash", state="detached")
-        page.evaluate("jupyterapp.shell.collapseLeft()")
         notebook = Notebook(page)
+        notebook.wait_for_kernel()
+        page.evaluate("jupyterapp.shell.collapseLeft()")
         if is_new:
             notebook.python("import meetlab as ml")
         try:
             yield notebook
         finally:
-            page.evaluate(f"{session}.shutdown()")
+            page.evaluate(f"{SESSION}.shutdown()")
             page.close()
 
 
@@ -141,7 +147,7 @@ class Notebook:
         output = self.run(code)
         errors = output.locator('[data-mime-type="application/vnd.jupyter.stderr"]')
         assert not errors.count(), errors.all_inner_texts()
-        player = output.locator(".ml-player").first
+        player = output.locator(LIVE).first
         player.wait_for()
         return Player(player)
 
@@ -165,6 +171,10 @@ class Notebook:
         deadline = time.monotonic() + 20
         while (printed := self.python(f"print({expression})")) != expected:
             assert time.monotonic() < deadline, printed
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(f"{SESSION}?.session?.kernel?.status === 'idle'")
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def set_dark(self, dark):
         self.command("apputils:change-theme", theme=f"JupyterLab {'Dark' if dark else 'Light'}")
@@ -201,10 +211,20 @@ class Player:
         self.root.page.wait_for_function("!document.querySelector('.ml-busy')")
 
     def texts(self, panel=None):
-        """Return the words drawn in the picture, or in one of its panels."""
+        """Return the words drawn in the picture, or in the window of one of its panels."""
         area = self.root.get_by_role("group", name=panel) if panel else self.stage
         drawn = area.locator("text:not([display])")
         return drawn.evaluate_all("texts => texts.map(text => text.firstChild?.data ?? '')")
+
+    def smallest_text(self):
+        """Return the size, in pixels, of the smallest text in the picture."""
+        return self.stage.locator("text").evaluate_all(
+            """texts => Math.min(...texts.map(text => {
+                if (!text.getBoundingClientRect().width) return Infinity;
+                const { a, b } = text.getScreenCTM();
+                return Math.hypot(a, b) * text.getAttribute("font-size");
+            }))"""
+        )
 
     def label_faults(self):
         """Return the labels that overlap another, or run off the drawing that holds them."""

@@ -1,10 +1,17 @@
 (stage) => {
   const faults = [];
-  for (const canvas of stage.querySelectorAll(".ml-panel > div > svg:not(.ml-icon)")) {
-    const limits = canvas.getBoundingClientRect();
+  // Firefox pads the client rectangle of a text, so this works it out from the text's own box.
+  const boxOf = (text) => {
+    const { x, y, width, height } = text.getBBox();
+    const [a, b] = [new DOMPoint(x, y), new DOMPoint(x + width, y + height)].map((point) => point.matrixTransform(text.getScreenCTM()));
+    return new DOMRect(a.x, a.y, b.x - a.x, b.y - a.y);
+  };
+  for (const canvas of stage.querySelectorAll(".ml-panel svg:not(.ml-icon)")) {
+    // A header's sheet is cut from the whole drawing, and its labels may lean over the rest.
+    const limits = (canvas.closest(".ml-drawing") ?? canvas).getBoundingClientRect();
     const labels = [...canvas.querySelectorAll("text:not([display])")]
       .filter((text) => text.firstChild?.data?.trim())
-      .map((text) => ({ words: text.firstChild.data, box: text.getBoundingClientRect(), text }));
+      .map((text) => ({ words: text.firstChild.data, box: boxOf(text), text }));
     labels.forEach(({ words, box, text }, index) => {
       // A text's box includes its line spacing, which may overlap harmlessly.
       const slack = box.height * 0.2;

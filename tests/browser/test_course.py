@@ -11,10 +11,11 @@ from playwright.sync_api import expect
 from meetlab.cli import main
 from meetlab.lessons import lessons_folder
 from meetlab.site.pages import lesson_page, lesson_title
-from tests.browser.lab import Player, watched_page
+from tests.browser.lab import LIVE, Player, watched_page
 from tests.browser.test_quality import serious_violations
 
 LESSONS = sorted(path.name for path in lessons_folder().glob("*.ipynb"))
+LAPTOP = {"width": 1366, "height": 768}
 COUNT_WIDGETS = """() => jupyterapp.shell.currentWidget.model.toJSON().cells
     .flatMap(cell => cell.outputs ?? [])
     .filter(output => output.data?.["application/vnd.jupyter.widget-view+json"]).length"""
@@ -27,21 +28,28 @@ def test_the_token_is_required_in_lab(lab):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_run_all_gives_working_widgets_in_lab(lab, lesson):
-    with lab.notebook(lesson) as notebook:
+    with lab.notebook(lesson, viewport=LAPTOP) as notebook:
         page = notebook.page
+        page.evaluate("jupyterapp.shell.expandLeft()")
         assert "model not found" not in page.locator(".jp-Notebook").inner_text()
         notebook.command("notebook:run-all-cells")
         errors = page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')
         assert errors.all_inner_texts() == []
         # The model knows how many widgets are due, while the page may still be drawing them.
-        expect(page.locator(".ml-player")).to_have_count(page.evaluate(COUNT_WIDGETS))
-        for root in page.locator(".ml-player").all():
+        expect(page.locator(LIVE)).to_have_count(page.evaluate(COUNT_WIDGETS))
+        for root in page.locator(LIVE).all():
             player = Player(root)
             expect(player.stage.locator("text").first).to_be_attached()
             assert player.label_faults() == []
+            assert root.bounding_box()["height"] <= 650
             if player.button("Last").is_visible():
                 root.press("Home")
                 expect(player.root.get_by_role("slider", name="Step")).to_have_value("0")
+                if player.root.locator(".ml-asking").count():
+                    root.press("PageDown")
+                    expect(root.locator(".ml-quiz")).to_be_visible()
+                    assert root.bounding_box()["height"] <= 650
+                    root.press("Escape")
                 opening = player.caption.inner_text()
                 root.press("End")
                 expect(player.caption).not_to_have_text(opening)
@@ -111,6 +119,7 @@ def test_each_web_page_reads_without_a_kernel(site, page, lesson):
     page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.firefox_too
 def test_a_web_page_steps_asks_and_shows_solutions(site, page):
     visit(page, site / "index.html")
     visit(page, site / page.locator("main a").last.get_attribute("href"))

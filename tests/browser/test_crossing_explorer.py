@@ -21,10 +21,11 @@ GRAPHS = {
 }
 
 
-def top_of(player, key):
-    return player.stage.locator(f'[data-key="{key}"]').bounding_box()["y"]
+def top_of(player, name):
+    return player.button(name).bounding_box()["y"]
 
 
+@pytest.mark.firefox_too
 def test_stepping_and_editing(notebook, tmp_path):
     player = notebook.show("w = ml.CrossingExplorer(); w")
     player.press("Next", "Next")
@@ -47,6 +48,7 @@ def test_stepping_and_editing(notebook, tmp_path):
     assert notebook.python("print(w.graph.objects)") == "('cat', 'frog', 'seal')"
 
 
+@pytest.mark.firefox_too
 def test_predicting(notebook):
     player = notebook.show("w = ml.CrossingExplorer(predict=True, step=1); w")
     player.press("Next", "9")
@@ -57,6 +59,7 @@ def test_predicting(notebook):
     assert notebook.python("print(w.score)") == "Score(right=0, answered=1)"
 
 
+@pytest.mark.firefox_too
 def test_playing_by_pointer_and_keyboard(notebook):
     player = notebook.show("w = ml.CrossingExplorer(play=True); w")
     assert player.label_faults() == []
@@ -64,7 +67,9 @@ def test_playing_by_pointer_and_keyboard(notebook):
     psycho.hover()
     box = psycho.bounding_box()
     mouse.down()
-    mouse.move(box["x"] + 20, top_of(player, "handle objects 0") + box["height"] / 2, steps=6)
+    mouse.move(
+        box["x"] + 20, top_of(player, "Alien, object at position 1") + box["height"] / 2, steps=6
+    )
     expect(player.caption).to_contain_text("Psycho is now at position 1. Your drawing has 21")
     mouse.up()
 

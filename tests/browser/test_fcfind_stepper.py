@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.firefox_too
 
 TREE = "Set-enumeration tree"
 LARGE = """
@@ -66,9 +69,9 @@ def test_a_large_tree_follows_zooms_and_collapses(notebook):
     expect(nodes.first).not_to_be_in_viewport()
     assert player.label_faults() == []
 
-    height = window.locator("svg").bounding_box()["height"]
+    height = window.locator(".ml-body").bounding_box()["height"]
     player.press("Collapse or expand {0}")
-    assert window.locator("svg").bounding_box()["height"] < height
+    assert window.locator(".ml-body").bounding_box()["height"] < height
     assert "0" in player.texts(TREE)
     assert window.locator('[aria-label^="{0, "]:not([display])').count() == 0
     assert player.label_faults() == []

@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.firefox_too
 
 
 def test_steps_draw_each_pair_and_end_on_the_fractions(notebook):
@@ -12,7 +15,7 @@ def test_steps_draw_each_pair_and_end_on_the_fractions(notebook):
     assert "‖·‖ = 4" in player.texts()
     player.press("Last")
     expect(player.caption).to_contain_text("S = 4/11")
-    assert {"4", "11", "0.364", "0.750", "‖·‖ = 11"} <= set(player.texts())
+    assert {"4", "11", "= 0.364", "= 0.750", "‖·‖ = 11"} <= set(player.texts())
     assert player.label_faults() == []
     player.press("First")
     assert player.texts("Sets found") == []

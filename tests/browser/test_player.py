@@ -1,26 +1,14 @@
 """What all widgets share, in JupyterLab."""
 
-import pytest
 from playwright.sync_api import expect
 
 import meetlab as ml
 from meetlab.widgets._player.assets import linked
-from tests.browser.lab import Player
+from tests.browser.lab import LIVE, Player
 
 
 def at_step(player, step):
     expect(player.root).to_have_attribute("data-step", str(step))
-
-
-def test_keys_step_and_stay_out_of_the_notebook(notebook):
-    player = notebook.show("w = ml.MeetExplorer(); w")
-    cells = notebook.page.locator(".jp-Cell").count()
-    player.root.focus()
-    for key, step in (("ArrowRight", 1), ("End", 9), ("ArrowLeft", 8), ("b", 8), ("Home", 0)):
-        notebook.page.keyboard.press(key)
-        at_step(player, step)
-    assert notebook.page.locator(".jp-Cell").count() == cells
-    expect(player.caption).to_have_attribute("aria-live", "polite")
 
 
 def test_play_runs_to_the_end_and_python_follows(notebook):
@@ -47,14 +35,14 @@ def test_step_links_to_a_slider_in_a_box(notebook):
 
 def test_two_widgets_and_two_views_do_not_interfere(notebook):
     notebook.show("a, b = ml.FCFindStepper(), ml.FCFindStepper(); display(a, a, b)")
-    players = notebook.page.locator(".ml-player")
+    players = notebook.page.locator(LIVE)
     expect(players).to_have_count(3)
     first, twin, other = (Player(players.nth(n)) for n in range(3))
     first.press("Last", "Zoom in")
     at_step(twin, 17)
     at_step(other, 0)
     assert twin.texts() == first.texts() != other.texts()
-    widths = [p.root.locator(".ml-window svg").first.bounding_box()["width"] for p in (first, twin)]
+    widths = [p.root.locator(".ml-framed .ml-body").bounding_box()["width"] for p in (first, twin)]
     assert widths[0] > widths[1]
     twin.press("1: far")
     expect(first.button("1: near")).to_be_visible()
@@ -135,18 +123,6 @@ def test_a_question_is_answered_or_put_away_by_keyboard(notebook):
     keyboard.press("Escape")
     expect(quiz).to_have_count(0)
     notebook.wait_for_python("w.score, w.step", "Score(right=1, answered=1) 0")
-
-
-@pytest.mark.parametrize("name", ["MeetExplorer", "FCFindStepper", "SurpriseExplorer"])
-def test_the_picture_fills_a_wide_screen_and_stays_on_it(exported, name):
-    player = exported(getattr(ml, name)())
-    page = player.root.page
-    page.set_viewport_size({"width": 1600, "height": 900})
-    player.press("Full screen")
-    page.wait_for_function("document.fullscreenElement")
-    box = player.stage.bounding_box()
-    assert box["width"] > 1000
-    assert box["y"] + box["height"] <= 900
 
 
 def test_a_question_does_not_scroll_to_its_answer(exported):

@@ -59,6 +59,7 @@ def test_fits_a_700_pixel_column(notebook, code):
 
 
 @pytest.mark.parametrize("code", AWKWARD)
+@pytest.mark.firefox_too
 def test_names_show_as_typed(notebook, exported, code):
     for player in (notebook.show(code), exported(eval(code))):
         assert set(NAMES) <= set(player.texts())
@@ -81,6 +82,7 @@ def test_reduced_motion_stops_the_gliding(exported, motion, glides):
     assert moved_later == glides
 
 
+@pytest.mark.firefox_too
 def test_an_export_steps_plays_and_asks_with_no_kernel(exported):
     player = exported(ml.FCFindStepper())
     assert player.root.locator('.ml-field, [data-action="click"]').count() == 0
@@ -96,6 +98,10 @@ def test_an_export_steps_plays_and_asks_with_no_kernel(exported):
     player.field("Speed").select_option("16")
     player.press("Play")
     expect(player.caption).to_contain_text("found 5 concepts")
+
+
+def test_an_export_follows_the_colour_scheme(exported):
+    player = exported(ml.FCFindStepper(step=-1))
     for scheme in ("dark", "light"):
         player.root.page.emulate_media(color_scheme=scheme)
         is_light = str(scheme == "light").lower()

@@ -1,4 +1,9 @@
+import pytest
 from playwright.sync_api import expect
+
+from tests.browser.lab import LIVE
+
+pytestmark = pytest.mark.firefox_too
 
 ODD = ["</script><b>", "$x^$", "a&b", "京都の寺", "A very long name " * 9]
 
@@ -55,7 +60,7 @@ def test_a_concept_chosen_by_keyboard_opens_below_even_inside_a_box(notebook):
     player.root.get_by_role("button", name="Concept 1, chosen").press("ArrowDown")
     notebook.page.keyboard.press("Enter")
     expect(player.root.get_by_role("button", name="Concept 2, chosen")).to_be_visible()
-    players = notebook.page.locator(".ml-player")
+    players = notebook.page.locator(LIVE)
     for _ in range(2):
         player.press("Open in FCFIND")
         expect(players).to_have_count(2)

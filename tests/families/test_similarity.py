@@ -1,6 +1,8 @@
 import random
+import sys
 from fractions import Fraction
 
+import ipykernel
 import joblib
 import numpy as np
 import pandas as pd
@@ -168,9 +170,17 @@ def test_progress_bar_only_on_long_runs(capsys, monkeypatch):
     ml.similarity_matrix(["{a}", "{ab}"])
     monkeypatch.setattr(matrix, "_QUIET_SECONDS", 0)
     ml.similarity_matrix(["{a}", "{ab}"], progress=False)
-    assert not capsys.readouterr().err
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     ml.similarity_matrix(["{a}", "{ab}"])
     assert "MEET similarity" in capsys.readouterr().err
+
+    # In a notebook, standard error would leave a pink band.
+    monkeypatch.setitem(sys.modules, "ipykernel", ipykernel)
+    ml.similarity_matrix(["{a}", "{ab}"])
+    printed = capsys.readouterr()
+    assert "MEET similarity" in printed.out
+    assert not printed.err
 
 
 def test_worker_processes():

@@ -10,7 +10,7 @@ import meetlab as ml
 from meetlab.errors import InputError, LimitError
 from meetlab.families._bulk import limits
 from meetlab.scenes.cluster import study as cluster_study
-from meetlab.scenes.cluster.heat_map import LEFTS, SIDE, TOP
+from meetlab.scenes.cluster.heat_map import SIDE, TOP
 from meetlab.widgets.controls import Event, Upload
 
 FAMILIES = {"p": "{ab, cd}", "q": "{ac, bd}", "r": "{ab, cd, e}", "s": "{ac, bd, e}"}
@@ -31,14 +31,20 @@ def pixels(w, measure):
     return np.asarray(Image.open(BytesIO(b64decode(marks(w)[f"{measure} cells"].text))))[..., 0]
 
 
+def key_of(w, kind, measure):
+    actions = ((key, mark.action) for key, mark in marks(w).items() if mark.action)
+    return next(key for key, action in actions if (action.kind, action.value) == (kind, measure))
+
+
 def click(w, measure, row, column, n):
-    x, y = LEFTS[measure] + (column + 0.5) * SIDE / n, TOP + (row + 0.5) * SIDE / n
-    w._handle_mark({"mark": measure, "x": x, "y": y})
+    key = key_of(w, "click", measure)
+    x, y = marks(w)[key].at[0] + (column + 0.5) * SIDE / n, TOP + (row + 0.5) * SIDE / n
+    w._handle_mark({"mark": key, "x": x, "y": y})
 
 
 def press(w, across, down):
-    dx, dy = marks(w)["meet cursor"].action.nudge
-    w._handle_mark({"mark": "meet cursor", "dx": dx * across, "dy": dy * down})
+    dx, dy = marks(w)[key := key_of(w, "drag", "meet")].action.nudge
+    w._handle_mark({"mark": key, "dx": dx * across, "dy": dy * down})
 
 
 def control(w, name):
@@ -74,11 +80,11 @@ def test_every_cell_shows_and_explains_its_own_pair(seed, order):
             click(w, measure, row, column, 6)
             F, G = (families[name] for name in w.pair)
             seen[w.pair] = oracle(F, G), -int(shades[row, column])
-            assert f"{oracle(F, G):.3f}" in texts(w, "pair")
+            assert f"{oracle(F, G):.3f}" in texts(w, "The pair")
             both = {"".join(sorted(set(a) & set(b))) for a in F for b in G}
             largest = sorted(both, key=lambda one: (-len(one), one))[:6]
             listed = [", ".join(one) or "∅" for one in largest] if any(both) else []
-            assert texts(w, "sets")[2:] == listed
+            assert texts(w, "Largest sets")[2:] == listed
         assert len(seen) == 36
         darkness = [dark for _, dark in sorted(seen.values())]
         assert darkness == sorted(darkness)
@@ -113,7 +119,7 @@ def test_arrow_keys_move_one_cell_and_stop_at_the_edge():
 def test_many_families_are_averaged_yet_every_pair_is_reached():
     w = ml.ClusterExplorer(random_families(0, 400), [0] * 200 + [1] * 200)
     assert pixels(w, "meet").shape == (SIDE, SIDE)
-    assert any("averaged" in words for words in texts(w, "key"))
+    assert any("averaged" in words for words in texts(w, "meet title"))
     w.pair = 390, 3
     for step in range(1, 6):
         press(w, 1, 1)
@@ -129,7 +135,7 @@ def test_matrices_are_computed_once(monkeypatch):
     monkeypatch.delattr(cluster_study, "cluster")
     monkeypatch.delattr(cluster_study, "heat_map")
     click(w, "meet", 0, 2, 4)
-    assert "0.333" in texts(w, "pair")
+    assert "0.333" in texts(w, "The pair")
 
 
 def test_without_groups_the_clusters_give_the_order():
@@ -211,7 +217,7 @@ def test_japanese_upload():
     w._handle(Event("language", "ja"))
     rows = "author,text\nA,京都の寺を見た。\nB,京都の寺と庭が好きだ。\n"
     w._handle(Event("upload", Upload("posts.csv", rows.encode())))
-    assert "京都, 寺" in texts(w, "sets")
+    assert "京都, 寺" in texts(w, "Largest sets")
 
 
 def test_a_long_group_name_wraps_beside_its_block():
@@ -219,3 +225,21 @@ def test_a_long_group_name_wraps_beside_its_block():
         ["{ab}", "{ab, c}", "{d}", "{de}"], ["Computer Science"] * 2 + ["Law"] * 2
     )
     assert texts(w, "meet labels") == ["Computer", "Science", "Law"]
+
+
+def test_a_click_on_a_map_that_has_been_reordered_is_dropped():
+    w = ml.ClusterExplorer(FAMILIES, list("xxyy"))
+    stale, pair = key_of(w, "click", "meet"), w.pair
+    w.by_cluster = True
+    w._handle_mark({"mark": stale, "x": 500, "y": 500})
+    assert w.pair == pair
+
+
+def test_a_data_set_keeps_its_name_and_its_coarse_groups():
+    w = ml.ClusterExplorer(ml.datasets.make_families(seed=3))
+    title, families = control(w, "example")["value"], w.families
+    assert title.startswith("synthetic, one vocabulary")
+    assert control(w, "grouping")["options"] == ("fine", "coarse")
+    w._handle(Event("example", "Synthetic"))
+    w._handle(Event("example", title))
+    assert w.families == families

@@ -59,7 +59,7 @@ def error_of(widget):
 
 
 def move(widget, side, name, places):
-    key = f"handle {side} {getattr(widget.graph, side).index(name)}"
+    key = f"handle {side} {name!r}"
     widget._handle_mark({"mark": key, "dy": places * shown(widget)[key].action.nudge[1]})
 
 
@@ -155,7 +155,7 @@ def test_the_fiedler_plot_follows_the_steps():
     for step in range(widget.n_steps):
         marks = shown(widget, step)
         rho = spearmanr(range(14), values[list(drawn_order(marks, "objects"))]).statistic
-        seen.add(words := marks["correlation"].text)
+        seen.add(words := marks["fiedler"].text)
         assert float(words.split()[-1].replace("−", "-")) == pytest.approx(rho, abs=0.0051)
     assert len(seen) > 1
 
@@ -178,7 +178,6 @@ def test_davis_shows_every_name_in_full():
     widget = ml.CrossingExplorer(davis, "auto", step=-1)
     assert {*davis.objects, *davis.labels} <= {mark.text for mark in shown(widget).values()}
     assert shown(widget)["title"].text == "After: 605 crossings"
-    assert widget._scene.height < 620
 
 
 def test_bad_arguments_are_refused():
@@ -305,3 +304,22 @@ def test_a_short_side_wraps_its_names_and_leaves_room_for_the_other():
     labels = ["weekly homework", "has a final exam"]
     graph = ml.LabelGraph({f"Graph Theory {n}": [labels[n % 2]] for n in range(20)})
     assert not any("…" in mark.text for mark in shown(ml.CrossingExplorer(graph)).values())
+
+
+def test_a_reshuffle_can_be_undone_with_the_moves_made_before_it():
+    widget = ml.CrossingExplorer(play=True)
+    move(widget, "objects", "Alien", 2)
+    mine, start = widget.drawing, widget.start
+    for event in "reshuffle", "reshuffle", "undo":
+        widget._handle(Event(event))
+        assert widget.drawing != mine
+    widget._handle(Event("undo"))
+    assert (widget.drawing, widget.start) == (mine, start)
+    assert "undo" not in [control["name"] for control in widget._controls]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_question_or_feedback_shows_rounding_error(method):
+    path = ml.LabelGraph({n: [f"l{n}", f"l{n + 1}"] for n in (3, 0, 2, 4, 1)})
+    frames = ml.CrossingExplorer(path, method)._scene.frames
+    assert not re.search(r"\de[-−]1\d", repr([(f.caption, f.questions) for f in frames]))

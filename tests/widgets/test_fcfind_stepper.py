@@ -27,7 +27,7 @@ def test_the_list_ends_with_every_concept_once_found_or_lost(table, n_far, print
     far = list(table)[::-1][:n_far]
     scene = fcfind_scene(ml.Context(table), far, printed, all_subsets=extras, lattice=extras)
     marks = scene.marks_at(len(scene.frames) - 1)
-    cells = [p.mark.text for p in marks if p.panel == "Concepts so far" and p.mark.text]
+    cells = [p.mark.text for p in marks if p.panel == "Concepts so far" and p.mark.text][3:]
     subsets = (s for size in range(1, 6) for s in combinations(table, size))
     expected = {extent for s in subsets if (extent := closure(table, s)) & set(far)}
     assert sorted(sorted(text.split(", ")) for text in cells[1::3]) == sorted(map(sorted, expected))
@@ -110,6 +110,7 @@ def test_a_lost_concept_is_not_said_to_have_been_found():
 def test_the_faint_tree_is_whole_and_gives_nothing_away():
     marks = ml.FCFindStepper(all_subsets=True)._scene.marks_at(0)
     labels = [p.mark for p in marks if p.panel == "Set-enumeration tree" and p.mark.text]
+    labels = [mark for mark in labels if mark.look.size == 13]
     subsets = {" ".join(s) or "∅" for size in range(5) for s in combinations("1234", size)}
     assert {mark.text for mark in labels} == subsets
     assert len({mark.look for mark in labels if mark.text != "∅"}) == 1
@@ -138,3 +139,41 @@ def test_a_hasse_diagram_with_room_writes_long_names_in_full():
     name = "Introduction to the Theory of Computation"
     figure = ml.hasse_diagram(ml.Lattice(ml.Context({name: ["a"], "Logic": ["b"]})))
     assert name in [artist.get_text() for artist in figure.artists if hasattr(artist, "get_text")]
+
+
+def test_an_edit_reaches_the_object_that_was_clicked_whatever_came_between():
+    widget = ml.FCFindStepper()
+    keys = {p.mark.tip: p.key for p in widget._scene.marks_at(0)}
+    widget._handle_mark({"mark": keys["4: near"]})
+    widget._handle_mark({"mark": keys["3 lacks d"]})
+    assert widget.far == ("1", "2", "4")
+    assert widget.context.extent(["d"]) == {"3", "4"}
+
+
+def test_the_lattice_does_not_tell_new_from_duplicate_before_the_answer():
+    frames = ml.FCFindStepper(lattice=True)._scene.frames
+    asked = [n for n, f in enumerate(frames) if any(not q.many for q in f.questions)]
+    assert len(asked) > 4
+    for n in asked:
+        early = *frames[n - 1].kept, *frames[n - 1].flashed, *frames[n].previewed
+        assert "Lattice" not in {placed.panel for placed in early}
+
+
+def test_new_input_opens_on_the_first_step_while_predicting():
+    widget = ml.FCFindStepper(predict=True, step=-1)
+    widget.far = ["3"]
+    assert widget.step == 0
+
+
+@pytest.mark.parametrize("name", ["livingbeings_en", "tealady"])
+def test_no_name_is_shortened_and_the_current_concept_is_whole(data, name):
+    context = ml.read_context(data / "contexts" / f"{name}.cxt")
+    scene = fcfind_scene(context, context.objects, lattice=True)
+    for frame in scene.frames:
+        assert not [p for p in (*frame.kept, *frame.flashed) if "…" in p.mark.text]
+    calls = [s for s in ml.fcfind_steps(context) if s.kind == "output"]
+    outputs = [frame for frame in scene.frames if "so this is new" in frame.caption]
+    for call, frame in zip(calls, outputs, strict=True):
+        shown = " ".join(p.mark.text for p in frame.flashed if p.panel == "Variables")
+        for names in filter(None, (call.extent, call.intent)):
+            assert f"{{{', '.join(names)}}}" in shown

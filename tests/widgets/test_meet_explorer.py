@@ -12,7 +12,7 @@ from meetlab.widgets.controls import Event
 families = st.frozensets(st.frozensets(st.sampled_from("abcde")), max_size=9)
 
 
-def words(scene, step, panel=""):
+def words(scene, step, panel):
     return [p.mark.text for p in scene.marks_at(step) if p.panel == panel and p.mark.text]
 
 
@@ -21,9 +21,9 @@ def test_the_picture_agrees_with_the_definition(F, G):
     scene = meet_scene(ml.Family(F), ml.Family(G))
     block = {a & b for a in F for b in G}
     whole = {a & b for a in F | G for b in F | G}
-    listed = words(scene, len(F) * len(G), "Sets found")[::2]
+    listed = words(scene, len(F) * len(G), "Sets found")[3::2]
     assert sorted(listed) == sorted("".join(sorted(s)) or "∅" for s in block)
-    assert f"‖·‖ = {sum(map(len, whole))}" in words(scene, len(scene.frames) - 1)
+    assert f"‖·‖ = {sum(map(len, whole))}" in words(scene, len(scene.frames) - 1, "Sets found")
     if any(whole):
         similarity = Fraction(sum(map(len, block)), sum(map(len, whole)))
         assert scene.frames[-1].caption.startswith(f"S = {similarity} ")

@@ -3,7 +3,7 @@ import pytest
 
 import meetlab as ml
 from meetlab.errors import InputError
-from meetlab.scenes.surprise.axes import BOTTOM, LEFT, NEAREST_DRAWN, RIGHT, TOP
+from meetlab.scenes.surprise.axes import BOTTOM, NEAREST_DRAWN, TOP
 from meetlab.widgets.controls import Event, Upload
 
 
@@ -42,7 +42,7 @@ def assert_truthful(w, search):
     assert drawn.keys() == {row for row in where.nearest(NEAREST_DRAWN) if where.labels[row]}
     for row, dot in drawn.items():
         x, y = dot.at
-        assert LEFT <= x <= RIGHT
+        assert w._settings.axes.left <= x <= w._settings.axes.right
         assert TOP <= y <= BOTTOM
         depth = max(min(a + wide - x, y - b, b + high - y) for a, b, wide, high in regions)
         far = where.distances[row] <= result.delta_m and where.label_distances[row] > result.delta_l
@@ -75,7 +75,7 @@ def test_the_picture_stays_true_wherever_the_boundaries_are_dragged(films, kind)
     assert len(handles) == (2 if kind == "three dimensions" else 3)
     for handle in handles * 4:
         assert_truthful(w, search)
-        x, y = rng.uniform(LEFT + 100, RIGHT + 30), rng.uniform(TOP - 30, BOTTOM + 30)
+        x, y = rng.uniform(220, 500), rng.uniform(TOP - 30, BOTTOM + 30)
         w._handle_mark({"mark": handle, "x": x, "y": y})
     assert w.result.delta_m != opening.delta_m
     w._handle(Event("reset"))
@@ -106,8 +106,8 @@ def test_a_boundary_beyond_the_plot_is_not_pulled_in_by_pushing_it_out(films):
 
 def test_choosing_a_concept_lights_and_names_its_members(films):
     w = ml.SurpriseExplorer(films, "Alien")
-    for index, group in enumerate(w.result):
-        w._handle_mark({"mark": f"card {index}"})
+    for group in w.result:
+        w._handle_mark({"mark": f"card {sorted(group.words)}"})
         shown = marks(w)
         assert w.chosen is group
         dots = [shown[f"object {films.names_.index(name)}"].at for name in group.members]
@@ -155,13 +155,13 @@ def test_numbered_objects_can_be_typed():
     w = ml.SurpriseExplorer(vectors())
     w._handle(Event("query", "7"))
     assert w.result.to_dict() == vectors().search(7).to_dict()
-    assert "without labels" in texts(w, "key")[-1]
+    assert "without labels" in " ".join(texts(w, "key"))
 
 
 def test_a_large_collection_is_windowed():
     search = vectors(3000, embedding="spectral")
     w = ml.SurpriseExplorer(search, 1)
-    assert f"The nearest {NEAREST_DRAWN} of 2,999 are drawn" in texts(w, "key")[-1]
+    assert f"The nearest {NEAREST_DRAWN} of 2,999 are drawn" in " ".join(texts(w, "key"))
     assert_truthful(w, search)
     everything = ml.SurpriseExplorer(search, 1, delta_m=np.inf)
     assert "not relevant (0)" in texts(everything, "key")

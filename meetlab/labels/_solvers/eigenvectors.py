@@ -48,6 +48,8 @@ def spectral_coordinates(matrix: csr_array, n_components: int = 1) -> tuple[Arra
             if c == volume.argmax():
                 eigenvalues = values
     coordinates[:, 0] = side_by_side(coordinates[:, 0], part, degree)
+    # Only rounding error keeps these from 0, and they would print as -1.51e-16.
+    coordinates[abs(coordinates) < 1e-13 * abs(coordinates).max(axis=0, initial=0)] = 0
     coordinates[degree == 0] = np.nan
     return rows, columns, eigenvalues
 

@@ -1,6 +1,9 @@
 """One heat map with its groups, scale and cursor, and the way back from a point to a cell."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from zlib import crc32
 
 import numpy as np
 
@@ -8,14 +11,14 @@ from meetlab.common.names import Name
 from meetlab.families import HeatMap
 from meetlab.families.clustering import UNCLUSTERED
 
-from ..fonts import text_width, wrap
+from ..fonts import room_for, text_width, wrap
 from ..marks import Action, Mark, box, boxes, dots, image, segments, text
 from ..scene import Scene
 from .study import MOST_PIXELS, Arrangement, Pair, greys
 
-SIDE, TOP = MOST_PIXELS, 52
-LEFTS = {"jaccard": 88, "meet": 448}
-_LABEL_WIDTH, _LABEL_HEIGHT = 80, 15
+SIDE, TOP = MOST_PIXELS, 8
+HEIGHT = TOP + SIDE + 26
+_LABEL_HEIGHT = 15
 
 
 def cluster_name(number: Name) -> str:
@@ -23,43 +26,51 @@ def cluster_name(number: Name) -> str:
     return "no cluster" if number == UNCLUSTERED else f"cluster {number}"
 
 
-def pair_at(heat: HeatMap, measure: str, x: float, y: float) -> Pair:
+def left_of(laid: Arrangement) -> float:
+    """Return where a map starts, after the names of its groups."""
+    names = laid.matches.values() if laid.by_cluster else (band.group for band in laid.heat.bands)
+    return min(max(room_for(islice(names, 100), 12, 3), 80), 200) + 8
+
+
+def pair_at(laid: Arrangement, x: float, y: float) -> Pair:
     """Return the families of the cell at a point, or of the nearest cell."""
-    n = len(heat.names)
-    row, column = (int(np.clip(at * n / SIDE, 0, n - 1)) for at in (y - TOP, x - LEFTS[measure]))
+    heat, n = laid.heat, len(laid.heat.names)
+    row, column = (int(np.clip(at * n / SIDE, 0, n - 1)) for at in (y - TOP, x - left_of(laid)))
     return heat.names[row], heat.names[column]
 
 
 def draw_map(scene: Scene, measure: str, title: str, laid: Arrangement, pair: Pair) -> None:
-    """Draw a measure's map, with the cursor on a pair."""
-    heat, left = laid.heat, LEFTS[measure]
+    """Draw a measure's map, with the cursor on a pair, in the panel named `title`."""
+    heat, left, keep = laid.heat, left_of(laid), partial(scene.keep, panel=title)
+    # With the order in its key, a click on a map that has since been reordered is dropped.
+    key = f"{measure} {crc32(repr(heat.names).encode())}"
     cell = SIDE / len(heat.names)
-    scene.keep(
+    keep(
         laid.bitmap._replace(at=(left, TOP, SIDE, SIDE)),
         *_scale(heat, left),
         key=f"{measure} cells",
     )
     frame = box(left, TOP, SIDE, SIDE, stroke="line")
-    scene.keep(frame.on(Action("click", "cell", measure), f"{title} heat map"), key=measure)
+    keep(frame.on(Action("click", "cell", measure), f"{title} heat map"), key=key)
     if len(heat.bands) > 1 or heat.bands[0].group != "":
         squares = [
             (left + start * cell, TOP + start * cell, (stop - start) * cell, (stop - start) * cell)
             for _, start, stop in heat.bands
         ]
-        scene.keep(boxes(squares, stroke="kept", width=2), key=f"{measure} groups")
-        scene.keep(*_labels(laid, left - 6), key=f"{measure} labels")
+        keep(boxes(squares, stroke="kept", width=2), key=f"{measure} groups")
+        keep(*_labels(laid, left - 6), key=f"{measure} labels")
     if laid.misplaced:
         ys = sorted({round(TOP + (row + 0.5) * cell, 1) for row in laid.misplaced})
         ticks = [(left + SIDE + 3, y, left + SIDE + 11, y) for y in ys]
         width = min(max(cell - 0.8, 0.8), 4)
-        scene.keep(segments(ticks, "waste", width=width), key=f"{measure} misplaced")
+        keep(segments(ticks, "waste", width=width), key=f"{measure} misplaced")
 
     if all(text_width(str(name), 13) + 10 <= cell for name in heat.names):
-        scene.keep(*_diagonal_names(heat, left, cell), key=f"{measure} names")
+        keep(*_diagonal_names(heat, left, cell), key=f"{measure} names")
 
     row, column = (heat.names.index(name) + 0.5 for name in pair)
     x, y, radius = left + column * cell, TOP + row * cell, min(max(cell * 0.4, 6), 14)
-    scene.keep(
+    keep(
         segments([(left, y, max(left, x - radius), y)], "first", width=2, layer=3),
         segments([(x, TOP, x, max(TOP, y - radius))], "second", width=2, layer=3),
         dots([(x, y)], radius, stroke="paper", width=6, layer=3),
@@ -69,7 +80,7 @@ def draw_map(scene: Scene, measure: str, title: str, laid: Arrangement, pair: Pa
     cursor = dots([], radius, stroke="ink", width=2.5, layer=4)._replace(at=(x, y))
     action = Action("drag", "cell", measure, (cell, cell))
     tip = f"{title} cursor: {pair[0]} and {pair[1]}"
-    scene.keep(cursor.on(action, tip), key=f"{measure} cursor")
+    keep(cursor.on(action, tip), key=f"{key} cursor")
 
 
 def _diagonal_names(heat: HeatMap, left: float, cell: float) -> Iterator[Mark]:
@@ -81,7 +92,7 @@ def _diagonal_names(heat: HeatMap, left: float, cell: float) -> Iterator[Mark]:
 
 
 def _scale(heat: HeatMap, left: float) -> list[Mark]:
-    y, inset = TOP + SIDE + 16, 94
+    y, inset = TOP + SIDE + 16, 82
     bar = left + inset, y - 5, SIDE - 2 * inset, 10
     return [
         text(left, y, f"far ≤ {heat.low:.3g}", 12, "muted"),
@@ -94,14 +105,15 @@ def _scale(heat: HeatMap, left: float) -> list[Mark]:
 def named_bands(laid: Arrangement) -> list[tuple[float, list[tuple[str, str, str]]]]:
     """Return the top and the (words, tone, tip) lines of each group's label that has room."""
     cell, free_from, labels = SIDE / len(laid.heat.names), 0.0, []
+    room = left_of(laid) - 8
     for group, start, stop in laid.heat.bands:
-        n_lines = min(max(int((stop - start) * cell // _LABEL_HEIGHT), 1), 3)
+        n_lines = min((stop - start) * cell // _LABEL_HEIGHT, 3)
         name = cluster_name(group) if laid.by_cluster else str(group)
-        lines = [(words, "ink", name) for words in wrap(name, _LABEL_WIDTH, 12, n_lines)]
-        if laid.by_cluster and group in laid.matches and len(lines) < n_lines:
+        lines = [(words, "ink", name) for words in wrap(name, room, 12, 3)]
+        if laid.by_cluster and group in laid.matches:
             match = f"≈ {laid.matches[group]}"
-            wrapped = wrap(match, _LABEL_WIDTH, 12, n_lines - len(lines))
-            lines += [(words, "muted", match) for words in wrapped]
+            wrapped = [(words, "muted", match) for words in wrap(match, room, 12)]
+            lines += wrapped if len(lines) + len(wrapped) <= n_lines else []
         top = TOP + (start + stop) / 2 * cell - len(lines) * _LABEL_HEIGHT / 2
         if top >= free_from:
             labels.append((top, lines))

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from meetlab.common.names import listing, plural
 from meetlab.families.similarity import MEASURES
 
-from ..fonts import fit, fit_list
+from ..fonts import wrap, wrap_list
 from ..marks import Mark, box, segments, text
-from ..parts import Sample, chip, heading, legend, paragraph, spoken
-from ..scene import WIDTH, Scene
-from .heat_map import LEFTS, SIDE, TOP, cluster_name, draw_map, named_bands
+from ..parts import HEAD, Sample, chip, legend, paragraph, spoken, title
+from ..scene import Panel, Scene
+from .heat_map import HEIGHT, SIDE, cluster_name, draw_map, left_of, named_bands
 from .study import Arrangement, Pair, Study
 
-_KEY_Y = TOP + SIDE + 40
-_PAIR_Y = _KEY_Y + 38
-_SETS_X = 340
-_ROW = 24
+_PAIR, _SETS = "The pair", "Largest sets"
+_SIDES = ("F", "first", "row"), ("G", "second", "column")
+_WIDTH, _LINE = 270, 17
 
 
 @dataclass(frozen=True)
@@ -43,19 +42,26 @@ class ClusterView:
 
 def cluster_scene(view: ClusterView) -> Scene:
     """Return the one picture of a view."""
-    title = plural(len(view.study.families), "family", "families")
-    scene = Scene(f"{title} in {plural(view.n_clusters, 'cluster')}", _PAIR_Y + 6 * _ROW + 16)
-    for measure, name in MEASURES.items():
-        middle = LEFTS[measure] + SIDE / 2
+    families = plural(len(view.study.families), "family", "families")
+    scene = Scene(f"{families} in {plural(view.n_clusters, 'cluster')}")
+    for (measure, name), foot in zip(MEASURES.items(), (_key, _notes), strict=True):
+        laid = view.arrangement(measure)
+        middle = left_of(laid) + SIDE / 2
+        scene.columns.append([Panel(name, left_of(laid) + SIDE + 14, HEIGHT, 46, 44)])
         scene.keep(
-            text(middle, 13, name, 18, anchor="middle", bold=True),
-            text(middle, 36, _score(view, measure), 14, anchor="middle"),
+            text(middle, -33, name, 18, anchor="middle", bold=True),
+            text(middle, -11, _score(view, measure), 14, anchor="middle"),
+            *foot(view, left_of(laid)),
             key=f"{measure} title",
+            panel=name,
         )
-        draw_map(scene, measure, name, view.arrangement(measure), view.pair)
-    scene.keep(*_key(view), key="key")
-    scene.keep(*_pair(view), key="pair")
-    scene.keep(*_largest_sets(view), key="sets")
+        draw_map(scene, measure, name, laid, view.pair)
+    column = []
+    for name, marks in (_PAIR, list(_pair(view))), (_SETS, list(_largest_sets(view))):
+        scene.keep(*marks, key=name, panel=name)
+        head, height = HEAD * (name == _SETS), marks[-1].at[1] + 12
+        column.append(Panel(name, _WIDTH, height, head, least=(_WIDTH, 130 if head else height)))
+    scene.columns.append(column)
     scene.end_step(_caption(view))
     return scene
 
@@ -72,8 +78,8 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share == 1 or share < 0.995 else ">99%"
 
 
-def _key(view: ClusterView) -> Iterator[Mark]:
-    samples, y = [], _KEY_Y
+def _key(view: ClusterView, left: float) -> list[Mark]:
+    samples = []
     maps = [view.arrangement(measure) for measure in MEASURES]
     if maps[0].by_cluster or view.grouping:
         outlined = "found cluster" if maps[0].by_cluster else "true group"
@@ -87,38 +93,40 @@ def _key(view: ClusterView) -> Iterator[Mark]:
         samples.append(
             Sample(lambda x, y: [segments([(x, y, x + 9, y)], "waste", width=2.5)], 9, wrong)
         )
-    yield from legend(2, y, samples)
-    n = len(view.study.families)
-    averaged = "Neighbouring cells are averaged. " if n > SIDE else ""
-    yield text(WIDTH, y, f"{averaged}Each map has its own scale.", 12, "muted", anchor="end")
-    yield segments([(0, y + 17, WIDTH, y + 17)], "faint")
+    return legend(left, HEIGHT + 14, samples, left + SIDE)
+
+
+def _notes(view: ClusterView, left: float) -> list[Mark]:
+    averaged = " Neighbouring cells are averaged." * (len(view.study.families) > SIDE)
+    return paragraph(
+        left, HEIGHT + 14, f"Each map has its own scale.{averaged}", SIDE, 12, 2, "muted"
+    )
 
 
 def _pair(view: ClusterView) -> Iterator[Mark]:
-    study, width = view.study, _SETS_X - 50
-    for n, (name, letter, tone) in enumerate(
-        zip(view.pair, "FG", ("first", "second"), strict=True)
-    ):
-        y = _PAIR_Y + 42 * n
-        facts = [plural(len(study.families[name]), "set")]
+    study, y = view.study, 13
+    for name, (letter, tone, place) in zip(view.pair, _SIDES, strict=True):
+        facts = [place, plural(len(study.families[name]), "set")]
         if view.grouping:
             facts.append(str(study.groupings[view.grouping][name]))
         elif found := study.clustering("meet", view.n_clusters).found:
             facts.append(f"{cluster_name(found[name])} by MEET")
-        about = f"{('row', 'column')[n]} · {' · '.join(facts)}"
         yield from chip(1, y, letter, tone)
-        yield text(32, y, fit(str(name), width, 14, True), 14, tone, bold=True, tip=str(name))
-        yield text(32, y + 18, fit(about, width, 12), 12, "muted", tip=about)
-    for n, (measure, title) in enumerate(MEASURES.items()):
-        y = _PAIR_Y + 94 + _ROW * n
-        yield text(1, y, title, 14)
-        yield text(62, y, _figure(study.similarity(measure, view.pair)), 14, bold=True)
+        for words, size, fill in (str(name), 14, tone), (" · ".join(facts), 12, "muted"):
+            for part in wrap(words, _WIDTH - 32, size, 4, bold=fill == tone):
+                yield text(32, y, part, size, fill, bold=fill == tone, tip=words)
+                y += _LINE
+        y += 7
+    for measure, words in MEASURES.items():
+        yield text(1, y, words, 14)
+        yield text(58, y, _figure(study.similarity(measure, view.pair)), 14, bold=True)
         if view.pair[0] != view.pair[1] and len(study.families) > 2:
             share = int(100 * study.share_below(measure, view.pair))
-            yield text(126, y, f"nearer than {share}% of all pairs", 13, "muted")
+            yield text(110, y, f"nearer than {share}% of all pairs", 12, "muted")
+        y += 20
     overlap = study.overlap(view.pair)
     shared = f"They share {overlap.shared_items:,} of their {plural(overlap.all_items, 'item')}."
-    yield text(1, _PAIR_Y + 94 + 2 * _ROW, shared, 13, "muted")
+    yield text(1, y, shared, 12, "muted")
 
 
 def _figure(similarity: float) -> str:
@@ -126,18 +134,21 @@ def _figure(similarity: float) -> str:
 
 
 def _largest_sets(view: ClusterView) -> Iterator[Mark]:
-    overlap, width = view.study.overlap(view.pair), WIDTH - _SETS_X - 1
-    yield heading(_SETS_X, _PAIR_Y, "Largest sets in F ⊓ G")
+    overlap = view.study.overlap(view.pair)
+    yield title("Largest sets in F ⊓ G")
     if not overlap.total_items:
         why = "It is too large to list." if overlap.n_sets is None else "None: they share no item."
-        yield from paragraph(_SETS_X, _PAIR_Y + _ROW, why, width, 14, 1, "muted")
+        yield text(1, 10, why, 14, "muted")
         return
     size = f"{plural(overlap.n_sets or 0, 'set')}, ‖F ⊓ G‖ = {overlap.total_items:,}"
-    yield text(WIDTH, _PAIR_Y, size, 12, "muted", anchor="end")
-    for n, items in enumerate(overlap.largest, 1):
-        y, words = _PAIR_Y + n * _ROW + 2, fit_list(items or "∅", width - 22, 13)
-        yield box(_SETS_X, y - 10, width, 20, "kept-soft", size=5)
-        yield text(_SETS_X + 7, y, words, 13, tip=listing(items, 100))
+    yield text(1, 7, size, 12, "muted")
+    top = 18
+    for items in overlap.largest:
+        lines = wrap_list(items or "∅", _WIDTH - 12, 13, 2)
+        yield box(0, top, _WIDTH, len(lines) * _LINE + 3, "kept-soft", size=5)
+        for n, words in enumerate(lines):
+            yield text(6, top + 10 + n * _LINE, words, 13, tip=listing(items, 100))
+        top += len(lines) * _LINE + 7
 
 
 def _caption(view: ClusterView) -> str:

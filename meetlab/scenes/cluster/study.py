@@ -21,7 +21,7 @@ from ..marks import Mark, image
 Pair = tuple[Name, Name]
 Groups = Mapping[Name, Name]
 MAX_FAMILIES = 2000
-MOST_PIXELS = 260
+MOST_PIXELS = 220
 _LARGEST_SETS = 6
 
 

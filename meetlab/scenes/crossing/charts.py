@@ -1,7 +1,6 @@
-"""The small pictures under the drawings: the curve, the Fiedler plot, and one node's numbers."""
+"""The small pictures beside the drawings: the curve, the Fiedler plot, and one node's numbers."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from matplotlib.ticker import EngFormatter
@@ -10,36 +9,24 @@ from meetlab.common.arrays import places
 from meetlab.labels import LabelGraph, OrderingStep, fiedler_vector
 from meetlab.labels.graph import Side
 
-from ..fonts import fit, text_width
+from ..fonts import text_width
 from ..marks import Mark, Point, box, boxes, dots, line, text
-from ..parts import chip, chip_width, fraction, heading, paragraph
+from ..parts import chip, chip_width, fraction, paragraph, title
 from .columns import TONES
 from .run import Trace
 from .words import OPPOSITE, RULES, Working, number
 
-CHART_HEIGHT = 136
-_PLOT_TOP, _PLOT_HEIGHT = 34, 78
+CHART_HEIGHT = 106
+_PLOT_TOP, _PLOT_HEIGHT = 9, 74
 _MOST_DOTS = 300
-
-
-class Area(NamedTuple):
-    """Where a chart stands."""
-
-    left: float
-    top: float
-    width: float
-
-    def title(self, words: str) -> Mark:
-        """Return the chart's heading."""
-        return heading(self.left, self.top + 9, fit(words, self.width, 14, bold=True))
 
 
 class _Axes:
     """A plot with a number at each end of its vertical axis."""
 
-    def __init__(self, area: Area, upper: str, lower: str) -> None:
-        self.left = area.left + max(text_width(upper, 12), text_width(lower, 12), 14) + 8
-        self.right, self.top = area.left + area.width - 12, area.top + _PLOT_TOP
+    def __init__(self, width: float, upper: str, lower: str) -> None:
+        self.left = max(text_width(upper, 12), text_width(lower, 12), 14) + 8
+        self.right, self.top = width - 12, _PLOT_TOP
         self.bottom = self.top + _PLOT_HEIGHT
         corners = (self.left, self.top), (self.left, self.bottom), (self.right, self.bottom)
         self.marks = [
@@ -58,18 +45,18 @@ class _Axes:
 class Curve:
     """The crossings of a run against its sweeps."""
 
-    def __init__(self, area: Area, trace: Trace, unit: str) -> None:
+    def __init__(self, width: float, trace: Trace, unit: str) -> None:
         counts, last = [step.crossings for step in trace.steps], max(trace.steps[-1].sweep, 1)
         least, most = min(counts), max(counts) or 1
         # From 0, a small gain on a dense graph would look like none.
         floor = float(f"{least * 0.95:.2g}") if least > most / 2 else 0
         floor = floor // 1 if floor < least else 0
-        axes = _Axes(area, _rounded(most), _rounded(floor))
+        axes = _Axes(width, _rounded(most), _rounded(floor))
         pairs = zip(trace.times(), counts, strict=True)
         self.points = [axes.at(time / last, (n - floor) / (most - floor)) for time, n in pairs]
         self.centre = axes.at(0.5, 0.8)
         ticks = (axes.tick(n / last, str(n)) for n in range(0, last + 1, -(-last // 5)))
-        self.frame = [area.title(f"Crossings by {unit}"), *axes.marks, *ticks]
+        self.frame = [title(f"Crossings by {unit}"), *axes.marks, *ticks]
 
     def stretch(self, first: int, last: int) -> Mark:
         """Return the curve between two steps."""
@@ -94,13 +81,13 @@ def _rounded(count: float) -> str:
 class FiedlerPlot:
     """Each node's position in a drawing against its Fiedler value, for one side."""
 
-    def __init__(self, area: Area, graph: LabelGraph, side: Side) -> None:
+    def __init__(self, width: float, graph: LabelGraph, side: Side) -> None:
         # Imported here, because scipy.stats is slow to load.
         from scipy.stats import rankdata
 
         vector = fiedler_vector(graph)
         values = vector.object_array if side == "objects" else vector.label_array
-        self.area, self.side, self.count = area, side, len(values)
+        self.side, self.count = side, len(values)
         self.nodes = np.flatnonzero(~np.isnan(values))
         values = values[self.nodes]
         spread = np.ptp(values) if len(values) else 0
@@ -108,7 +95,7 @@ class FiedlerPlot:
         self.across = ((values - values.min()) / spread).round(9) if spread > 1e-12 else values * 0
         self.ranks = rankdata(self.across)
         self.shown = np.random.default_rng(0).permutation(len(values))[:_MOST_DOTS]
-        self.axes = _Axes(area, f"{max(self.count, 1):,}", "1")
+        self.axes = _Axes(width, f"{max(self.count, 1):,}", "1")
         sample = " (a sample)" if len(values) > _MOST_DOTS else ""
         x, y = self.axes.at(0, 0.5)
         up = text(x - 12, y - 1, "position", 12, "muted", anchor="middle", angle=90)
@@ -131,28 +118,34 @@ class FiedlerPlot:
         words = "undefined" if rho is None else f"{rho:z.2f}".replace("-", "−")
         tip = "Position against Fiedler value. −1 is as good as 1: it is the mirror image."
         return [
-            self.area.title(f"Rank correlation {words}")._replace(tip=tip),
+            title(f"Rank correlation {words}")._replace(tip=tip),
             dots(points, 3.2 if len(points) <= 40 else 1.6, TONES[self.side], glide=True),
         ]
 
 
-def rule_card(area: Area, method: str) -> list[Mark]:
+def _title_of(what: str, name: str, width: float) -> Mark:
+    """Return a title with a node's name if that fits. The drawing and the caption have it too."""
+    words = f"{what} of {name}"
+    return title(words if text_width(words, 14, bold=True) < width else what)
+
+
+def rule_card(width: float, method: str) -> list[Mark]:
     """Return a method's rule."""
-    rule = paragraph(area.left, area.top + 36, RULES[method], area.width, 14, 5)
-    return [area.title(f"The {method} method"), *rule]
+    rule = paragraph(1, 9, RULES[method], width, 13, 6)
+    return [title(f"The {method} method"), *rule]
 
 
-def working_card(area: Area, working: Working) -> list[Mark]:
+def working_card(width: float, working: Working) -> list[Mark]:
     """Return the arithmetic of one node's barycenter or median."""
-    title = area.title(f"{working.method.capitalize()} of {working.name}")
+    heading = _title_of(working.method.capitalize(), working.name, width)
     if working.positions:
         draw = _fraction if working.method == "barycenter" else _middle
         for size in 22, 18, 15, 13:
-            marks, width = draw(area.left, area.top + 68, working, size)
-            if width <= area.width:
-                return [title, *marks]
+            marks, needed = draw(1, 42, working, size)
+            if needed < width:
+                return [heading, *marks]
     words = f"{working.method} {working.result()}" if working.positions else "It has no edges."
-    return [title, text(area.left, area.top + 68, words, 18)]
+    return [heading, text(1, 42, words, 18)]
 
 
 def _fraction(x: float, y: float, working: Working, size: float) -> tuple[list[Mark], float]:
@@ -175,10 +168,10 @@ def _middle(left: float, y: float, working: Working, size: float) -> tuple[list[
     return marks, max(x - left, text_width(result, size, bold=True))
 
 
-def cost_card(area: Area, name: str, costs: Sequence[float], here: int, best: int) -> list[Mark]:
+def cost_card(width: float, name: str, costs: Sequence[float], here: int, best: int) -> list[Mark]:
     """Return bars of the crossings that each place would add to the best place's."""
     extra = np.maximum(np.array(costs) - costs[best], 0)
-    axes = _Axes(area, _rounded(max(costs)), _rounded(costs[best]))
+    axes = _Axes(width, _rounded(max(costs)), _rounded(costs[best]))
     pitch = (axes.right - axes.left) / len(costs)
     heights = 3 + extra / (extra.max() or 1) * (_PLOT_HEIGHT - 3)
     bars = [
@@ -188,9 +181,9 @@ def cost_card(area: Area, name: str, costs: Sequence[float], here: int, best: in
     ticks = [axes.tick((best + 0.5) / len(costs), "best")]
     if abs(here - best) * pitch >= 30:
         ticks.append(axes.tick((here + 0.5) / len(costs), "now"))
-    title = area.title(f"Crossings by place of {name}")
+    heading = _title_of("Crossings by place", name, width)
     return [
-        title,
+        heading,
         *axes.marks,
         boxes(bars, "waste-soft", "waste"),
         box(*bars[best], "kept"),

@@ -9,7 +9,7 @@ from meetlab.common.sparse import row_numbers
 from meetlab.labels import LabelGraph, OrderingStep
 from meetlab.labels.graph import Side
 
-from ..fonts import text_width, wrap
+from ..fonts import room_for, text_width, wrap
 from ..marks import Mark, box, dots, segments, text
 from ..parts import stacked
 from .words import SIDES, number
@@ -20,8 +20,7 @@ SCORE_ROOM = 40
 TONES: dict[Side, str] = {"objects": "first", "labels": "second"}
 _NAME_GAP = 5
 _WEIGHT_CLASSES = 4
-_MOST_ROWS_OF_TWO_LINES = 14
-_PITCH_OF_TWO_LINES = 35
+_WIDEST_NAME = 260
 _MOST_RINGED_EDGES = 25  # With more, nobody counts the dots.
 
 
@@ -45,46 +44,22 @@ class Measures(NamedTuple):
 
 
 def measure(graph: LabelGraph, name_room: float) -> Measures:
-    """Choose sizes for a graph whose two columns of names share `name_room`."""
+    """Choose sizes for a graph whose two columns of names should share `name_room`.
+
+    Long names first shrink, then take more lines, and then more room.
+    """
     rows = max(*graph.matrix.shape, 1)
-    pitch = min(max(380 / rows, 19), 38)
-    widths = [
-        max((text_width(str(name)[:200], 1) for name in getattr(graph, side)), default=0)
-        for side in SIDES
-    ]
-    # Long names first shrink, then take two lines, and only then are shortened.
+    pitch = min(max(330 / rows, 18), 40)
     largest = 15 if pitch >= 30 else 14 if pitch >= 24 else 13
-    font = max(min(largest, (name_room - 2) // (sum(widths) or 1)), 13)
-    objects, labels = (width * font + 1 for width in widths)
-    is_tight = objects + labels > name_room
-    if is_tight and rows <= _MOST_ROWS_OF_TWO_LINES:
-        pitch = max(pitch, _PITCH_OF_TWO_LINES)
-    height = max(rows * pitch, 110)
-    lines = {
-        side: 2 if is_tight and count * _PITCH_OF_TWO_LINES <= height else 1
-        for side, count in zip(SIDES, graph.matrix.shape, strict=True)
-    }
-
-    def rooms(first: float) -> dict[Side, float]:
-        return {"objects": first, "labels": min(labels, name_room - first)}
-
-    def crowding(first: float) -> tuple[float, int]:
-        """Weigh what a split of the room shortens, and then count the lines that it needs."""
-        lost, n_lines = 0.0, 0
-        for side, room in rooms(first).items():
-            for name in map(str, getattr(graph, side)):
-                shown = wrap(name[:200], room, font, lines[side])
-                # A broken word reads nearly as badly as a shortened one.
-                if (joined := " ".join(shown)) != name:
-                    lost += 1.5 - len(joined) / len(name)
-                n_lines += len(shown)
-        return lost, n_lines
-
-    if is_tight:
-        even = min(objects, max(name_room / 2, name_room - labels))
-        splits = np.minimum(np.linspace(0.25, 0.75, 21) * name_room, objects)
-        objects = min([even, *np.unique(splits).tolist()], key=crowding)
-    return Measures(height, font, min(pitch / 2 - 0.5, 11), lines, rooms(objects))
+    choices = [(font, 1, 1) for font in range(largest, 12, -1)]
+    for font, *counts in [*choices, (13, 1, 2), (13, 2, 1), (13, 2, 2), (13, 3, 3)]:
+        lines = dict(zip(SIDES, counts, strict=True))
+        room = {side: room_for(getattr(graph, side), font, lines[side]) for side in SIDES}
+        if sum(room.values()) <= name_room * (2 if counts == [2, 2] else 1):
+            break
+    needed = (len(getattr(graph, side)) * (lines[side] * (font + 1) + 4) for side in SIDES)
+    room = {side: min(room[side], _WIDEST_NAME) for side in SIDES}
+    return Measures(max(rows * pitch, 110, *needed), font, min(pitch / 2 - 0.5, 11), lines, room)
 
 
 class Columns:
@@ -97,6 +72,7 @@ class Columns:
         first = left + measures.reach("objects")
         self.x: dict[Side, float] = {"objects": first, "labels": first + gap}
         self.middle, self.bottom = first + gap / 2, top + measures.height
+        self.right = first + gap + measures.reach("labels")
         matrix = graph.matrix
         self.ends: dict[Side, Array] = {"objects": row_numbers(matrix), "labels": matrix.indices}
         self.names = {side: [str(name) for name in getattr(graph, side)] for side in SIDES}
@@ -181,7 +157,7 @@ class Columns:
         """Return the rectangle around a node at height `y` and its name."""
         radius, reach = self.measures.radius, self.measures.reach(side)
         left = self.x[side] - (reach + 3 if side == "objects" else radius + 2)
-        half = min(radius + 1 + 2 * self.measures.lines[side], self.pitch(side) / 2)
+        half = min(max(radius + 3, 7 * self.measures.lines[side] + 2), self.pitch(side) / 2)
         return left, y - half, reach + radius + 5, 2 * half
 
     def spotlight(self, step: OrderingStep, side: Side, node: int) -> list[Mark]:

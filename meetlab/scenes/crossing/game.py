@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,13 @@ from meetlab.labels.graph import Side
 
 from ..fonts import fit
 from ..marks import Action, Mark, box, text
-from ..parts import heading
-from ..scene import WIDTH, Scene
+from ..parts import HEAD, paragraph, title
+from ..scene import Panel, Scene
 from .columns import TONES, Columns, measure
 from .run import MOST_DRAWN_EDGES, MOST_DRAWN_NODES, is_small
 from .words import SIDES, crossings, name_of, number, sizes
 
-_BOARD_LEFT = 550
-_BOARD_WIDTH = WIDTH - _BOARD_LEFT - 1
+_DRAWING, _BOARD, _BOARD_WIDTH = "Your drawing", "Scores", 200
 
 
 class Optimum(NamedTuple):
@@ -87,12 +87,15 @@ def game_scene(game: Game) -> Scene:
     """Record the student's drawing, with a handle on each node that may move."""
     step, graph = game.drawing, game.start.graph
     view = _columns(graph)
-    scene = Scene(f"beat the algorithm on {sizes(graph)}", max(view.bottom + 26, 240))
-    scene.keep(*view.frame(), text(0, scene.height - 11, view.note(step), 12, "muted"))
+    scene = Scene(f"beat the algorithm on {sizes(graph)}")
+    drawing = Panel(_DRAWING, view.right + 5, view.bottom + 4, 0, 36, (inf, 340))
+    scene.columns = [[drawing], [Panel(_BOARD, _BOARD_WIDTH, 160, HEAD)]]
+    note = paragraph(0, drawing.height + 11, view.note(step), drawing.width, 12, 2, "muted")
+    scene.keep(*view.frame(), *note, panel=_DRAWING)
     for key, mark in view.marks(step).items():
         # A name with a tooltip would take the pointer from the handle behind it.
         is_on_handle = key.split()[0] != game.fixed
-        scene.keep(mark._replace(tip="") if is_on_handle else mark, key=key)
+        scene.keep(mark._replace(tip="") if is_on_handle else mark, key=key, panel=_DRAWING)
     for side in (side for side in SIDES if side != game.fixed):
         heights, place = view.heights(step, side), places(step.orders(side)[0])
         for node, name in enumerate(getattr(graph, side)):
@@ -104,18 +107,19 @@ def game_scene(game: Game) -> Scene:
                 layer=0,
                 width=0.5,
                 glide=True,
+                handle=True,
             )
             action = Action("drag", "move", (side, node), (0, view.pitch(side)))
             tip = f"{name}, {side[:-1]} at position {place[node] + 1}"
-            scene.keep(handle.on(action, tip), key=f"handle {side} {node}")
-    scene.keep(*_scoreboard(game), key="board")
+            scene.keep(handle.on(action, tip), key=f"handle {side} {name!r}", panel=_DRAWING)
+    scene.keep(*_scoreboard(game), key="board", panel=_BOARD)
     scene.end_step(f"{game.last_move}Your drawing has {crossings(step)}{_verdict(game)}.")
     return scene
 
 
 def _columns(graph: LabelGraph) -> Columns:
-    measures = measure(graph, 280)
-    return Columns(graph, measures, 5, 4, _BOARD_LEFT - 40 - measures.margins)
+    measures = measure(graph, 220)
+    return Columns(graph, measures, 5, 4, max(350 - measures.margins, 130))
 
 
 def _scoreboard(game: Game) -> list[Mark]:
@@ -125,14 +129,14 @@ def _scoreboard(game: Game) -> list[Mark]:
         ("Optimum" if game.optimum.is_proved else "Best known", game.optimum.crossings, "kept"),
     ]
     most = max(game.start.crossings, game.drawing.crossings) or 1
-    marks = [heading(_BOARD_LEFT, 16, "Crossings")]
+    marks = [title("Crossings")]
     for row, (who, count, tone) in enumerate(rows):
-        y, shown = 52 + 56 * row, fit(number(count), 90, 20, bold=True)
+        y, shown = 16 + 56 * row, fit(number(count), 90, 20, bold=True)
         marks += [
-            text(_BOARD_LEFT, y, who, 15),
-            text(WIDTH - 1, y, shown, 20, tone, anchor="end", bold=True, tip=number(count)),
-            box(_BOARD_LEFT, y + 14, _BOARD_WIDTH, 10, "faint", layer=1),
-            box(_BOARD_LEFT, y + 14, _BOARD_WIDTH * count / most, 10, tone, glide=True),
+            text(0, y, who, 15),
+            text(_BOARD_WIDTH - 1, y, shown, 20, tone, anchor="end", bold=True, tip=number(count)),
+            box(0, y + 14, _BOARD_WIDTH, 10, "faint", layer=1),
+            box(0, y + 14, _BOARD_WIDTH * count / most, 10, tone, glide=True),
         ]
     return marks
 

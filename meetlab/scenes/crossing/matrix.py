@@ -6,7 +6,7 @@ from meetlab.common.arrays import Array, places
 from meetlab.common.sparse import row_numbers
 from meetlab.labels import LabelGraph, OrderingStep
 
-from ..fonts import fit, text_width
+from ..fonts import fit, room_for, text_width
 from ..marks import Mark, box, image, text
 
 _HEIGHT, _NAME_PITCH, _FONT = 290, 14.2, 12
@@ -24,15 +24,17 @@ class Matrix:
         degree = np.bincount(matrix.indices, minlength=len(graph.labels))
         self.commonest = np.argsort(-degree, kind="stable")[:100]
         longest = max((text_width(str(graph.labels[j]), _FONT) for j in self.commonest), default=0)
-        self.label_room = min(longest + 1, 90)
-        # Objects are named if the labels leave room, and else numbered.
+        self.label_room = min(longest + 1, 260)
+        # Objects are named if the labels leave room for whole names, and else numbered.
         spare = max(width - _NAME_PITCH * len(graph.labels), width - 520)
-        self.names_objects = spare >= 90
+        name_room = room_for(graph.objects[:2000], _FONT) + 6
+        self.names_objects = name_room <= min(spare, width / 2)
         number_room = text_width(f"{len(graph.objects):,}", _FONT) + 7
-        self.object_room = min(spare, width * 0.33) if self.names_objects else number_room
+        self.object_room = name_room if self.names_objects else number_room
         self.left, self.top = left + self.object_room, top + self.label_room + 5
         self.width = width - self.object_room - 1
         self.middle, self.bottom = self.left + self.width / 2, self.top + _HEIGHT
+        self.right = left + width
         self.bands = [max(min(count, _MOST_BANDS), 1) for count in self.shape]
 
     def frame(self) -> list[Mark]:

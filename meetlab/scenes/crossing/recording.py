@@ -8,10 +8,11 @@ from meetlab.common.arrays import places
 from meetlab.labels import LabelGraph, OrderingStep
 from meetlab.labels.graph import Side
 
-from ..fonts import fit, text_width
-from ..marks import Mark, line, text
-from ..scene import WIDTH, Question, Scene
-from .charts import CHART_HEIGHT, Area, Curve, FiedlerPlot, cost_card, rule_card, working_card
+from ..fonts import fit
+from ..marks import Mark, text
+from ..parts import HEAD, paragraph, title
+from ..scene import NARROW, WIDTH, Panel, Question, Scene
+from .charts import CHART_HEIGHT, Curve, FiedlerPlot, cost_card, rule_card, working_card
 from .columns import SCORE_ROOM, Columns, measure
 from .matrix import Matrix
 from .questions import furthest_mover, place_questions, score_questions, sift_questions
@@ -20,7 +21,10 @@ from .words import Working, change, crossings, ending, name_of, number, opening,
 
 #: The most steps of a run on a large graph that get a picture.
 MOST_MATRICES = 24
-_TOP, _GUTTER = 38, 14
+_BEFORE, _NOW, _CARD, _CURVE, _PLOT = "Before", "Now", "Working", "Crossings", "Fiedler plot"
+# The two drawings and the charts are sized to stand side by side in this width.
+_ROOM = 880
+_TOP, _MARGIN = 16, SCORE_ROOM + 4
 
 
 def crossing_scene(run: Run, fiedler: bool = False) -> Scene:
@@ -34,62 +38,58 @@ def drawing_scene(step: OrderingStep) -> Scene:
     view: Columns | Matrix
     if is_small(graph):
         measures = measure(graph, 400)
-        gap = min(WIDTH - measures.margins, 420)
-        view = Columns(graph, measures, (WIDTH - measures.margins - gap) / 2, 0, gap)
+        gap = min(max(WIDTH - measures.margins, 200), 420)
+        view = Columns(graph, measures, max(WIDTH - measures.margins - gap, 0) / 2, 0, gap)
     else:
         view = Matrix(graph, 0, 0, WIDTH)
-    scene = Scene(sizes(graph), view.bottom + 26)
-    scene.keep(*view.marks(step).values(), *view.frame(), _note(view, step))
+    width = max(view.right + 1, WIDTH)
+    scene = Scene(sizes(graph), view.bottom + 26, width)
+    note = text(0, view.bottom + 15, view.note(step), 12, "muted")
+    scene.keep(*view.marks(step).values(), *view.frame(), note)
     scene.end_step(f"{sizes(graph)}, with {crossings(step)}.")
     return scene
 
 
-def _side_by_side(graph: LabelGraph) -> list[Columns | Matrix]:
+def _before_and_now(graph: LabelGraph) -> list[Columns | Matrix]:
+    """Return two views of a graph. The second has room for numbers in its margins."""
     if not is_small(graph):
-        width = (WIDTH - _GUTTER) / 2
-        return [Matrix(graph, left, _TOP - 10, width) for left in (0, width + _GUTTER)]
-    measures = measure(graph, 184)
-    width = (WIDTH - _GUTTER - 2 * SCORE_ROOM - 14) / 2
-    lefts = 1, width + _GUTTER + SCORE_ROOM + 4
-    return [Columns(graph, measures, left, _TOP, width - measures.margins) for left in lefts]
+        return [Matrix(graph, 0, 0, 325)] * 2
+    measures = measure(graph, 160)
+    gap = max(280 - measures.margins, 90)
+    return [Columns(graph, measures, left, _TOP, gap) for left in (1, _MARGIN)]
 
 
-def _note(view: Columns | Matrix, step: OrderingStep) -> Mark:
-    return text(0, view.bottom + 15, view.note(step), 12, "muted")
-
-
-def _title(view: Columns | Matrix, word: str, step: OrderingStep, tone: str = "ink") -> Mark:
-    words = fit(f"{word}: {crossings(step)}", WIDTH / 2 - _GUTTER, 15, bold=True)
-    half = text_width(words, 15, bold=True) / 2
-    left = 0 if view.middle < WIDTH / 2 else WIDTH / 2
-    x = min(max(view.middle, left + half), left + WIDTH / 2 - half)
-    return text(x, 11, words, 15, tone, anchor="middle", bold=True)
+def _title(panel: Panel, word: str, step: OrderingStep, tone: str = "ink") -> Mark:
+    return title(fit(f"{word}: {crossings(step)}", panel.width - 2, 14, bold=True), tone)
 
 
 class _Recorder:
     def __init__(self, run: Run, fiedler: bool) -> None:
         self.method, self.steps, graph = run.method, run.trace.steps, run.start.graph
-        first, second = _side_by_side(graph)
+        first, second = _before_and_now(graph)
         self.view: Columns | Matrix = second
-        top = self.view.bottom + 38
-        scene = self.scene = Scene(f"{run.method} on {sizes(graph)}", top + CHART_HEIGHT)
-        chart_width = 215 if fiedler else 340
+        scene = self.scene = Scene(f"{run.method} on {sizes(graph)}")
+        height, right = second.bottom + 2, second.right + _MARGIN * isinstance(second, Columns)
+        before = Panel(_BEFORE, first.right + 1, height, HEAD, least=(NARROW, 250), minor=True)
+        self.now = Panel(_NOW, right, height, HEAD, 36, (NARROW + 2 * _MARGIN, 250))
+        self.chart_width = min(max(_ROOM - before.width - self.now.width, 230), NARROW)
+        names = _CARD, _CURVE, *[_PLOT] * fiedler
+        charts = [Panel(name, self.chart_width, CHART_HEIGHT, HEAD) for name in names]
+        scene.columns = [[before], [self.now], charts]
+
         unit = {"auto": "phase", "spectral": "step", "exact": "step"}.get(run.method, "sweep")
-        self.curve = Curve(Area(0, top, chart_width), run.trace, unit)
-        self.card = Area(470, top, WIDTH - 470) if fiedler else Area(375, top, WIDTH - 375)
+        self.curve = Curve(self.chart_width, run.trace, unit)
         plotted: Side = "labels" if run.fixed == "objects" else "objects"
-        self.plot = FiedlerPlot(Area(232, top, 222), graph, plotted) if fiedler else None
+        self.plot = FiedlerPlot(self.chart_width, graph, plotted) if fiedler else None
         self.drawn: dict[str, Mark] = {}
         self.reached = 0
 
-        scene.keep(*first.frame(), *self.view.frame(), _title(first, "Before", run.start))
+        scene.keep(*first.frame(), _title(before, "Before", run.start), panel=_BEFORE)
         for key, mark in first.marks(run.start).items():
-            scene.keep(mark, key=f"before {key}")
-        scene.keep(line([(0, top - 8), (WIDTH, top - 8)], "faint", width=2), *self.curve.frame)
-        scene.keep(*(self.plot.frame if self.plot else ()))
-        if isinstance(first, Columns):
-            x = first.outwards("labels", first.measures.reach("labels")) + _GUTTER / 2
-            scene.keep(line([(x, 0), (x, first.bottom)], "faint", width=2))
+            scene.keep(mark, key=f"before {key}", panel=_BEFORE)
+        scene.keep(*second.frame(), panel=_NOW)
+        scene.keep(*self.curve.frame, panel=_CURVE)
+        scene.keep(*(self.plot.frame if self.plot else ()), panel=_PLOT)
         self._draw(0)
         self._end_with_rule(opening(run))
         if isinstance(self.view, Columns):
@@ -100,33 +100,38 @@ class _Recorder:
         best = self.steps.index(run.trace.best)
         self._draw(best, is_result=True)
         if run.method != "spectral":
-            scene.keep(self.curve.best(best))
+            scene.keep(self.curve.best(best), panel=_CURVE)
         self._end_with_rule(ending(run))
 
     def _advance(self, index: int) -> None:
         if index > self.reached:
-            self.scene.keep(self.curve.stretch(self.reached, index))
+            self.scene.keep(self.curve.stretch(self.reached, index), panel=_CURVE)
             self.reached = index
 
     def _draw(self, index: int, is_result: bool = False) -> None:
-        """Bring the right-hand drawing and the charts to a step, sending only what changes."""
+        """Bring the drawing and the charts to a step, sending only what changes."""
         step = self.steps[index]
         self._advance(index)
         marks = self.view.marks(step)
         word, tone = ("After", "kept") if is_result else ("Now", "ink")
-        marks["title"], marks["note"] = _title(self.view, word, step, tone), _note(self.view, step)
-        marks["point"] = self.curve.dot(index, "kept" if is_result else "waste")
+        marks["title"] = _title(self.now, word, step, tone)
+        note = paragraph(
+            0, self.now.height + 11, self.view.note(step), self.now.width, 12, 2, "muted"
+        )
+        marks |= {f"note {n}": one for n, one in enumerate(note)}
+        point = self.curve.dot(index, "kept" if is_result else "waste")
+        self.scene.keep(point, key="point", panel=_CURVE)
         if self.plot:
-            marks["correlation"], marks["fiedler"] = self.plot.marks(step)
+            self.scene.keep(*self.plot.marks(step), key="fiedler", panel=_PLOT)
         # A matrix names different labels in different orders; the others are blanked.
         marks |= {key: old._replace(text="") for key, old in self.drawn.items() if key not in marks}
         for key, mark in marks.items():
             if self.drawn.get(key) != mark:
-                self.scene.keep(mark, key=key)
+                self.scene.keep(mark, key=key, panel=_NOW)
         self.drawn = marks
 
     def _end_with_rule(self, caption: str, *questions: Question) -> None:
-        self.scene.flash(*rule_card(self.card, self.method), key="rule")
+        self.scene.flash(*rule_card(self.chart_width, self.method), key="rule", panel=_CARD)
         self.scene.end_step(caption, questions)
 
     def _in_outline(self) -> None:
@@ -171,16 +176,19 @@ class _Recorder:
         explained = order if step.sweep == 1 else [] if mover is None else [mover]
         known: list[int] = [] if step.sweep == 1 else [node for node in order if node != mover]
         for node in explained:
-            spotlight = view.spotlight(before, side, node)
+            spotlight = self._spotlight(view, before, side, node)
             self._preview(*spotlight, *scores(before, known).values())
             known.append(node)
             self._flash(scores(before, known))
-            scene.flash(*spotlight, *working_card(self.card, workings[node]))
+            scene.flash(*spotlight, panel=_NOW)
+            scene.flash(*working_card(self.chart_width, workings[node]), panel=_CARD)
             again = f"Sweep {step.sweep} scores the {side} again. " if step.sweep > 1 else ""
             scene.end_step(again + workings[node].sentence(), score_questions(workings[node]))
         questions = []
         if mover is not None:
-            self._preview(*view.spotlight(before, side, mover), *scores(before, order).values())
+            self._preview(
+                *self._spotlight(view, before, side, mover), *scores(before, order).values()
+            )
             questions = place_questions(before, step, side, mover, self.method)
         self._draw(index)
         self._flash(scores(step, order))
@@ -199,10 +207,10 @@ class _Recorder:
             for place, (y, cost) in enumerate(zip(view.slots(side), costs, strict=True))
         ]
         margin.append(view.margin_heading(side, "cost"))
-        self._preview(*view.spotlight(before, side, node))
-        scene.flash(*view.spotlight(before, side, node))
-        scene.flash(*margin, key=f"costs {side}")
-        scene.flash(*cost_card(self.card, name, costs, here, best))
+        self._preview(*self._spotlight(view, before, side, node))
+        scene.flash(*view.spotlight(before, side, node), panel=_NOW)
+        scene.flash(*margin, key=f"costs {side}", panel=_NOW)
+        scene.flash(*cost_card(self.chart_width, name, costs, here, best), panel=_CARD)
         tried = f"Sweep {step.sweep} tries {name} at every position"
         found = f"position {best + 1} gives the fewest crossings, {number(costs[best])}"
         if here == best:
@@ -211,9 +219,9 @@ class _Recorder:
         scene.end_step(f"{tried}: {found}.", sift_questions(name, costs, here, best))
         if here != best:
             self._draw(index)
-            scene.flash(*margin, key=f"costs {side}")
-            scene.flash(*view.spotlight(step, side, node)[:1])
-            scene.flash(*cost_card(self.card, name, costs, best, best))
+            scene.flash(*margin, key=f"costs {side}", panel=_NOW)
+            scene.flash(self._spotlight(view, step, side, node)[0], panel=_NOW)
+            scene.flash(*cost_card(self.chart_width, name, costs, best, best), panel=_CARD)
             scene.end_step(
                 f"{name} moves from position {here + 1} to {best + 1}: {change(before, step)}."
             )
@@ -238,15 +246,21 @@ class _Recorder:
         )
         side, questions = step.side or "objects", []
         if (mover := furthest_mover(before, step, side)) is not None:
-            self._preview(*view.spotlight(before, side, mover), *values(before).values())
+            self._preview(*self._spotlight(view, before, side, mover), *values(before).values())
             questions = place_questions(before, step, side, mover, "Fiedler value")
         self._draw(index)
         self._flash(values(step))
         self._end_with_rule(step_caption(self.method, before, step), *questions)
 
     def _preview(self, *marks: Mark) -> None:
-        self.scene.preview(*marks, *rule_card(self.card, self.method))
+        self.scene.preview(*marks, panel=_NOW)
+        self.scene.preview(*rule_card(self.chart_width, self.method), panel=_CARD)
+
+    def _spotlight(self, view: Columns, step: OrderingStep, side: Side, node: int) -> list[Mark]:
+        """Return the highlight on a node, and scroll to it."""
+        self.scene.follow(_NOW, view.x[side], view.heights(step, side)[node])
+        return view.spotlight(step, side, node)
 
     def _flash(self, marks: dict[str, Mark]) -> None:
         for key, mark in marks.items():
-            self.scene.flash(mark, key=key)
+            self.scene.flash(mark, key=key, panel=_NOW)

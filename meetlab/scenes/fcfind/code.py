@@ -1,15 +1,17 @@
 """FCFIND's pseudocode with the current lines lit, and the values of its variables."""
 
-from collections.abc import Iterable
 from functools import cache
 
 from meetlab.common.names import Name
 
-from ..fonts import fit_list
+from ..fonts import wrap_list
 from ..marks import Mark, box, text
-from ..parts import spoken_set
+from ..parts import HEAD, title
+from ..scene import Panel
 
-VARIABLES = "P", "PrevExt", "Ext", "Int", "Cand"
+CODE, VARIABLES = "Pseudocode", "Variables"
+# The most lines that each takes. P and the current concept get what they need, within reason.
+_MOST_LINES = {"P": 20, "Ext": 40, "Int": 40, "PrevExt": 3, "Cand": 3}
 
 # (the role by which a step lights it, indentation, text)
 _OPENING = [
@@ -38,48 +40,69 @@ _PRINTED = [
     ("dropped", 2, "if NewCand is empty: continue"),
     ("call", 2, "FCFIND(P ∪ {o}, Ext, NewCand)"),
 ]
-_SIZE, _LEADING, _VALUE_LEADING, _NAME_WIDTH = 13, 17.5, 20, 68
+_WIDTH, _SIZE, _LEADING, _VALUE_LEADING, _NAME_WIDTH = 290, 13, 17, 16, 60
 
 
 class Code:
-    """The listing, with its top left at (x, y), and the variables under it."""
+    """The listing."""
 
-    def __init__(self, x: float, y: float, width: float, printed: bool) -> None:
-        self.x, self.y, self.width = x, y, width
+    def __init__(self, printed: bool) -> None:
+        self.name = "Figure 2 as printed" if printed else CODE
         self.lines = _PRINTED if printed else _CORRECTED
-        self.values_top = self._line_y(len(self.lines)) + 12
-        self.bottom = self.values_top + (len(VARIABLES) - 0.5) * _VALUE_LEADING
-        self._value = cache(self._write_value)
+        self.panel = Panel(CODE, _WIDTH, _line_y(len(self.lines)) - 5, HEAD)
 
     def listing(self) -> list[Mark]:
-        """Return the code and the variables' names."""
-        height = self._line_y(len(self.lines)) - self.y - 4
-        marks = [box(self.x, self.y, self.width, height, "faint", size=5, layer=0)]
+        """Return the title and the code."""
+        marks = [title(self.name), box(0, 0, _WIDTH, self.panel.height, "faint", size=5, layer=0)]
         for number, (role, indent, words) in enumerate(self.lines):
-            x, y = self.x + 16 + 13 * indent, self._line_y(number)
+            x, y = 16 + 12 * indent, _line_y(number)
             marks.append(text(x, y, words, _SIZE, bold=not role and not indent))
-        for row, name in enumerate(VARIABLES):
-            x, y = self.x + _NAME_WIDTH - 6, self.values_top + row * _VALUE_LEADING
-            marks.append(text(x, y, name, _SIZE, anchor="end", bold=True))
         return marks
 
     def spotlight(self, role: str) -> list[Mark]:
         """Return the highlight on the lines of a role."""
-        ys = [self._line_y(number) for number, line in enumerate(self.lines) if line[0] == role]
-        band = box(self.x, ys[0] - 9, self.width, ys[-1] - ys[0] + 18, "now", layer=1)
-        return [band, text(self.x + 3, ys[0], "►", 10)]
+        ys = [_line_y(number) for number, line in enumerate(self.lines) if line[0] == role]
+        band = box(0, ys[0] - 9, _WIDTH, ys[-1] - ys[0] + 18, "now", layer=1)
+        return [band, text(2, ys[0], "►", 12)]
 
-    def values(self, sets: Iterable[tuple[Name, ...] | None]) -> list[Mark]:
-        """Return the values of `VARIABLES`; None is one that has not been computed."""
-        return [self._value(row, names) for row, names in enumerate(sets)]
 
-    def _write_value(self, row: int, names: tuple[Name, ...] | None) -> Mark:
-        x, y = self.x + _NAME_WIDTH + 2, self.values_top + row * _VALUE_LEADING
-        if names is None:
-            return text(x, y, "–", _SIZE, "muted")
-        words = f"{{{fit_list(names, self.width - _NAME_WIDTH - 20, _SIZE)}}}" if names else "∅"
-        tone = "second" if VARIABLES[row] == "Int" else "first"
-        return text(x, y, words, _SIZE, tone, tip=spoken_set(names, 20))
+class Variables:
+    """Writes the variables' values. Its panel is as tall as the most that it has written."""
 
-    def _line_y(self, number: int) -> float:
-        return self.y + 13 + number * _LEADING + (4 if number > 1 else 0)
+    def __init__(self) -> None:
+        self.height = 0.0
+        self._written = cache(_write_variable)
+
+    @property
+    def panel(self) -> Panel:
+        """The panel, once every step is recorded."""
+        return Panel(VARIABLES, _WIDTH, self.height, least=(_WIDTH, 11 * _VALUE_LEADING))
+
+    def values(self, **sets: tuple[Name, ...]) -> list[Mark]:
+        """Return every variable. One that is not given has not been computed."""
+        marks, top = list[Mark](), 0.0
+        for name in _MOST_LINES:
+            written = self._written(name, sets.get(name), top)
+            marks += written
+            top += (len(written) - 1) * _VALUE_LEADING + 3
+        self.height = max(self.height, top)
+        return marks
+
+
+def _write_variable(name: str, value: tuple[Name, ...] | None, top: float) -> list[Mark]:
+    y = top + _VALUE_LEADING / 2
+    label = text(_NAME_WIDTH - 6, y, name, _SIZE, anchor="end", bold=True)
+    if value is None:
+        return [label, text(_NAME_WIDTH, y, "–", _SIZE, "muted")]
+    lines = wrap_list(value, _WIDTH - _NAME_WIDTH - 14, _SIZE, _MOST_LINES[name])
+    lines = ("{" + "\n".join(lines) + "}").split("\n") if value else ["∅"]
+    tone = "second" if name == "Int" else "first"
+    rows = enumerate(lines)
+    return [
+        label,
+        *(text(_NAME_WIDTH, y + n * _VALUE_LEADING, one, _SIZE, tone) for n, one in rows),
+    ]
+
+
+def _line_y(number: int) -> float:
+    return 13 + number * _LEADING + (4 if number > 1 else 0)

@@ -1,99 +1,120 @@
 """A context as a cross table, with a far/near mark on each row and a concept's cells lit."""
 
-from collections.abc import Collection, Iterable
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 from math import ceil, cos, radians, sin
+from typing import NamedTuple
 
 from meetlab.common.names import Name
 from meetlab.fca import Context
 
-from ..fonts import fit, text_width
+from ..fonts import room_for, wrap, wrap_list
 from ..marks import Action, Mark, box, boxes, segments, text
+from ..parts import HEAD, stacked, title
+from ..scene import Panel
 
-_MOST_ROWS = 60
-_SIZE, _FAR_WIDTH, _SLANT, _NARROWEST = 13, 42, 65, 15
+TABLE = "Cross table"
+
+_MOST_ROWS, _MOST_COLUMNS, _MOST_LATER_FAR_ROWS = 60, 45, 10
+_WIDTH, _SIZE, _FAR_WIDTH, _TALLEST_HEADER = 296, 13, 40, 200
+_LONGEST_ON_ONE_LINE, _LONGEST = 110, 260
+
+
+class _Headers(NamedTuple):
+    """How the attributes' names stand: their angle, the room for each, and what they take."""
+
+    angle: float
+    room: float
+    cell_width: float
+    width: float
+    height: float
 
 
 class CrossTable:
-    """Lays out as much of a context as fits in `width`. Rows start at y = 0, headers end there."""
+    """Lays out a context. Its rows stand as in `names`, so that no edit moves one.
 
-    def __init__(self, context: Context, far: Collection[Name], width: float) -> None:
+    `context` has the objects in the order of the search, and bit sets count in that order.
+    """
+
+    def __init__(self, context: Context, names: tuple[Name, ...], far: Collection[Name]) -> None:
         self.context, self.far = context, far
-        self.objects = context.objects[:_MOST_ROWS]
-        self.row_height = 22 if len(self.objects) <= 9 else 18
-        widest = _widest(context.attributes[:50]) + 8
-        count = max(len(context.attributes), 1)
-        # Long names of objects may take what slanted columns would leave.
-        name_room = max(width - _FAR_WIDTH - 66 - 22 * count, 150)
-        self.left = _FAR_WIDTH + min(ceil(_widest(self.objects)), name_room) + 12
-        self.is_slanted = self.left + max(widest, 22) * count > width
-        self.header_room = min(widest, 120)
-        overhang = self.header_room * cos(radians(_SLANT)) if self.is_slanted else 0
-        room = width - self.left - overhang
-        self.attributes = context.attributes[: int(room // _NARROWEST)]
-        self.cell_width = min(
-            room // max(len(self.attributes), 1), 30 if self.is_slanted else max(ceil(widest), 34)
-        )
-        self.header_height = self.header_room * sin(radians(_SLANT)) + 10 if self.is_slanted else 20
-        self.right = self.left + self.cell_width * len(self.attributes)
-        self.size = self.right + 2, self.row_height * len(self.objects) + 2
+        later = [name for name in names[_MOST_ROWS:] if name in far]
+        self.objects = *names[:_MOST_ROWS], *later[:_MOST_LATER_FAR_ROWS]
+        self.attributes = context.attributes[:_MOST_COLUMNS]
+        self.places = [context.objects.index(name) for name in self.objects]
 
-    @property
-    def left_out(self) -> str:
-        """Say what part of the context shows, if not all of it."""
-        sides = (
-            (self.objects, self.context.objects, "objects"),
-            (self.attributes, self.context.attributes, "attributes"),
-        )
-        parts = [
-            f"{len(some)} of {len(every):,} {what}" for some, every, what in sides if some != every
-        ]
-        return f"the first {' and '.join(parts)}" if parts else ""
+        self.name_room, lines = _room(self.objects, _SIZE)
+        self.row_height = max(22 if len(self.objects) <= 9 else 18, 14 * lines + 4)
+        self.left = _FAR_WIDTH + self.name_room + 10
+        self.headers = _headers(self.attributes, _WIDTH - self.left - 2)
+        self.cell_width, self.top = self.headers.cell_width, self.headers.height
+        width = max(self.left + self.headers.width + 2, _WIDTH)
+
+        self.notes = [*wrap_list(context.objects, _WIDTH, 12, 4, " ≺ "), *self._left_out()]
+        height = self.top + self.row_height * len(self.objects) + 2
+        least = max(_WIDTH, min(self.left + 100, 330)), max(self.top + 5 * self.row_height, 236)
+        foot, frozen = 15 * len(self.notes) + 5, (self.left, self.top)
+        self.panel = Panel(TABLE, ceil(width), height, HEAD, foot, least, frozen)
 
     def shows_rows(self, objects: int) -> bool:
         """Tell whether the rows of a bit set of objects are drawn in full."""
-        return objects.bit_length() <= len(self.objects) and (
-            len(self.attributes) == len(self.context.attributes)
-        )
+        is_every_row = sum(objects >> place & 1 for place in self.places) == objects.bit_count()
+        return is_every_row and self.attributes == self.context.attributes
 
-    def headers(self, y: float) -> list[Mark]:
-        """Return the attributes' names, above `y`."""
-        marks = []
+    def frame(self) -> list[Mark]:
+        """Return the title, the attributes' names, the rules and the notes."""
+        xs = [self._x(column) for column in range(len(self.attributes) + 1)]
+        ys = [self._y(row) for row in range(len(self.objects) + 1)]
+        rules = [(x, ys[0], x, ys[-1]) for x in xs] + [(xs[0], y, xs[-1], y) for y in ys]
+        marks = [title("Cross table"), segments(rules, "line", width=0.7, layer=2)]
+        for n, note in enumerate(self.notes):
+            marks.append(text(1, self.panel.height + 12 + 15 * n, note, 12, "muted"))
         for column, name in enumerate(map(str, self.attributes)):
-            x = self.left + (column + 0.5) * self.cell_width
-            if self.is_slanted:
-                words = fit(name, self.header_room, 12)
-                marks.append(text(x, y - 8, words, 12, "second", angle=_SLANT, tip=name))
-            else:
-                marks.append(text(x, y - 12, name, _SIZE, "second", anchor="middle"))
+            x = self._x(column + 0.5)
+            if not self.headers.angle:
+                marks.append(text(x, self.top - 10, name, _SIZE, "second", anchor="middle"))
+                continue
+            lines = wrap(name, self.headers.room, 12, 3)
+            for n, words in enumerate(lines):
+                shift = (n - (len(lines) - 1) / 2) * 13.5
+                marks.append(
+                    text(
+                        x + shift,
+                        self.top - 6,
+                        words,
+                        12,
+                        "second",
+                        angle=self.headers.angle,
+                        tip=name,
+                    )
+                )
         return marks
 
-    def rows(self) -> list[Mark]:
-        """Return the body. A click sends "cell" (object, attribute) or "far mark" (object)."""
-        bottom, height = self.size[1] - 1, self.row_height
-        xs = [self.left + n * self.cell_width for n in range(len(self.attributes) + 1)]
-        ys = [1 + n * height for n in range(len(self.objects) + 1)]
-        rules = [(x, 1, x, bottom) for x in xs] + [(xs[0], y, xs[-1], y) for y in ys]
-        marks, crosses = [segments(rules, "line", width=0.7, layer=2)], []
-        for row, (name, y) in enumerate(zip(self.objects, ys, strict=False)):
-            middle, words = y + height / 2, fit(str(name), self.left - _FAR_WIDTH - 10, _SIZE)
+    def rows(self) -> Iterator[list[Mark]]:
+        """Yield each row. A click sends "cell" (object, attribute) or "far mark" (object)."""
+        height = self.row_height
+        for row, (name, place) in enumerate(zip(self.objects, self.places, strict=True)):
+            y, middle, crosses = self._y(row), self._y(row + 0.5), []
             state, tone = ("far", "far") if name in self.far else ("near", "muted")
             fill = "far-soft" if name in self.far else "paper"
-            switch = box(1, y + 1.5, _FAR_WIDTH - 5, height - 3, fill, tone, size=7)
-            marks += [
+            switch = box(1, y + 1.5, _FAR_WIDTH - 4, height - 3, fill, tone, size=7)
+            marks = [
                 switch.on(Action("click", "far mark", name), f"{name}: {state}"),
-                text(_FAR_WIDTH / 2 - 1.5, middle, state, 12, tone, anchor="middle"),
-                text(self.left - 6, middle, words, _SIZE, "first", anchor="end", tip=str(name)),
+                text(_FAR_WIDTH / 2 - 1, middle, state, 12, tone, anchor="middle"),
             ]
-            for column, (attribute, x) in enumerate(zip(self.attributes, xs, strict=False)):
-                has = self.context.rows[row] >> column & 1
+            for column, attribute in enumerate(self.attributes):
+                has = self.context.rows[place] >> column & 1
                 tip = f"{name} {'has' if has else 'lacks'} {attribute}"
-                cell = box(x, y, self.cell_width, height, layer=4)
+                cell = box(self._x(column), y, self.cell_width, height, layer=4)
                 marks.append(cell.on(Action("click", "cell", (name, attribute)), tip))
                 if has:
-                    x += self.cell_width / 2
+                    x = self._x(column + 0.5)
                     crosses += [(x - 4, middle - d, x + 4, middle + d) for d in (-4, 4)]
-        return [*marks, segments(crosses, "ink", width=1.6, layer=3)]
+            lines = wrap(str(name), self.name_room, _SIZE, 3)
+            label = stacked(
+                self.left - 6, middle, lines, _SIZE, "first", anchor="end", tip=str(name)
+            )
+            yield [*marks, segments(crosses, "ink", width=1.6, layer=3), *label]
 
     def spotlight(
         self, path: int, extent: int = 0, intent: int = 0, tone: str = "kept"
@@ -101,37 +122,71 @@ class CrossTable:
         """Return the highlights on the names in P and the cells of Ext × Int, all bit sets."""
         height, width = self.row_height, self.cell_width
         names = [
-            (_FAR_WIDTH, 1 + row * height, self.left - _FAR_WIDTH, count * height)
-            for row, count in _runs(path, len(self.objects))
+            (_FAR_WIDTH, self._y(row), self.left - _FAR_WIDTH, count * height)
+            for row, count in _runs(path, self.places)
         ]
-        rows = _runs(extent, len(self.objects))
+        rows, columns = _runs(extent, self.places), _runs(intent, range(len(self.attributes)))
         cells = [
-            (self.left + column * width, 1 + row * height, across * width, down * height)
+            (self._x(column), self._y(row), across * width, down * height)
             for row, down in rows
-            for column, across in _runs(intent, len(self.attributes))
+            for column, across in columns
         ]
-        bars = [(self.left - 3, 2 + row * height, 3, down * height - 2) for row, down in rows]
+        bars = [(self.left - 3, self._y(row) + 1, 3, down * height - 2) for row, down in rows]
         return [
             boxes(names, "now", layer=0),
             boxes(cells, f"{tone}-soft", tone, layer=1),
             boxes(bars, tone),
         ]
 
-    def row_y(self, objects: int) -> float:
-        """Return where the last of a bit set of objects is."""
-        return (min(objects.bit_length(), len(self.objects)) - 0.5) * self.row_height
+    def row_y(self, name: Name) -> float:
+        """Return where an object is, or the foot of the table if it has no row."""
+        return self._y(
+            self.objects.index(name) + 0.5 if name in self.objects else len(self.objects)
+        )
+
+    def _left_out(self) -> list[str]:
+        sides = (
+            (len(self.objects), len(self.context.objects), "objects"),
+            (len(self.attributes), len(self.context.attributes), "attributes"),
+        )
+        return [
+            f"Showing {some} of {every:,} {what}" for some, every, what in sides if some < every
+        ]
+
+    def _x(self, column: float) -> float:
+        return self.left + 1 + column * self.cell_width
+
+    def _y(self, row: float) -> float:
+        return self.top + 1 + row * self.row_height
 
 
-def _widest(names: Iterable[Name]) -> float:
-    return max((text_width(str(name), _SIZE) for name in names), default=0)
+def _headers(names: Collection[Name], width: float) -> _Headers:
+    """Write names level, slanted or upright: the first way that fits, or else the narrowest."""
+    count, longest = max(len(names), 1), room_for(names, _SIZE)
+    level = max(longest + 4, min(width // count, 34))
+    ways = [_Headers(0, longest, level, level * count, 20)]
+    if longest > 20:
+        for angle, (room, lines) in (65, _room(names, 12)), (90, (room_for(names, 12), 1)):
+            across, up = (ceil(room * turn(radians(angle))) for turn in (cos, sin))
+            cell = max(min((width - across) // count, 30), 14 * lines + 2)
+            if angle < 90 or room <= _TALLEST_HEADER:
+                ways.append(_Headers(angle, room, cell, cell * count + across, up + 14))
+    return min(ways, key=lambda way: max(way.width, width))
 
 
-@lru_cache(4096)
-def _runs(bits: int, count: int) -> list[tuple[int, int]]:
-    """Return (start, length) of each run of ones among the lowest `count` bits."""
-    runs: list[tuple[int, int]] = []
-    for place in range(count):
-        if bits >> place & 1:
-            start, length = runs.pop() if runs and sum(runs[-1]) == place else (place, 0)
-            runs.append((start, length + 1))
+def _room(names: Collection[Name], size: float) -> tuple[float, int]:
+    """Return the width of a header, and how many lines its longest name takes."""
+    for lines, widest in (1, _LONGEST_ON_ONE_LINE), (2, 1.5 * _LONGEST_ON_ONE_LINE), (3, _LONGEST):
+        if (room := room_for(names, size, lines)) <= widest:
+            return room, lines
+    return _LONGEST, 3
+
+
+def _runs(bits: int, places: Iterable[int]) -> list[tuple[int, int]]:
+    """Return (start, length) of each run of `places` whose bits are set."""
+    runs, start = [], 0
+    for is_set, group in groupby(bits >> place & 1 for place in places):
+        length = len(list(group))
+        runs += [(start, length)] * is_set
+        start += length
     return runs

@@ -1,7 +1,6 @@
 """The scene of FCFIND: its tree, code, variables, cross table and results."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain, islice
 
 from meetlab.common.bits import bit_set, members
@@ -9,13 +8,12 @@ from meetlab.common.names import Name, plural
 from meetlab.errors import LimitError
 from meetlab.fca import Context, FCFindStep, concepts, far_first_order, fcfind_steps
 
-from ..marks import box, text
-from ..parts import Sample, chip, chip_width, heading, legend, spoken_set
-from ..scene import MAX_STEPS, WIDTH, Panel, Scene
-from .code import Code
-from .cross_table import CrossTable
+from ..parts import spoken_set
+from ..scene import MAX_STEPS, Panel, Scene
+from .code import CODE, VARIABLES, Code, Variables
+from .cross_table import TABLE, CrossTable
 from .results import ConceptList, LatticeView
-from .tree import Tree
+from .tree import TREE, Tree
 from .words import (
     closure_caption,
     closure_question,
@@ -24,23 +22,10 @@ from .words import (
     outcome_caption,
 )
 
-_TREE, _TABLE = "Set-enumeration tree", "Cross table"
-_TREE_WIDTH, _CODE_LEFT, _TOP = 402, 414, 26
+_TALL_TABLE = 230
 # Bounds on finding the complete result of a run that is cut.
 _MOST_CONCEPTS, _MOST_CONCEPT_BITS, _MOST_UNRECORDED_WORK = 250_000, 2 * 10**9, 30_000_000
 _MOST_LISTED_AT_THE_END = 1000
-_LEGEND = [
-    Sample(
-        partial(chip, words=words, tone=tone, size=11, dashed=tone == "muted"),
-        chip_width(words, 11),
-        meaning,
-    )
-    for words, tone, meaning in [
-        ("P", "kept", "output"),
-        ("✗", "waste", "duplicate"),
-        ("P", "muted", "never computed"),
-    ]
-]
 
 
 def fcfind_scene(
@@ -63,6 +48,7 @@ class _Recorder:
         all_subsets: bool,
         lattice: bool,
     ) -> None:
+        names = context.objects
         self.context = context = context.restrict(far_first_order(context, far))
         self.far, self.printed = far, printed
         steps, self.is_cut = _recordable(fcfind_steps(context, far, printed))
@@ -74,80 +60,65 @@ class _Recorder:
             self.reached = _reached_as_printed(context, far) if self.is_cut else outputs
 
         name = "Figure 2 as printed" if printed else "FCFIND"
-        self.code = Code(_CODE_LEFT, _TOP, WIDTH - _CODE_LEFT, printed)
-        self.scene = Scene(f"{name} on {plural(len(context.objects), 'object')}", self.code.bottom)
+        self.scene = scene = Scene(f"{name} on {plural(len(names), 'object')}")
+        self.code, self.variables = Code(printed), Variables()
         self.foldable: set[tuple[Name, ...]] = {()}
         self.tree = Tree(steps, context.objects, all_subsets)
-        self._lay_out_tree(all_subsets)
-        self.lattice = LatticeView(self.scene, context) if lattice else None
-        self._lay_out_table(len(outputs))
+        self.table = CrossTable(context, names, far)
+        self.results = ConceptList(scene, context)
+        self.lattice = LatticeView(scene, context) if lattice else None
 
-        self.scene.flash(*self.code.spotlight("main"), *self.code.values([None] * 5))
-        self.scene.end_step(opening_caption(context.objects, far))
+        self._open(all_subsets)
         for step in steps:
             self._visit(step)
         self._conclude(sum(map(_is_call, steps)))
+        scene.columns = self._columns()
 
-    def _lay_out_tree(self, all_subsets: bool) -> None:
-        scene, tree, height = self.scene, self.tree, self.code.bottom - _TOP - 26
-        fitting = min((_TREE_WIDTH - 4) / tree.size[0], (height - 4) / tree.size[1], 1.2)
-        zoom = fitting if fitting >= 0.72 else 1
-        scene.panels.append(Panel(_TREE, 0, _TOP, _TREE_WIDTH, height, tree.size, zoom, True))
-        scene.keep(
-            heading(0, 11, "Tree of subsets P"),
-            heading(_CODE_LEFT, 11, "Figure 2 as printed" if self.printed else "Pseudocode"),
-            box(0.5, _TOP - 1, _TREE_WIDTH + 1, height + 2, stroke="line", width=0.7),
-            *legend(1, self.code.bottom - 10, _LEGEND),
-            *self.code.listing(),
-        )
-        scene.keep(*tree.root(), panel=_TREE)
+    def _columns(self) -> list[list[Panel]]:
+        """Put the table first, so that it stays where it is when it is edited."""
+        first, second = [self.table.panel], [self.tree.panel]
+        if self.lattice:
+            first.append(self.lattice.panel)
+        is_full = self.lattice or self.table.panel.height > _TALL_TABLE
+        (second if is_full else first).append(self.results.panel)
+        return [first, second, [self.code.panel, self.variables.panel]]
+
+    def _open(self, all_subsets: bool) -> None:
+        scene, tree = self.scene, self.tree
+        scene.keep(*self.code.listing(), panel=CODE)
+        scene.keep(*self.table.frame(), panel=TABLE)
+        for name, marks in zip(self.table.objects, self.table.rows(), strict=True):
+            scene.keep(*marks, key=f"row {name!r}", panel=TABLE)
+        scene.keep(*tree.opening(), panel=TREE)
         if all_subsets:
-            scene.keep(*tree.faint_links(), panel=_TREE)
+            scene.keep(*tree.faint_links(), panel=TREE)
             for path in tree.paths[1:]:
-                scene.keep(*tree.faint_node(path), key=tree.key(path), panel=_TREE)
-
-    def _lay_out_table(self, n_found: int) -> None:
-        """Put the cross table beside the list of concepts, or above it if it is wide."""
-        scene, top = self.scene, self.scene.height + 14
-        table = CrossTable(self.context, self.far, _TREE_WIDTH - 12)
-        is_beside = table.attributes == self.context.attributes and table.cell_width >= 18
-        self.table = table = table if is_beside else CrossTable(self.context, self.far, WIDTH - 12)
-        self.table_top = top + 20 + table.header_height
-        height = max(min(table.size[1] + 1, 220), 4)
-        scene.panels.append(
-            Panel(_TABLE, 0, self.table_top, table.size[0] + 12, height, table.size)
-        )
-        scene.keep(
-            heading(0, top + 9, "Cross table"), text(92, top + 9, table.left_out, 12, "muted")
-        )
-        scene.keep(*table.headers(self.table_top))
-        scene.keep(*table.rows(), key="table", panel=_TABLE)
-
-        n_rows = max(n_found, min(len(self.everything or ()), n_found + _MOST_LISTED_AT_THE_END))
-        list_height = 42 + 20 * min(max(n_rows, 1), 6)
-        bottom = self.table_top + height
-        area = _CODE_LEFT, top, WIDTH - _CODE_LEFT, max(bottom - top, list_height)
-        area = area if is_beside else (0, bottom + 10, WIDTH, list_height)
-        self.results = ConceptList(scene, self.context, area, n_rows)
-        scene.height = area[1] + area[3]
+                scene.keep(*tree.faint_node(path), key=tree.key(path), panel=TREE)
+        for panel in TREE, TABLE, self.results.name:
+            scene.follow(panel, 0, 0)
+        scene.flash(*self.code.spotlight("main"), panel=CODE)
+        scene.flash(*self.variables.values(), panel=VARIABLES)
+        scene.end_step(opening_caption(self.context.objects, self.far))
 
     def _visit(self, step: FCFindStep) -> None:
         scene, tree, path = self.scene, self.tree, step.path
-        scene.keep(tree.link(step), panel=_TREE)
+        scene.keep(tree.link(step), panel=TREE)
         if path[:-1] not in self.foldable:
             self.foldable.add(path[:-1])
-            scene.keep(tree.fold(path[:-1]), panel=_TREE)
-        scene.follow(_TREE, *tree.centre(path))
-        scene.follow(_TABLE, 0, self.table.row_y(bit_set(step.P)))
+            scene.keep(tree.fold(path[:-1]), panel=TREE)
+        scene.follow(TREE, *tree.centre(path))
+        scene.follow(TABLE, 0, self.table.row_y(path[-1]))
         if _is_call(step):
             self._close(step)
 
         is_repeat = bit_set(step.Ext) in self.found
         if step.kind == "output" and not is_repeat:
             self._add(bit_set(step.Ext), bit_set(step.Int), "kept")
-        scene.keep(*tree.node(step, shown_at=len(scene.frames)), key=tree.key(path), panel=_TREE)
+        scene.keep(*tree.node(step, shown_at=len(scene.frames)), key=tree.key(path), panel=TREE)
         self._light(step, "waste" if step.kind == "duplicate" else "kept")
-        scene.flash(*self.code.spotlight("main" if step.kind == "near" else step.kind))
+        scene.flash(*self.code.spotlight("main" if step.kind == "near" else step.kind), panel=CODE)
+        if self.lattice and step.kind != "near":
+            self.lattice.point_at(bit_set(step.Ext))
         row = self.found.get(bit_set(step.Ext)) if _is_call(step) else None
         if row is not None:
             self.results.point_at(row, "waste" if is_repeat else "ink")
@@ -160,14 +131,15 @@ class _Recorder:
         """Record the step that computes Int and Ext, and the previews of both questions."""
         scene, code = self.scene, self.code
         node, key = self.tree.open_node(step.path), self.tree.key(step.path)
-        scene.preview(*self.tree.spotlight(step.path), panel=_TREE)
-        scene.preview(*node, key=key, panel=_TREE)
-        scene.preview(*self.table.spotlight(bit_set(step.P)), panel=_TABLE)
-        unknown = step.path, step.prev_extent, None, None, step.candidates
-        scene.preview(*code.spotlight("close"), *code.values(unknown))
+        scene.preview(*self.tree.spotlight(step.path), panel=TREE)
+        scene.preview(*node, key=key, panel=TREE)
+        scene.preview(*self.table.spotlight(bit_set(step.P)), panel=TABLE)
+        known = self.variables.values(P=step.path, PrevExt=step.prev_extent, Cand=step.candidates)
+        scene.preview(*known, panel=VARIABLES)
+        scene.preview(*code.spotlight("close"), panel=CODE)
         self._light(step, "kept")
-        scene.flash(*node, key=key, panel=_TREE)
-        scene.flash(*code.spotlight("close"))
+        scene.flash(*node, key=key, panel=TREE)
+        scene.flash(*code.spotlight("close"), panel=CODE)
         # The student works the closure out from the table.
         shown = self.table.objects if self.table.shows_rows(bit_set(step.P)) else ()
         scene.end_step(closure_caption(step), closure_question(step, shown))
@@ -175,33 +147,33 @@ class _Recorder:
 
     def _light(self, step: FCFindStep, tone: str) -> None:
         scene, table = self.scene, self.table
-        scene.flash(*self.tree.spotlight(step.path), panel=_TREE)
+        scene.flash(*self.tree.spotlight(step.path), panel=TREE)
         if step.kind == "near":
-            scene.flash(*table.spotlight(bit_set(step.P)), panel=_TABLE)
-            scene.flash(*self.code.values([None] * 5))
+            scene.flash(*table.spotlight(bit_set(step.P)), panel=TABLE)
+            scene.flash(*self.variables.values(), panel=VARIABLES)
             return
         # At a node that is never computed, the variables are still those of its parent's call.
         path = step.path if _is_call(step) else step.path[:-1]
         lit = table.spotlight(
             self.context.object_bits(path), bit_set(step.Ext), bit_set(step.Int), tone
         )
-        scene.flash(*lit, panel=_TABLE)
-        values = path, step.prev_extent, step.extent, step.intent, step.candidates
-        scene.flash(*self.code.values(values))
-        if self.lattice:
-            self.lattice.point_at(bit_set(step.Ext))
+        scene.flash(*lit, panel=TABLE)
+        values = self.variables.values(
+            P=path, Ext=step.extent, Int=step.intent, PrevExt=step.prev_extent, Cand=step.candidates
+        )
+        scene.flash(*values, panel=VARIABLES)
 
     def _add(self, extent: int, intent: int, tone: str) -> None:
         tag = f"#{len(self.found) + 1}" if tone == "kept" else "lost"
         row = self.results.add(tag, extent, intent, tone)
         if tone == "kept":
             self.found[extent] = row
-            self.results.title(f"Concepts so far: {len(self.found):,}")
+            self.results.set_title(f"Concepts so far: {len(self.found):,}")
         if self.lattice:
             self.lattice.fill(extent, tag, tone)
 
     def _conclude(self, n_calls: int) -> None:
-        self.scene.flash(*self.code.values([None] * 5))
+        self.scene.flash(*self.variables.values(), panel=VARIABLES)
         shown = len(self.scene.frames) - 1
         cut = f"The recording stops after {shown:,} steps. " if self.is_cut else ""
         everything, reached = self.everything, self.reached
@@ -218,7 +190,8 @@ class _Recorder:
             self._add(extent, everything[extent], "kept" if extent in reached else "waste")
         title = f"Concepts: {len(reached):,}" + (f", and {len(lost):,} lost" if lost else "")
         is_whole = self.results.count == len(everything)
-        self.results.title(title if is_whole else f"{title} ({self.results.count:,} listed)")
+        part = f"Concepts: {self.results.count:,} of {len(everything):,}"
+        self.results.set_title(title if is_whole else part)
         self.scene.end_step(cut + self._verdict(plural(len(everything), "concept"), lost, n_calls))
 
     def _verdict(self, count: str, lost: list[int], n_calls: int) -> str:

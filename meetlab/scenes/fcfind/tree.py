@@ -1,31 +1,32 @@
-"""The set-enumeration tree, growing to the right, with a node's first child on its own row."""
+"""The set-enumeration tree as an outline: one row for each node, indented under its parent."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
-from itertools import accumulate, combinations, pairwise
-from math import ceil
+from functools import cache, partial
+from itertools import combinations, takewhile
 
 from meetlab.common.names import Name
 from meetlab.fca import FCFindStep
 
 from ..fonts import fit, text_width
 from ..marks import Action, Mark, Point, box, fold_button, line, text
-from ..parts import chip, chip_width, spoken_set
+from ..parts import HEAD, Sample, chip, chip_width, legend, spoken_set, title
+from ..scene import NARROW, Panel
 
 MOST_OBJECTS_FOR_ALL_SUBSETS = 6
+TREE = "Set-enumeration tree"
 
 Path = tuple[Name, ...]
-_ROW, _SIZE, _NOTE_SIZE, _LINK, _WIDEST_NAME = 28, 13, 12, 24, 190
+_WIDTH, _ROW, _SIZE, _NOTE_SIZE, _WIDEST_NAME = 296, 26, 13, 12, 600
 _TONES = {"output": "kept", "duplicate": "waste", "skipped": "muted", "near": "line"}
-# In full, and short enough to stand between a node and its faint children.
+# A node takes the first of its notes that fits in its row.
 _NOTES = {
-    "output": ("", ""),
-    "duplicate": ("✗ because of {}", "✗ by {}"),
+    "output": ("",),
+    "duplicate": ("✗ because of {}", "✗ by {}", "✗"),
     "skipped": ("already in Ext", "in Ext"),
     "near": ("near: not searched", "near"),
     "dropped": ("never tried", "not tried"),
 }
+_KINDS = ("P", "kept", "output"), ("✗", "waste", "duplicate"), ("P", "muted", "not computed")
 
 
 class Tree:
@@ -40,37 +41,35 @@ class Tree:
             self.paths = sorted(subsets, key=lambda path: [place[name] for name in path])
         self.keys = {path: f"node {n}" for n, path in enumerate(self.paths) if all_subsets}
         self.labels = {path: self._label(path) for path in self.paths}
-        self.notes = {
-            step.path: _NOTES[step.kind][all_subsets].format(
-                fit(str(step.witness), _WIDEST_NAME, _NOTE_SIZE)
-            )
-            for step in steps
-        }
+        self.row = {path: n for n, path in enumerate(self.paths)}
 
-        self.row: dict[Path, int] = {(): 0}
-        self.last_row: dict[Path, int] = {}
-        for before, path in pairwise(self.paths):
-            self.row[path] = self.row[before] + (path[:-1] != before)
-        for path in reversed(self.paths[1:]):
-            self.last_row.setdefault(path[:-1], self.last_row.get(path, self.row[path]))
-
-        widths: dict[int, float] = defaultdict(float)
-        for path in self.last_row:
-            widths[len(path)] = max(widths[len(path)], self._width(path))
-        self.lefts = list(
-            accumulate((ceil(w) + _LINK for _, w in sorted(widths.items())), initial=4.0)
+        widths = {path: chip_width(label, _SIZE) for path, label in self.labels.items()}
+        indents = ((_WIDTH - 56 - widths[path]) // len(path) for path in self.paths[1:])
+        self.indent = max(min([24, *indents]), 14)
+        self.rights = {path: self._x(path) + width for path, width in widths.items()}
+        self.notes = {step.path: self._note(step) for step in steps}
+        ends = (
+            right + text_width(self.notes.get(path, ""), _NOTE_SIZE) + 12
+            for path, right in self.rights.items()
         )
-        right = max(self.lefts[len(path)] + self._width(path) for path in self.paths)
-        self.size = right + 6, (self.row[self.paths[-1]] + 1) * _ROW + 4
+        width = max(_WIDTH, *ends)
+        least = min(width, NARROW), 6 * _ROW
+        height = len(self.paths) * _ROW
+        self.panel = Panel(TREE, width, height, HEAD, 26, least, row=_ROW, zoomable=True)
         self._lit_link = cache(lambda path: line(self._route(path), "ink", width=2.2))
 
     def centre(self, path: Path) -> Point:
-        """Return the middle of a node with its note."""
-        return self.lefts[len(path)] + self._width(path) / 2, self._y(path)
+        """Return the middle of a node."""
+        return (self._x(path) + self.rights[path]) / 2, self._y(path)
 
-    def root(self) -> Sequence[Mark]:
-        """Return the node of the empty set."""
-        return chip(self.lefts[0], self._y(()), "∅", "muted", _SIZE)
+    def opening(self) -> list[Mark]:
+        """Return the title, the legend and the node of the empty set."""
+        samples = [_sample(*kind) for kind in _KINDS]
+        return [
+            title("Subsets P"),
+            *legend(1, self.panel.height + 15, samples),
+            *chip(self._x(()), self._y(()), "∅", "muted", _SIZE),
+        ]
 
     def key(self, path: Path) -> str:
         """Return the key under which a node replaces its faint self, if it has one."""
@@ -78,17 +77,11 @@ class Tree:
 
     def faint_node(self, path: Path) -> list[Mark]:
         """Return a node that has not been reached, with no hint of what it will come to."""
-        x, y = self.lefts[len(path)], self._y(path)
-        outline, label = chip(x, y, self.labels[path], "line", _SIZE)
-        marks = [
+        outline, label = chip(self._x(path), self._y(path), self.labels[path], "line", _SIZE)
+        return [
             outline._replace(look=outline.look._replace(opacity=0.5, layer=1)),
             label._replace(look=label.look._replace(fill="muted", opacity=0.7)),
         ]
-        if self.notes.get(path) and path in self.last_row:
-            # The line to its children runs through the place of its note, which replaces this.
-            ends = x + chip_width(self.labels[path], _SIZE), x + self._width(path)
-            marks.append(line([(end, y) for end in ends], "line", layer=0, opacity=0.5))
-        return marks
 
     def faint_links(self) -> list[Mark]:
         """Return the line to every node of the layout."""
@@ -101,18 +94,19 @@ class Tree:
 
     def fold(self, path: Path) -> Mark:
         """Return the button that collapses what lies under a node."""
-        x = self.lefts[len(path) + 1] - _LINK / 2 - 2
-        last_y = self._y(path) + (self.last_row[path] - self.row[path]) * _ROW
-        return fold_button(x, self._y(path), last_y, f"Collapse or expand {spoken_set(path)}")
+        later = self.paths[self.row[path] + 1 :]
+        *_, last = takewhile(lambda other: len(other) > len(path), later)
+        x, tip = self._route(path)[1][0], f"Collapse or expand {spoken_set(path)}"
+        return fold_button(x, self._y(path), self._y(last), tip)
 
     def open_node(self, path: Path) -> Sequence[Mark]:
         """Return a node whose outcome is not yet known."""
-        return chip(self.lefts[len(path)], self._y(path), self.labels[path], "ink", _SIZE)
+        return chip(self._x(path), self._y(path), self.labels[path], "ink", _SIZE)
 
     def node(self, step: FCFindStep, shown_at: int) -> list[Mark]:
         """Return a node with its outcome. Clicking it goes to the step `shown_at`."""
         path, tone = step.path, _TONES.get(step.kind, "waste")
-        x, y = self.lefts[len(path)], self._y(path)
+        x, y = self._x(path), self._y(path)
         is_computed = step.kind in ("output", "duplicate")
         outline, label = chip(x, y, self.labels[path], tone, _SIZE, dashed=not is_computed)
         marks = [
@@ -120,17 +114,17 @@ class Tree:
             label,
         ]
         if note := self.notes[path]:
-            x += chip_width(self.labels[path], _SIZE) + 9
-            marks.append(text(x, y, note, _NOTE_SIZE, "waste" if tone == "waste" else "muted"))
+            fill = "waste" if tone == "waste" else "muted"
+            marks.append(text(self.rights[path] + 8, y, note, _NOTE_SIZE, fill))
         return marks
 
     def spotlight(self, path: Path) -> list[Mark]:
         """Return the highlight on a node and on the way to it, which spells P."""
         depths = range(max(len(path) - 8, 1), len(path) + 1)
-        x, width = self.lefts[len(path)], chip_width(self.labels[path], _SIZE)
+        x, width = self._x(path), self.rights[path] - self._x(path)
         return [
             *(self._lit_link(path[:depth]) for depth in depths),
-            box(x - 4, self._y(path) - 14, width + 8, 28, "now", "ink", size=8, width=2, layer=1),
+            box(x - 3, self._y(path) - 12, width + 6, 24, "now", "ink", size=7, width=2, layer=1),
         ]
 
     def _label(self, path: Path) -> str:
@@ -138,17 +132,22 @@ class Tree:
             return " ".join(map(str, path)) or "∅"
         return ("+ " if len(path) > 1 else "") + fit(str(path[-1]), _WIDEST_NAME, _SIZE)
 
-    def _y(self, path: Path) -> float:
-        return (self.row[path] + 0.5) * _ROW + 2
+    def _note(self, step: FCFindStep) -> str:
+        notes = [note.format(step.witness) for note in _NOTES[step.kind]]
+        room = _WIDTH - 12 - self.rights[step.path]
+        return next((one for one in notes if text_width(one, _NOTE_SIZE) <= room), notes[-1])
 
-    def _width(self, path: Path) -> float:
-        note = self.notes.get(path)
-        return chip_width(self.labels[path], _SIZE) + (
-            text_width(note, _NOTE_SIZE) + 11 if note else 0
-        )
+    def _x(self, path: Path) -> float:
+        return 5 + len(path) * self.indent
+
+    def _y(self, path: Path) -> float:
+        return (self.row[path] + 0.5) * _ROW
 
     def _route(self, path: Path) -> list[Point]:
-        parent, x = path[:-1], self.lefts[len(path)]
-        start, bend = self.lefts[len(parent)] + self._width(parent), x - _LINK / 2 - 2
-        top, bottom = self._y(parent), self._y(path)
-        return [(start, top), (bend, top), (bend, bottom), (x, bottom)]
+        x, y = self._x(path[:-1]) + self.indent // 3, self._y(path)
+        return [(x, self._y(path[:-1]) + 10), (x, y), (self._x(path), y)]
+
+
+def _sample(words: str, tone: str, meaning: str) -> Sample:
+    draw = partial(chip, words=words, tone=tone, size=12, dashed=tone == "muted")
+    return Sample(draw, chip_width(words, 12), meaning)

@@ -9,7 +9,7 @@ from meetlab.errors import check_choice
 from meetlab.fca import Lattice
 from meetlab.fca.hasse import hasse_layout
 
-from ..fonts import text_width, wrap_list
+from ..fonts import room_for, text_width, wrap_list
 from ..marks import Mark, Point, box, dots, line, text
 from ..parts import spoken_set
 from ..scene import WIDTH, Scene
@@ -17,7 +17,7 @@ from ..scene import WIDTH, Scene
 MOST_DRAWN_CONCEPTS = 120
 LabelStyle = Literal["reduced", "full"]
 
-_SIZE, _LEADING, _RADIUS, _MOST_LINES = 13, 15, 9, 10
+_SIZE, _LEADING, _RADIUS, _MOST_LINES = 13, 15, 10, 20
 
 
 class Diagram:
@@ -52,8 +52,8 @@ class Diagram:
         for layer in self.layout.layers:
             above, below = (max((len(self.lines[n][s]) for n in layer), default=0) for s in (0, 1))
             self.ys.append(y + above * _LEADING + _RADIUS + 6)
-            y = self.ys[-1] + below * _LEADING + _RADIUS + 20 + (right - left) / 60
-        self.size = max(right - left, width), y - 14 - (right - left) / 60
+            y = self.ys[-1] + below * _LEADING + _RADIUS + 6 + (right - left) / 40
+        self.size = max(right - left, width), y - (right - left) / 40
 
     def centre(self, concept: int) -> Point:
         """Return where a concept is."""
@@ -138,4 +138,5 @@ def _stack(names: Sequence[Name], room: float) -> list[str]:
     """Pack names into short lines. A long name takes all the `room`, and more if that is little."""
     longest = max((text_width(str(name), _SIZE) for name in names[:_MOST_LINES]), default=0)
     width = max(min(max(room, 110), 170), min(longest + 30, max(room, 170)))
+    width = max(width, min(room_for(names[:_MOST_LINES], _SIZE, 3) + 6, 300))
     return wrap_list(names, width, _SIZE, _MOST_LINES)

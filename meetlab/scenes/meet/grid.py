@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
+from math import ceil
 from typing import NamedTuple
 
 from meetlab.common.names import Name, name_key, plural
 from meetlab.families.notation import Mode, format_set
 
-from ..fonts import fit, fit_list, text_width, wrap_list
+from ..fonts import fit, fit_list, room_for, text_width, wrap_list
 from ..marks import Mark, Point, box, segments, text
 from ..parts import stacked
+from ..scene import NARROW
 
 Items = frozenset[Name]
-_NARROWEST_FOR_WORDS = 64
+_ROOMY = 520
 
 
 class Header(NamedTuple):
@@ -31,30 +34,26 @@ def set_label(items: Items, mode: Mode, width: float, size: float) -> str:
 
 
 class Grid:
-    """Places headers and cells within `width`, or past it if `may_scroll` and they need more."""
+    """Places headers and cells. Two grids of the same sets have headers of the same size."""
 
-    def __init__(
-        self,
-        rows: Sequence[Header],
-        columns: Sequence[Header],
-        mode: Mode,
-        width: float,
-        may_scroll: bool,
-    ) -> None:
+    def __init__(self, rows: Sequence[Header], columns: Sequence[Header], mode: Mode) -> None:
         self.rows, self.columns, self.mode = rows, columns, mode
-        self.size = 16 if mode == "letters" and max(len(rows), len(columns)) <= 7 else 13
-        self.cell_height = 38 if len(rows) <= 6 else 24
-        names = (format_set(one.items, mode, 12) for one in (*rows[:50], *columns[:50]))
-        widest = max((text_width(name, self.size, bold=True) for name in names), default=0) + 16
+        sets = {one.items for one in (*rows[:50], *columns[:50])}
+        self.size = 16 if mode == "letters" and len(sets) <= 7 else 13
+        self.cell_height = 38 if len(rows) <= 6 or mode == "words" else 24
+        names = (format_set(items, mode, 12) for items in sets)
+        widest = max((text_width(name, self.size, bold=True) for name in names), default=0) + 10
         self.is_tagged = mode == "words" or widest > 90
-        self.left = min(widest + 30, 150) if self.is_tagged else max(widest, 40)
-        narrowest = (_NARROWEST_FOR_WORDS if self.is_tagged else widest) if may_scroll else 0
-        share = (width - self.left - 3) / max(len(columns), 1)
-        self.cell_width = max(min(share, 150 if self.is_tagged else 96), narrowest)
-        self.shows_sizes = self.cell_width < (
-            _NARROWEST_FOR_WORDS if self.is_tagged else widest - 14
-        )
-        self.top = 42 if self.is_tagged and not self.shows_sizes else 28
+        self.left, self.top = ceil(max(widest + 4, 40)), 28
+        narrowest, room = widest, NARROW
+        if self.is_tagged:
+            # A cell has room for any one item, so that none is shortened.
+            items = {item for one in sets for item in islice(one, 200)}
+            longest = min(room_for(items, self.size, bold=True) + 16, 260)
+            narrowest, room = longest if mode == "words" else min(widest, 150), _ROOMY
+            self.left, self.top = ceil(max(min(widest, 120), longest) + 30), 42
+        share = (room - self.left - 3) // max(len(columns), 1)
+        self.cell_width = max(min(share, 170 if self.is_tagged else 96), ceil(narrowest))
         self._cell_words = cache(self._fit_in_cell)
 
     def corner(self, row: float, column: float) -> Point:
@@ -82,11 +81,8 @@ class Grid:
             marks += self._name(self.left - 7, y, items, lines, tone, "end")
         for column, (items, tag, tone) in enumerate(self.columns):
             x = self.corner(0, column + 0.5)[0]
-            if self.is_tagged or self.shows_sizes:
-                size = 13 if self.cell_width > 34 else 10
-                marks.append(text(x, 12, tag, size, tone, anchor="middle", bold=True))
-            if self.shows_sizes:
-                continue
+            if self.is_tagged:
+                marks.append(text(x, 12, tag, 13, tone, anchor="middle", bold=True))
             words = set_label(items, self.mode, self.cell_width - 4, self.size)
             words = plural(len(items), "item") if "…" in words else words
             marks += self._name(x, self.top - 13, items, [words], tone)
@@ -121,18 +117,15 @@ class Grid:
 
     def _fit_in_cell(self, items: Items) -> tuple[list[str], str]:
         """Return a cell's lines, with room to be bold, and its tooltip."""
-        tip = format_set(items, self.mode, 30)
-        if self.shows_sizes and items:
-            return [str(len(items))], tip
-        return self._lines(items, (self.cell_width - 5) / 1.15), tip
+        return self._lines(items, (self.cell_width - 5) / 1.1), format_set(items, self.mode, 30)
 
     def _lines(self, items: Items, room: float) -> list[str]:
-        if self.mode == "words" and items and self.cell_height > 2 * self.size:
+        if self.mode == "words" and items:
             return wrap_list(sorted(items, key=name_key), room, self.size, 2)
         return [set_label(items, self.mode, room, self.size)]
 
     def _name(
         self, x: float, y: float, items: Items, lines: list[str], tone: str, anchor: str = "middle"
     ) -> list[Mark]:
-        tip, is_bold = format_set(items, self.mode, 30), not (self.is_tagged or self.shows_sizes)
+        tip, is_bold = format_set(items, self.mode, 30), not self.is_tagged
         return stacked(x, y, lines, self.size, tone, anchor=anchor, bold=is_bold, tip=tip)

@@ -1,21 +1,21 @@
 """One pair of sets, intersected item by item: its picture, its caption and its questions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from meetlab.common.names import Name, name_key
 from meetlab.families import MeetStep
 from meetlab.families.notation import Mode, format_set
 
 from ..fonts import fit
-from ..marks import Mark, segments, text
+from ..marks import Mark, Point, segments, text
 from ..parts import chip, chip_width
-from ..scene import WIDTH, Choice, Question
+from ..scene import NARROW, Choice, Question
 
 Prose = Callable[[frozenset[Name]], str]
-_LEFT, _GAP, _SIZE = 96, 5, 15
-_ROWS = 16, 48, 86
+_LEFT, _RIGHT, _GAP, _SIZE, _LINE = 62, NARROW - 2, 4, 14, 26
+_TITLES = ("α in F", "first"), ("β in G", "second"), ("α ∩ β", "kept")
 _MOST_CHOICES = 10
 
 
@@ -24,92 +24,92 @@ def set_in_prose(items: frozenset[Name], mode: Mode) -> str:
     return fit(format_set(items, mode, most=4), 330, 14)
 
 
-def pair_marks(step: MeetStep) -> list[Mark]:
-    """Return α over β, with their shared items lit and brought down."""
-    shared = step.intersection
-    everything = sorted(step.alpha | step.beta, key=name_key)
-    alpha_xs = beta_xs = shared_xs = _flow(everything)
-    if len(shared_xs) < len(everything):
-        # Too many to give each item a column: the shared ones lead, so that they still line up.
-        everything.sort(key=lambda item: item not in shared)
-        alpha_xs, beta_xs, shared_xs = (
-            _flow([item for item in everything if item in items])
-            for items in (step.alpha, step.beta, shared)
-        )
-    marks = [
-        *_row("α in F", "first", _ROWS[0], step.alpha, alpha_xs, shared),
-        *_row("β in G", "second", _ROWS[1], step.beta, beta_xs, shared),
-    ]
-    links = [
-        (x + _width(str(item)) / 2, y)
-        for item, x in shared_xs.items()
-        if item in shared
-        for y in (_ROWS[0], _ROWS[2])
-    ]
-    marks.append(segments(links, "kept", width=2))
-    return marks + _row("α ∩ β", "kept", _ROWS[2], shared, shared_xs, shared)
+class PairView:
+    """Draws α, β and α ∩ β, each on as many lines as the sets of `items` may need."""
+
+    def __init__(self, items: Collection[Name]) -> None:
+        self.n_lines = 1 if len(_flow(islice(items, 20), 1)) == len(items) else 3
+        pitch = self.n_lines * _LINE + (14 if self.n_lines == 1 else 6)
+        self.ys = [18 + n * pitch for n in range(3)]
+        self.height = max(self.ys[2] + (self.n_lines - 0.5) * _LINE, 128)
+
+    def marks(self, step: MeetStep) -> list[Mark]:
+        """Return α over β, with their shared items lit and brought down."""
+        shared, sets = step.intersection, (step.alpha, step.beta, step.intersection)
+        everything = sorted(step.alpha | step.beta, key=name_key)
+        columns = _flow(everything, 1)
+        places, links = [columns] * 3, []
+        if len(columns) == len(everything):
+            xs = (columns[item][0] + _width(str(item)) / 2 for item in everything if item in shared)
+            links = [(x, self.ys[0], x, self.ys[2]) for x in xs]
+        else:
+            # Too many to give each item a column: the shared ones lead, so that they still line up.
+            everything.sort(key=lambda item: item not in shared)
+            places = [_flow((x for x in everything if x in one), self.n_lines) for one in sets]
+        rows = (self._row(n, sets[n], places[n], shared) for n in range(3))
+        return [segments(links, "kept", width=2), *chain(*rows)]
+
+    def preview(self, step: MeetStep) -> list[Mark]:
+        """Return α over β, each with the items that are asked about."""
+        places = _flow(self.asked(step), self.n_lines)
+        return [
+            *self._row(0, step.alpha, places, frozenset()),
+            *self._row(1, step.beta, places, frozenset()),
+            text(_LEFT - 10, self.ys[2], "α ∩ β", 15, anchor="end", bold=True),
+            text(_LEFT + 4, self.ys[2], "?", 15, bold=True),
+        ]
+
+    def asked(self, step: MeetStep) -> list[Name]:
+        """Return all the items, or as many as can be shown, some shared and some not."""
+        groups = step.intersection, step.alpha - step.beta, step.beta - step.alpha
+        gap, ordered = object(), (sorted(one, key=name_key) for one in groups)
+        in_turn = (item for item in chain(*zip_longest(*ordered, fillvalue=gap)) if item is not gap)
+        items: list[Name] = list(islice(in_turn, _MOST_CHOICES))
+        while len(shown := _flow(sorted(items, key=name_key), self.n_lines)) < len(items):
+            items.pop()
+        return list(shown)
+
+    def _row(
+        self, row: int, items: frozenset[Name], places: dict[Name, Point], shared: frozenset[Name]
+    ) -> list[Mark]:
+        (words, tone), top = _TITLES[row], self.ys[row]
+        marks = [_title(words, tone, top)]
+        shown = [item for item in places if item in items]
+        for item in shown:
+            x, y = places[item]
+            marks += chip(x, top + y, _label(item), "kept" if item in shared else tone, _SIZE)
+        if not items:
+            marks.append(text(_LEFT + 4, top, "∅", _SIZE))
+        if hidden := len(items) - len(shown):
+            marks.append(text(_LEFT - 10, top + 18, f"+{hidden:,}", 12, "muted", anchor="end"))
+        return marks
 
 
-def pair_preview(step: MeetStep) -> list[Mark]:
-    """Return α over β, with a column for each item that is asked about."""
-    xs = _flow(_asked(step))
-    return [
-        *_row("α in F", "first", _ROWS[0], step.alpha, xs, frozenset()),
-        *_row("β in G", "second", _ROWS[1], step.beta, xs, frozenset()),
-        _title("α ∩ β = ?", "ink", _ROWS[2]),
-    ]
+@lru_cache(16)
+def _title(words: str, tone: str, y: float) -> Mark:
+    return text(_LEFT - 10, y, words, 15, tone, anchor="end", bold=True)
 
 
-def _asked(step: MeetStep) -> list[Name]:
-    """Return all the items, or as many as can be shown, some shared and some not."""
-    groups = step.intersection, step.alpha - step.beta, step.beta - step.alpha
-    gap = object()
-    in_turn = chain(*zip_longest(*(sorted(one, key=name_key) for one in groups), fillvalue=gap))
-    items: list[Name] = [item for item in in_turn if item is not gap]
-    return sorted(_flow(items[:_MOST_CHOICES]), key=name_key)
+def _flow(items: Iterable[Name], n_lines: int) -> dict[Name, Point]:
+    """Place as many items as fit on some lines."""
+    places, x, line = dict[Name, Point](), float(_LEFT), 0
+    for item in items:
+        width = _width(str(item))
+        if x + width > _RIGHT:
+            x, line = _LEFT, line + 1
+        if line == n_lines:
+            break
+        places[item], x = (x, line * _LINE), x + width + _GAP
+    return places
 
 
 def _label(item: Name) -> str:
-    return fit(str(item), 260, _SIZE)
+    return fit(str(item), _RIGHT - _LEFT - _SIZE, _SIZE)
 
 
 @lru_cache(4096)
 def _width(item: str) -> float:
     return chip_width(_label(item), _SIZE)
-
-
-@lru_cache(8)
-def _title(words: str, tone: str, y: float) -> Mark:
-    return text(_LEFT - 12, y, words, _SIZE, tone, anchor="end", bold=True)
-
-
-def _flow(items: list[Name]) -> dict[Name, float]:
-    xs, x = {}, float(_LEFT)
-    for item in items:
-        width = _width(str(item))
-        if x + width > WIDTH - 76:
-            break
-        xs[item], x = x, x + width + _GAP
-    return xs
-
-
-def _row(
-    title: str,
-    tone: str,
-    y: float,
-    items: frozenset[Name],
-    xs: dict[Name, float],
-    shared: frozenset[Name],
-) -> list[Mark]:
-    marks = [_title(title, tone, y)]
-    shown = [item for item in xs if item in items]
-    for item in shown:
-        marks += chip(xs[item], y, _label(item), "kept" if item in shared else tone, _SIZE)
-    if not items:
-        marks.append(text(_LEFT + 4, y, "∅", _SIZE))
-    if hidden := len(items) - len(shown):
-        marks.append(text(WIDTH - 2, y, f"+{hidden:,} more", 12, "muted", anchor="end"))
-    return marks
 
 
 def pair_caption(step: MeetStep, prose: Prose, names: tuple[str, str]) -> str:
@@ -122,8 +122,8 @@ def pair_caption(step: MeetStep, prose: Prose, names: tuple[str, str]) -> str:
     return f"{equation}, which is new, so it joins F ⊓ G and ‖·‖ grows to {step.total_items:,}."
 
 
-def pair_questions(step: MeetStep, prose: Prose) -> list[Question]:
-    """Ask for the intersection, and then whether it is new."""
+def pair_questions(step: MeetStep, prose: Prose, asked: list[Name]) -> list[Question]:
+    """Ask which of some items are in the intersection, and then whether it is new."""
 
     def choice(item: Name) -> Choice:
         if item in step.intersection:
@@ -131,9 +131,9 @@ def pair_questions(step: MeetStep, prose: Prose) -> list[Question]:
         where = "α but not in β" if item in step.alpha else "β but not in α"
         return Choice(str(item), False, f"{item} is in {where}; α ∩ β keeps only what both have.")
 
-    items, shared = tuple(map(choice, _asked(step))), prose(step.intersection)
+    items, shared = tuple(map(choice, asked)), prose(step.intersection)
     if len(items) < len(step.alpha | step.beta):
-        which = "Look at α and β below. Which of these items"
+        which = "Look at α and β in the picture. Which of these items"
     else:
         which = f"With α = {prose(step.alpha)} and β = {prose(step.beta)}, which items"
     is_new = (

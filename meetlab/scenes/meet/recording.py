@@ -3,21 +3,21 @@
 from fractions import Fraction
 from functools import cache, partial
 from itertools import islice, product
+from statistics import fmean
 
 from meetlab.common.names import Name, plural
 from meetlab.families import Family, meet, meet_steps
 from meetlab.families.notation import format_set
 
 from ..fonts import text_width
-from ..marks import Mark, box, line, text
-from ..parts import fraction, heading, paragraph
-from ..scene import MAX_STEPS, WIDTH, Panel, Scene
+from ..marks import Mark, box, text
+from ..parts import HEAD, fraction, heading, paragraph, title
+from ..scene import MAX_STEPS, NARROW, Panel, Scene
 from .grid import Grid, Header, set_label
-from .pair import pair_caption, pair_marks, pair_preview, pair_questions, set_in_prose
+from .pair import PairView, pair_caption, pair_questions, set_in_prose
 
-_GRID, _RESULT = "Grid of intersections", "Sets found"
-_GRID_TOP, _GRID_WIDTH, _RESULT_LEFT, _RESULT_ROW = 120, 516, 530, 22
-_RESULT_WIDTH = WIDTH - _RESULT_LEFT
+_GRID, _WORKING, _RESULT = "Grid of intersections", "Working", "Sets found"
+_RESULT_ROW, _BLOCK_HEIGHT = 22, 80
 _MOST_SETS_IN_UNION_GRID = 14
 _MOST_PAIRS = MAX_STEPS - 10
 
@@ -38,27 +38,30 @@ class _Recorder:
         self.n_pairs = min(len(F) * len(G), _MOST_PAIRS)
         rows = _headers(F, "F", "first", -(-self.n_pairs // len(G)) if G else 14)
         columns = _headers(G, "G", "second", self.n_pairs or 14)
-        self.grid = Grid(rows, columns, self.mode, _GRID_WIDTH - 10, may_scroll=True)
-        self.union_grid = self._union_grid()
-        right, bottom = self.grid.corner(len(rows), len(columns))
-        union_bottom = self.union_grid.corner(len(self.union), 0)[1] if self.union_grid else 270
+        self.grid, self.union_grid = Grid(rows, columns, self.mode), self._union_grid()
+        self.pair = PairView(self.union.items)
+        self.scene = Scene(f"MEET of {plural(len(F), 'set')} with {plural(len(G), 'set')}")
+        self.grid_panel = self._grid_panel()
         n_listed = len(self.whole) if self.union_grid else min(len(self.part), self.n_pairs)
-        height = max(min(bottom, 330), union_bottom, min(n_listed, 10) * _RESULT_ROW + 36, 130) + 4
-
-        title = f"MEET of {plural(len(F), 'set')} with {plural(len(G), 'set')}"
-        self.scene = Scene(title, _GRID_TOP + height + 22)
-        grid_size = max(right + 3, _GRID_WIDTH - 10), max(bottom, union_bottom) + 3
-        list_size = _RESULT_WIDTH - 12, max(n_listed, 1) * _RESULT_ROW + 2
-        self.scene.panels = [
-            Panel(_GRID, 0, _GRID_TOP, _GRID_WIDTH, height, grid_size),
-            Panel(_RESULT, _RESULT_LEFT, _GRID_TOP + 26, _RESULT_WIDTH, height - 34, list_size),
-        ]
+        height, least = max(n_listed, 2) * _RESULT_ROW, (NARROW, 4 * _RESULT_ROW)
+        found = Panel(_RESULT, NARROW, height, HEAD, 0, least, row=_RESULT_ROW)
+        working = Panel(_WORKING, NARROW, self.pair.height)
+        self.scene.columns = [[self.grid_panel], [working, found]]
         self._numerator()
         if self.union_grid:
             self._denominator(self.union_grid)
         else:
             self._denominator_in_outline()
         self._similarity()
+
+    def _grid_panel(self) -> Panel:
+        """Return a panel that holds the grid of F × G, and later that of the denominator."""
+        grid = self.grid
+        outline = grid.left + 200, grid.top + 2 * _BLOCK_HEIGHT
+        later = self.union_grid.corner(*[len(self.union)] * 2) if self.union_grid else outline
+        right, bottom = map(max, grid.corner(len(grid.rows), len(grid.columns)), later)
+        least = max(NARROW, outline[0] + 3), 240
+        return Panel(_GRID, max(right + 3, NARROW), bottom + 3, 0, 34, least, (grid.left, grid.top))
 
     def _union_grid(self) -> Grid | None:
         if len(self.union) > _MOST_SETS_IN_UNION_GRID:
@@ -70,16 +73,19 @@ class _Recorder:
         sets += [
             one for one in _headers(self.G, "G", "second", len(self.G)) if one.items not in self.F
         ]
-        return Grid(sets, sets, self.mode, _GRID_WIDTH - 10, may_scroll=False)
+        return Grid(sets, sets, self.mode)
 
     def _numerator(self) -> None:
         scene, grid = self.scene, self.grid
-        self._head_list("F ⊓ G", "kept")
+        scene.keep(title("F ⊓ G", "kept"), panel=_RESULT)
         self._total(0)
         self._footnote("Bold: a new set. Struck out: a repeat.")
         scene.keep(*grid.frame(), panel=_GRID)
-        for y, name, family, tone in ((16, "F", self.F, "first"), (60, "G", self.G, "second")):
-            scene.flash(*paragraph(0, y, f"{name} = {family!r}", WIDTH, 16, 2, tone))
+        half, size = self.pair.height / 2, 16 if self.mode == "letters" else 14
+        for y, name, family, tone in (0, "F", self.F, "first"), (half, "G", self.G, "second"):
+            words, most = f"{name} = {family!r}", int(half / 1.3 / size)
+            scene.flash(*paragraph(0, y + 10, words, NARROW, size, most, tone), panel=_WORKING)
+        scene.follow(_GRID, 0, 0)
         scene.end_step(
             "F ⊓ G collects what each set of F (down) shares with each set of G (across): "
             f"{plural(len(self.F) * len(self.G), 'pair')} to intersect."
@@ -97,11 +103,12 @@ class _Recorder:
             spotlight = grid.spotlight(row, column)
             scene.flash(*spotlight, panel=_GRID)
             scene.preview(*spotlight, panel=_GRID)
-            scene.flash(*pair_marks(step))
-            scene.preview(*pair_preview(step))
+            scene.flash(*self.pair.marks(step), panel=_WORKING)
+            scene.preview(*self.pair.preview(step), panel=_WORKING)
             names = grid.rows[row].tag, grid.columns[column].tag
             names = names if self.mode == "words" else (prose(step.alpha), prose(step.beta))
-            scene.end_step(pair_caption(step, prose, names), pair_questions(step, prose))
+            questions = pair_questions(step, prose, self.pair.asked(step))
+            scene.end_step(pair_caption(step, prose, names), questions)
         if self.n_pairs < len(self.F) * len(self.G):
             self._total(self.part.total_items)
             self._footnote(f"The grid and the list show the first {self.n_pairs:,} pairs only.")
@@ -119,8 +126,7 @@ class _Recorder:
         scene.keep(*grid.frame(), panel=_GRID)
         block = grid.area(range(len(F)), range(len(place) - len(G), len(place)))
         scene.keep(box(*block, stroke="kept", width=3, layer=4), panel=_GRID)
-        sizes = " A number is the size of a set." if grid.shows_sizes else ""
-        self._footnote(f"Framed: F × G. Bold: a new set. Grey: a repeat.{sizes}")
+        self._footnote("Framed: F × G. Bold: a new set. Grey: a repeat.")
 
         def fill(down: Family, across: Family, tone: str) -> str:
             before = len(self.listed)
@@ -133,9 +139,13 @@ class _Recorder:
                     scene.keep(*marks, panel=_GRID)
                     if is_new:
                         self._list(step.intersection, tone)
+            middles = (fmean([place[one] + 0.5 for one in side] or [0]) for side in (down, across))
+            scene.follow(_GRID, *grid.corner(*middles))
             total = sum(map(len, self.listed))
             self._total(total)
-            scene.flash(*_bars(self.part.total_items, total, self.whole.total_items))
+            scene.flash(
+                *_bars(self.part.total_items, total, self.whole.total_items), panel=_WORKING
+            )
             added = len(self.listed) - before
             return f"{plural(added, 'new set')}, making ‖·‖ = {total:,}" if added else "no new set"
 
@@ -147,6 +157,7 @@ class _Recorder:
         scene.end_step(f"The pairs from within F add {fill(F, F, 'first-soft')}.")
         scene.end_step(f"The pairs from within G add {fill(G, G, 'second-soft')}.")
         fill(G, F, "kept-soft")
+        scene.follow(_GRID, block[0] + block[2] / 2, block[1] + block[3] / 2)
         scene.end_step(
             "Any cells left mirror the framed block and add nothing; the whole grid holds "
             "every set that the block does, which is why S is never above 1."
@@ -157,24 +168,27 @@ class _Recorder:
         blocks = [
             (0, 0, "F ⊓ F", "first-soft"),
             (0, 1, "F ⊓ G", "kept-soft"),
-            (1, 0, "G ⊓ F, the same sets", "faint"),
+            (1, 0, "G ⊓ F", "faint"),
             (1, 1, "G ⊓ G", "second-soft"),
         ]
-        marks = [box(270, 28, 230, 118, stroke="kept", width=3, layer=4)]
+        left, top, height = self.grid.left + 2, self.grid.top + 2, _BLOCK_HEIGHT - 1
+        width = (self.grid_panel.least[0] - left - 3) // 2
+        marks = [box(left + width, top, width, height, stroke="kept", width=3, layer=4)]
         for row, column, words, tone in blocks:
-            x, y = 40 + 230 * column, 28 + 118 * row
-            marks += [
-                box(x, y, 230, 118, tone, "line"),
-                text(x + 115, y + 59, words, 18, anchor="middle"),
-            ]
-        for n, (name, tone) in enumerate((("F", "first"), ("G", "second"))):
-            marks += [heading(150 + 230 * n, 14, name, tone), heading(18, 87 + 118 * n, name, tone)]
+            x, y = left + width * column, top + height * row
+            label = text(x + width / 2, y + height / 2, words, 18, anchor="middle")
+            marks += [box(x, y, width, height, tone, "line"), label]
+        for n, name, tone in (0.5, "F", "first"), (1.5, "G", "second"):
+            marks.append(heading(left + width * n - 5, top - 14, name, tone))
+            marks.append(heading(left - 22, top + height * n, name, tone))
         self.scene.keep(*marks, panel=_GRID)
         summary = f"F ⊓ G has {len(self.part):,} of its {plural(len(self.whole), 'set')}."
-        self.scene.keep(*paragraph(_RESULT_LEFT, _GRID_TOP + 40, summary, _RESULT_WIDTH, 14, 4))
+        self.scene.keep(*paragraph(1, 12, summary, NARROW, 14, 2), panel=_RESULT)
         self._total(self.whole.total_items)
         self._footnote(f"F ∪ G has {len(self.union):,} sets, so only its four blocks are drawn.")
-        self.scene.flash(*_bars(self.part.total_items, *[self.whole.total_items] * 2))
+        self.scene.flash(
+            *_bars(self.part.total_items, *[self.whole.total_items] * 2), panel=_WORKING
+        )
         self.scene.end_step(
             "To scale ‖F ⊓ G‖, intersect every pair of sets from F ∪ G: that grid holds "
             "the framed block F × G and more, which is why S is never above 1."
@@ -184,20 +198,15 @@ class _Recorder:
         self.scene.clear()
         self.scene.follow(_GRID, 0, 0)
         self.scene.follow(_RESULT, 0, 0)
-        self._head_list("(F ∪ G) ⊓ (F ∪ G)", "ink")
-
-    def _head_list(self, title: str, tone: str) -> None:
-        self.scene.keep(
-            line([(0, _GRID_TOP - 10), (WIDTH, _GRID_TOP - 10)], "faint", width=2),
-            heading(_RESULT_LEFT, _GRID_TOP + 12, title, tone),
-        )
+        self.scene.keep(title("(F ∪ G) ⊓ (F ∪ G)"), panel=_RESULT)
 
     def _similarity(self) -> None:
         part, whole = self.part.total_items, self.whole.total_items
         shared, items = len(self.F.items & self.G.items), len(self.union.items)
-        self.scene.flash(*_fraction(0, "S", "‖F ⊓ G‖", "‖(F ∪ G) ⊓ (F ∪ G)‖", part, whole, "kept"))
         self.scene.flash(
-            *_fraction(385, "Jaccard", "shared items", "all items", shared, items, "ink")
+            *_fraction(30, "S", "‖F ⊓ G‖", "‖(F ∪ G) ⊓ (F ∪ G)‖", part, whole, "kept"),
+            *_fraction(96, "Jaccard", "shared items", "all items", shared, items, "ink"),
+            panel=_WORKING,
         )
         self.scene.end_step(
             f"S = {Fraction(part, whole)} compares which items occur together, while "
@@ -207,10 +216,8 @@ class _Recorder:
         )
 
     def _list(self, items: frozenset[Name], tone: str) -> None:
-        if not self.listed:
-            self.scene.keep(text(WIDTH - 16, _GRID_TOP + 12, "size", 12, "muted", anchor="end"))
         self.listed[items] = len(self.listed)
-        top, right = self.listed[items] * _RESULT_ROW + 1, _RESULT_WIDTH - 16
+        top, right = self.listed[items] * _RESULT_ROW, NARROW - 2
         words, middle = set_label(items, self.mode, right - 36, 14), top + _RESULT_ROW / 2
         self.scene.keep(
             box(1, top + 1, right, _RESULT_ROW - 2, tone, size=4),
@@ -221,20 +228,21 @@ class _Recorder:
         self.scene.follow(_RESULT, 0, middle)
 
     def _point_at(self, items: frozenset[Name], tone: str) -> None:
-        top = self.listed[items] * _RESULT_ROW + 2
-        frame = box(
-            1, top, _RESULT_WIDTH - 16, _RESULT_ROW - 2, stroke=tone, width=2, size=4, layer=4
-        )
+        top = self.listed[items] * _RESULT_ROW + 1
+        frame = box(1, top, NARROW - 2, _RESULT_ROW - 2, stroke=tone, width=2, size=4, layer=4)
         self.scene.flash(frame, panel=_RESULT)
         self.scene.follow(_RESULT, 0, top)
 
     def _total(self, total: int) -> None:
-        y = self.scene.height - 14
-        mark = text(WIDTH - 16, y, f"‖·‖ = {total:,}", 19, anchor="end", bold=True)
-        self.scene.keep(mark, key="total")
+        words = f"‖·‖ = {total:,}"
+        mark = text(NARROW - 4, -13, words, 17, anchor="end", bold=True)
+        x = NARROW - 10 - text_width(words, 17, bold=True)
+        meaning = text(x, -13, "total size", 12, "muted", anchor="end")
+        self.scene.keep(mark, meaning, key="total", panel=_RESULT)
 
     def _footnote(self, words: str) -> None:
-        self.scene.keep(text(0, self.scene.height - 9, words, 12, "muted"), key="footnote")
+        note = paragraph(0, self.grid_panel.height + 11, words, NARROW, 12, 2, "muted")
+        self.scene.keep(*note, key="footnote", panel=_GRID)
 
 
 def _headers(family: Family, name: str, tone: str, most: int) -> list[Header]:
@@ -243,27 +251,26 @@ def _headers(family: Family, name: str, tone: str, most: int) -> list[Header]:
 
 def _bars(part: int, so_far: int, whole: int) -> list[Mark]:
     """Return the numerator as a bar inside the growing denominator."""
-    left, scale = 170, 460 / max(whole, 1)
+    left, scale = 1, (NARROW - 2) / max(whole, 1)
     marks = []
-    for y, words, count in ((32, "the framed block", part), (70, "the whole grid", so_far)):
+    for y, words, count in ((40, "the framed block", part), (98, "the whole grid", so_far)):
         marks += [
-            text(left - 10, y, words, 15, anchor="end"),
+            text(left, y - 25, f"‖·‖ of {words}", 14),
             box(left, y - 13, count * scale, 26, "faint", "muted"),
             box(left, y - 13, part * scale, 26, "kept-soft", "kept"),
-            text(left + count * scale + 8, y, f"{count:,}", 16, bold=True),
+            text(NARROW - 2, y - 25, f"{count:,}", 16, anchor="end", bold=True),
         ]
     return marks
 
 
 def _fraction(
-    x: float, name: str, above: str, below: str, part: int, whole: int, tone: str
+    y: float, name: str, above: str, below: str, part: int, whole: int, tone: str
 ) -> list[Mark]:
-    marks = [text(x, 40, f"{name} =", 18, tone, bold=True)]
-    x += text_width(f"{name} =", 18, bold=True) + 6
-    in_words, width = fraction(x, 40, (above, below), 14, ("ink", "ink"))
-    marks += [*in_words, text(x + width + 12, 40, "=", 18, anchor="middle")]
-    x += width + 24
-    counts, size = (f"{part:,}", f"{whole:,}"), 20 if whole < 10_000 else 14
-    in_numbers, width = fraction(x, 40, counts, size, (tone, tone), bold=tone != "ink")
-    value = part / whole if whole else 1
-    return [*marks, *in_numbers, text(x + width / 2, 88, f"{value:.3f}", 16, tone, anchor="middle")]
+    x = text_width(f"{name} =", 16, bold=True) + 5
+    in_words, width = fraction(x, y, (above, below), 13, ("ink", "ink"))
+    equals = text(x + width + 9, y, "=", 16, anchor="middle")
+    x += width + 18
+    counts, size = (f"{part:,}", f"{whole:,}"), 20 if whole < 1000 else 13
+    in_numbers, width = fraction(x, y, counts, size, (tone, tone), bold=tone != "ink")
+    value = text(x + width + 4, y, f"= {part / whole if whole else 1:.3f}", 16, tone)
+    return [text(0, y, f"{name} =", 16, tone, bold=True), *in_words, equals, *in_numbers, value]

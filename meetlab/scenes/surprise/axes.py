@@ -13,13 +13,13 @@ from scipy.optimize import isotonic_regression
 from meetlab.common.names import Name, name_key, plural
 from meetlab.surprise import Location
 
-from ..fonts import fit, text_width
+from ..fonts import fit, room_for, text_width
 from ..marks import Mark, box, line, segments, text
 
-LEFT, RIGHT, TOP, BOTTOM = 122, 432, 84, 464
+TOP, BOTTOM, _PLOT_WIDTH = 26, 326, 350
 NEAREST_DRAWN = 300
 _PADDING = 10
-_LABELS_TRIED, _MOST_LABELS = 60, 22
+_LABELS_TRIED, _MOST_LABELS = 60, 19
 _LABEL_HEIGHT, _MOST_SHIFT = 15, 24
 
 Landmark = tuple[Name, float, int]  # a label, the median height of its objects, and their number
@@ -64,6 +64,7 @@ class Axes:
     y: Scale
     rows: NDArray[np.intp]  # the objects within the plot, nearest first
     landmarks: tuple[Landmark, ...]
+    left: float  # where the frame starts, after the labels' names
 
     @classmethod
     def around(cls, where: Location, n_dimensions: int, delta_m: float) -> Self:
@@ -77,22 +78,29 @@ class Axes:
         reach = min(low + 1.1 * (delta_m - low), distances[-1])
         high = max(distances[:NEAREST_DRAWN][-1], reach)
         ends = np.nanmin(heights, initial=origin), np.nanmax(heights, initial=origin)
-        x = Scale.over(low, high, LEFT + 2 * _PADDING, RIGHT - _PADDING)
         y = Scale.over(*ends, TOP + _PADDING, BOTTOM - _PADDING)
         landmarks = _landmarks(where, heights, y)
-        return cls(where, on_line, heights, origin, x, y, rows[distances <= high], landmarks)
+        left = min(max(room_for((one[0] for one in landmarks), 12, bold=True) + 20, 122), 320)
+        x = Scale.over(low, high, left + 2 * _PADDING, left + _PLOT_WIDTH - _PADDING)
+        return cls(where, on_line, heights, origin, x, y, rows[distances <= high], landmarks, left)
+
+    @property
+    def right(self) -> float:
+        """Where the frame ends."""
+        return self.left + _PLOT_WIDTH
 
     def marks(self) -> Iterator[Mark]:
         """Yield the frame, the ticks, the titles and the labels' names."""
-        yield box(LEFT, TOP, RIGHT - LEFT, BOTTOM - TOP, stroke="line", layer=1)
+        left, right = self.left, self.right
+        yield box(left, TOP, right - left, BOTTOM - TOP, stroke="line", layer=1)
         ticks = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(self.x.low, self.x.high))
         for value in ticks[(self.x.low <= ticks) & (ticks <= self.x.high)]:
             x, words = float(self.x.at(value)), f"{value:.6g}"
             yield segments([(x, BOTTOM, x, BOTTOM + 4)], "muted")
-            if x + text_width(words, 12) / 2 <= RIGHT:  # Further right, a handle may stand.
+            if x + text_width(words, 12) / 2 <= right:  # Further right, a handle may stand.
                 yield text(x, BOTTOM + 13, words, 12, "muted", anchor="middle")
         across = "feature distance from the query →"
-        yield text((LEFT + RIGHT) / 2, BOTTOM + 31, across, 13, anchor="middle")
+        yield text((left + right) / 2, BOTTOM + 31, across, 13, anchor="middle")
         yield text(0, TOP - 14, "place on label line" if self.on_line else "label distance ↓", 13)
 
         own = self.where.known or self.where.predicted
@@ -102,9 +110,9 @@ class Axes:
         ):
             is_own = label in own
             tip = f"{label}: {plural(count, 'object')}, with their median at {height:.4g}"
-            words, tone = fit(str(label), LEFT - 20, 12, is_own), "second" if is_own else "muted"
-            yield text(LEFT - 19, row, words, 12, tone, anchor="end", bold=is_own, tip=tip)
-            yield line([(LEFT - 16, row), (LEFT - 4, y), (LEFT, y)], "second" if is_own else "line")
+            words, tone = fit(str(label), left - 20, 12, is_own), "second" if is_own else "muted"
+            yield text(left - 19, row, words, 12, tone, anchor="end", bold=is_own, tip=tip)
+            yield line([(left - 16, row), (left - 4, y), (left, y)], "second" if is_own else "line")
 
 
 def _landmarks(where: Location, heights: NDArray[np.float64], scale: Scale) -> tuple[Landmark, ...]:

@@ -1,6 +1,7 @@
 """The objects around a query, the two thresholds, and the names of one group's members."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -13,8 +14,9 @@ from meetlab.surprise import Group, Location, SearchResult
 from ..fonts import fit, text_width
 from ..marks import Action, Mark, box, boxes, dots, segments, text
 from ..scene import Scene
-from .axes import BOTTOM, LEFT, NEAREST_DRAWN, RIGHT, TOP, Axes
+from .axes import BOTTOM, NEAREST_DRAWN, TOP, Axes
 
+PLOT = "Plot"
 # meaning: (radius, fill, stroke)
 KINDS = {
     "surprising": (4.5, "far", ""),
@@ -22,10 +24,16 @@ KINDS = {
     "relevant, not far": (3, "muted", ""),
     "not relevant": (2.2, "line", ""),
 }
-_HANDLE: dict[str, Any] = {"fill": "far-soft", "stroke": "far", "width": 2, "layer": 3}
+_HANDLE: dict[str, Any] = {
+    "fill": "far-soft",
+    "stroke": "far",
+    "width": 2,
+    "layer": 3,
+    "handle": True,
+}
 _NUDGE = 3
 _MOST_NAMED = 12
-_NAME_WIDTH, _NAME_HEIGHT = 150, 16
+_NAME_WIDTH, _NAME_HEIGHT = 330, 16
 _QUERY_TAG = "query"
 
 
@@ -43,7 +51,7 @@ def kinds_of(where: Location, result: SearchResult) -> NDArray[np.intp]:
 
 def delta_m_at(axes: Axes, x: float) -> float:
     """Return δ_M for its boundary dragged to `x`."""
-    return max(0.0, axes.x.value(min(max(x, LEFT), RIGHT)))
+    return max(0.0, axes.x.value(min(max(x, axes.left), axes.right)))
 
 
 def delta_l_at(axes: Axes, side: int, y: float, present: float) -> float:
@@ -56,8 +64,9 @@ def delta_l_at(axes: Axes, side: int, y: float, present: float) -> float:
 
 def draw_plot(scene: Scene, axes: Axes, result: SearchResult, group: Group | None) -> None:
     """Draw the plot, with the members of `group` lit."""
-    scene.keep(*axes.marks(), key="axes")
-    _draw_boundaries(scene, axes, result)
+    keep = partial(scene.keep, panel=PLOT)
+    keep(*axes.marks(), key="axes")
+    _draw_boundaries(keep, axes, result)
     where = axes.where
     rows = axes.rows[~np.isnan(axes.heights[axes.rows])]
     points = np.column_stack([axes.x.at(where.distances), axes.y.at(axes.heights)])
@@ -68,58 +77,61 @@ def draw_plot(scene: Scene, axes: Axes, result: SearchResult, group: Group | Non
         if rest.size:
             _, apart = np.unique(points[rest] // 5, axis=0, return_index=True)
             crowd = dot(meanings[kind], points[rest[apart]])
-            scene.keep(crowd._replace(look=crowd.look._replace(layer=1)), key=f"crowd {kind}")
+            keep(crowd._replace(look=crowd.look._replace(layer=1)), key=f"crowd {kind}")
     for row in rows[:NEAREST_DRAWN][::-1]:
         tip = f"{where.names[row]} [{listing(where.labels[row])}]: {meanings[kinds[row]]}"
-        scene.keep(dot(meanings[kinds[row]], [points[row]])._replace(tip=tip), key=f"object {row}")
+        keep(dot(meanings[kinds[row]], [points[row]])._replace(tip=tip), key=f"object {row}")
 
     y = float(axes.y.at(axes.origin))
-    tag = (LEFT + 1, y - 9, text_width(_QUERY_TAG, 12, True) + 8, 18)
-    scene.keep(
-        segments([(LEFT, y, RIGHT, y)], "first", width=1.5, dashed=True),
+    tag = (axes.left + 1, y - 9, text_width(_QUERY_TAG, 12, True) + 8, 18)
+    keep(
+        segments([(axes.left, y, axes.right, y)], "first", width=1.5, dashed=True),
         box(*tag, "first-soft", "first", size=4, layer=3),
-        text(LEFT + 5, y, _QUERY_TAG, 12, "first", bold=True),
+        text(axes.left + 5, y, _QUERY_TAG, 12, "first", bold=True),
         key="query",
     )
     if group:
         members = set(group.members)
         lit = [row for row in rows.tolist() if where.names[row] in members]
-        scene.keep(dots(points[lit], 8, "now", "ink", layer=1), key="lit")
+        keep(dots(points[lit], 8, "now", "ink", layer=1), key="lit")
         named = [(str(where.names[row]), points[row], bool(kinds[row] == 0)) for row in lit]
-        scene.keep(*_names(named[:_MOST_NAMED], points[rows[:NEAREST_DRAWN]], tag), key="names")
+        keep(*_names(axes, named[:_MOST_NAMED], points[rows[:NEAREST_DRAWN]], tag), key="names")
 
 
-def _draw_boundaries(scene: Scene, axes: Axes, result: SearchResult) -> None:
-    x = float(np.clip(axes.x.at(result.delta_m), LEFT, RIGHT))
+def _draw_boundaries(keep: Callable[..., None], axes: Axes, result: SearchResult) -> None:
+    x = float(np.clip(axes.x.at(result.delta_m), axes.left, axes.right))
     handle = boxes([(x, TOP, 0, BOTTOM - TOP), (x - 6, TOP - 22, 12, 22)], **_HANDLE)
+    keep(segments([(x, TOP, x, BOTTOM)], "far", width=2, layer=2), key="delta_m line")
     tip = f"δ_M, the limit of relevance: {result.delta_m:.4g}"
-    scene.keep(handle.on(Action("drag", "delta_m handle", nudge=(_NUDGE, 0)), tip), key="delta_m")
-    side = -1 if x > (LEFT + RIGHT) / 2 else 1
-    scene.keep(*_symbol(x + side * 18 - 8, TOP - 12, "M"), key="delta_m name")
+    keep(handle.on(Action("drag", "delta_m handle", nudge=(_NUDGE, 0)), tip), key="delta_m")
+    side = -1 if x > (axes.left + axes.right) / 2 else 1
+    keep(*_symbol(x + side * 18 - 8, TOP - 12, "M"), key="delta_m name")
     for side, edge in ((-1, TOP), (1, BOTTOM)) if axes.on_line else ((1, BOTTOM),):
         y = float(np.clip(axes.y.at(axes.origin + side * result.delta_l), TOP, BOTTOM))
         name = "upper" if side < 0 else "lower"
-        region = box(LEFT, min(y, edge), x - LEFT, abs(edge - y), "far-soft", layer=0)
-        scene.keep(region, key=f"{name} region")
+        region = box(axes.left, min(y, edge), x - axes.left, abs(edge - y), "far-soft", layer=0)
+        boundary = segments([(axes.left, y, axes.right, y)], "far", width=2, layer=2)
+        keep(region, boundary, key=f"{name} region")
         # Each knob hangs away from the query, so that both can be reached when δ_L is 0.
-        knob = RIGHT, y - 6 + 6 * side, 20, 12
-        handle = boxes([(LEFT, y, RIGHT - LEFT, 0), knob], **_HANDLE)
+        knob = axes.right, y - 6 + 6 * side, 20, 12
+        handle = boxes([(axes.left, y, axes.right - axes.left, 0), knob], **_HANDLE)
         tip = f"δ_L, the {name} boundary of far: {result.delta_l:.4g}"
-        scene.keep(
+        keep(
             handle.on(Action("drag", "delta_l handle", side, (0, _NUDGE)), tip),
             key=f"{name} delta_l",
         )
-        scene.keep(*_symbol(RIGHT + 3, y + side * 22, "L"), key=f"{name} delta_l name")
+        keep(*_symbol(axes.right + 3, y + side * 22, "L"), key=f"{name} delta_l name")
 
 
 def _symbol(x: float, y: float, subscript: str) -> list[Mark]:
     return [
         text(x + 7, y, "δ", 15, "far", anchor="end", bold=True),
-        text(x + 7.5, y + 4, subscript, 11, "far", bold=True),
+        text(x + 7.5, y + 4, subscript, 12, "far", bold=True),
     ]
 
 
 def _names(
+    axes: Axes,
     named: list[tuple[str, NDArray[np.float64], bool]],
     others: NDArray[np.float64],
     tag: tuple[float, float, float, float],
@@ -131,7 +143,7 @@ def _names(
         w, h = text_width(words, 12, surprises) + 6, _NAME_HEIGHT
         shifts = product([-w - 11, 11, -w / 2, -w - 40, -w - 80, 40], range(-20, 21))
         corners = np.array([(x + dx, y - h / 2 + 9 * dy) for dx, dy in shifts])
-        corners = corners.clip((LEFT + 2, TOP + 2), (RIGHT - w - 2, BOTTOM - h - 2))
+        corners = corners.clip((axes.left + 2, TOP + 2), (axes.right - w - 2, BOTTOM - h - 2))
         ends = np.clip((x, y), corners, np.add(corners, (w, h)))
         obstacles = np.array(taken)
         cost = np.hypot(*(ends - (x, y)).T) + 0.3 * abs(corners[:, 1] + h / 2 - y)

@@ -2,64 +2,67 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import inf
 
 import numpy as np
 
 from meetlab.common.names import listing, plural
 from meetlab.surprise import Group, SearchResult
 
-from ..fonts import fit, fit_list, text_width, wrap
+from ..fonts import fit, text_width, wrap, wrap_list
 from ..marks import Action, Mark, box, text
-from ..parts import Sample, heading, legend, paragraph, spoken
-from ..scene import WIDTH, Panel, Scene
-from .axes import BOTTOM, RIGHT, TOP, Axes
-from .plot import KINDS, dot, draw_plot, kinds_of
+from ..parts import HEAD, Sample, legend, paragraph, spoken, title
+from ..scene import NARROW, Panel, Scene
+from .axes import BOTTOM, Axes
+from .plot import KINDS, PLOT, dot, draw_plot, kinds_of
 
-_PANEL = "Ranked concepts"
-_LIST_X = RIGHT + 32
-_CARD_WIDTH = WIDTH - _LIST_X - 12
-_TEXT_X = 24
-_TEXT_WIDTH = _CARD_WIDTH - _TEXT_X - 6
-_LINE = 16
+_QUERY, _CARDS = "Asked for", "Ranked concepts"
+_WIDTH, _TEXT_X, _LINE = 328, 24, 16
+_TEXT_WIDTH = _WIDTH - _TEXT_X - 8
 _MOST_MEMBERS = 12
-_KEY_Y = BOTTOM + 56
+_PLOT_HEIGHT = BOTTOM + 40
 
 
 def surprise_scene(axes: Axes, result: SearchResult, chosen: int) -> Scene:
     """Return the one picture of a result, with the group at index `chosen`, if any, lit."""
-    scene = Scene(f"{plural(len(result), 'concept')} for {fit(result.query, 420, 14)}", _KEY_Y + 30)
+    scene = Scene(f"{plural(len(result), 'concept')} for {fit(result.query, 420, 14)}")
     group = result[chosen] if result else None
     where = axes.where
     is_own = where.row is not None and set(where.known) == set(where.labels[where.row])
-    scene.keep(*_header(result, is_own), key="header")
+    header = list(_header(result, is_own))
+    scene.keep(*header, key="header", panel=_QUERY)
     draw_plot(scene, axes, result, group)
-    scene.keep(*_key(axes, result), key="key")
-    scene.keep(heading(_LIST_X, TOP - 14, f"{_PANEL} ({len(result)})"), key="list")
+    scene.keep(*_key(axes, result), key="key", panel=PLOT)
+    scene.keep(title(f"{_CARDS} ({len(result)})"), key="list", panel=_CARDS)
     if result:
-        _draw_cards(scene, result, chosen)
+        height = _draw_cards(scene, result, chosen)
     else:
-        why = paragraph(_LIST_X, TOP + 12, result.message, _CARD_WIDTH, 14, 16, "muted")
-        scene.keep(*why, key="why")
+        why = paragraph(1, 10, result.message, _WIDTH, 14, 16, "muted")
+        scene.keep(*why, key="why", panel=_CARDS)
+        height = why[-1].at[1] + 12
+    scene.columns = [
+        [Panel(PLOT, axes.right + 26, _PLOT_HEIGHT, 0, 70, (NARROW, inf))],
+        [
+            Panel(_QUERY, _WIDTH, header[-1].at[1] + 10),
+            Panel(_CARDS, _WIDTH, height, HEAD, least=(_WIDTH, 200)),
+        ],
+    ]
     scene.end_step(_caption(result, group, is_own))
     return scene
 
 
 def _header(result: SearchResult, is_own: bool) -> Iterator[Mark]:
-    query = fit(result.query, WIDTH - 4, 17, True)
-    yield text(0, 12, query, 17, "first", bold=True, tip=result.query[:500])
-    x = 0.0
+    y = -8
+    for words in wrap(result.query[:500], _WIDTH, 16, 4, bold=True):
+        yield text(0, y := y + 20, words, 16, "first", bold=True, tip=result.query[:500])
     known = "Known labels:" if is_own else "Given labels:"
-    kinds = {known: result.known, "Predicted labels:": result.predicted}
-    for title, labels in kinds.items():
-        if labels:
-            # Surprise is judged against the first of the two.
-            decides = x == 0
-            yield text(x, 36, title, 13, "muted")
-            x += text_width(title, 13) + 5
-            words = fit_list(labels, 320 if decides else WIDTH - x, 13)
-            tone = "second" if decides else "muted"
-            yield text(x, 36, words, 13, tone, bold=decides, tip=listing(labels, 30))
-            x += text_width(words, 13, decides) + 18
+    kinds = [(known, result.known), ("Predicted labels:", result.predicted)]
+    # Surprise is judged against the first kind that has labels.
+    for n, (kind, labels) in enumerate(one for one in kinds if one[1]):
+        yield text(0, y + 18, kind, 13, "muted")
+        x, tone = text_width(kind, 13) + 5, "muted" if n else "second"
+        for words in wrap_list(labels, (_WIDTH - x) / 1.1, 13, 4):
+            yield text(x, y := y + 18, words, 13, tone, bold=not n, tip=listing(labels, 30))
 
 
 def _key(axes: Axes, result: SearchResult) -> Iterator[Mark]:
@@ -69,66 +72,50 @@ def _key(axes: Axes, result: SearchResult) -> Iterator[Mark]:
         Sample(partial(_sample, meaning), 8, f"{meaning} ({count:,})")
         for meaning, count in zip(KINDS, counts, strict=True)
     )
-    yield from legend(1, _KEY_Y, samples)
+    yield from legend(1, _PLOT_HEIGHT + 10, samples, NARROW)
     notes = [f"Shaded: relevant (≤ {result.delta_m:.4g}) and far (> {result.delta_l:.4g})."]
     if len(axes.rows) < len(others):
         notes.append(f"The nearest {len(axes.rows):,} of {len(others):,} are drawn.")
     if unplaced := np.isnan(axes.heights[axes.rows]).sum():
         notes.append(f"{unplaced:,} without labels cannot be placed.")
-    yield from paragraph(0, _KEY_Y + 20, " ".join(notes), WIDTH, 12, 1, "muted")
+    yield from paragraph(0, _PLOT_HEIGHT + 46, " ".join(notes), axes.right, 12, 2, "muted")
 
 
 def _sample(kind: str, x: float, y: float) -> list[Mark]:
     return [dot(kind, [(x + 4, y)])]
 
 
-def _draw_cards(scene: Scene, result: SearchResult, chosen: int) -> None:
+def _draw_cards(scene: Scene, result: SearchResult, chosen: int) -> float:
+    """Draw a card for each group, and return their height. Choosing one moves none."""
     top = 1
     for index, group in enumerate(result):
+        marks, y = [text(_TEXT_X - 6, top + 13, str(index + 1), 12, "muted", anchor="end")], top - 3
+        for words in wrap_list(group.words, _TEXT_WIDTH / 1.1, 14, 3):
+            marks.append(text(_TEXT_X, y := y + _LINE, words, 14, bold=True))
+        for name, labels in list(group.surprising_labels.items())[:_MOST_MEMBERS]:
+            marks.append(dot("surprising", [(_TEXT_X - 10, y + _LINE)]))
+            for words in wrap(str(name), _TEXT_WIDTH, 12, 4, bold=True):
+                marks.append(text(_TEXT_X, y := y + _LINE, words, 12, "far", bold=True))
+            for words in wrap_list(labels, _TEXT_WIDTH, 12, 3):
+                marks.append(text(_TEXT_X, y := y + _LINE, words, 12, "far"))
+        if hidden := len(group.surprising[_MOST_MEMBERS:]):
+            marks.append(text(_TEXT_X, y := y + _LINE, f"{hidden:,} more", 12, "far", bold=True))
+        others = [name for name in group.members if name not in group.surprising]
+        marks += [text(_TEXT_X, y + _LINE, "with", 12, "muted")] * bool(others)
+        for words in wrap_list(others, _TEXT_WIDTH - 28, 12, _MOST_MEMBERS, "; "):
+            marks.append(text(_TEXT_X + 28, y := y + _LINE, words, 12))
+
         is_chosen = index == chosen
-        lines = list(_members(group, in_full=is_chosen))
-        height = _LINE * len(lines) + 28
         look = ("now", "ink") if is_chosen else ("paper", "line")
-        card = box(1, top, _CARD_WIDTH, height, *look, size=6, layer=1)
+        card = box(1, top, _WIDTH - 2, y + 12 - top, *look, size=6, layer=1)
         tip = f"Concept {index + 1}{', chosen' if is_chosen else ''}: {_story(group)}"
         card = card.on(Action("click", "chosen", index), tip)
-        scene.keep(card, key=f"card {index}", panel=_PANEL)
-        words = fit(listing(group.words, 4), _TEXT_WIDTH, 14, True)
-        marks = [
-            text(_TEXT_X - 6, top + 14, str(index + 1), 12, "muted", anchor="end"),
-            text(_TEXT_X, top + 14, words, 14, bold=True),
-        ]
-        for n, (words, tone, surprises) in enumerate(lines):
-            y = top + 32 + n * _LINE
-            marks.append(text(_TEXT_X, y, words, 12, tone, bold=surprises))
-            if surprises:
-                marks.append(dot("surprising", [(_TEXT_X - 10, y)]))
-        scene.keep(*marks, key=f"card {index} words", panel=_PANEL)
+        # The key names the concept, so that a click finds it even if its rank has just changed.
+        scene.keep(card, *marks, key=f"card {sorted(map(str, group.words))}", panel=_CARDS)
         if is_chosen:
-            scene.follow(_PANEL, 0, top + height / 2)
-        top += height + 5
-    content = _CARD_WIDTH + 2, top
-    scene.panels.append(Panel(_PANEL, _LIST_X, TOP, WIDTH - _LIST_X, BOTTOM + 38 - TOP, content))
-
-
-def _members(group: Group, in_full: bool) -> Iterator[tuple[str, str, bool]]:
-    """Yield a card's lines, each with its tone and whether it names a surprising member."""
-    most = _MOST_MEMBERS if in_full else 2
-    for name, labels in list(group.surprising_labels.items())[:most]:
-        yield fit(str(name), _TEXT_WIDTH, 12, True), "far", True
-        if in_full:
-            yield from (
-                (words, "far", False) for words in wrap(listing(labels), _TEXT_WIDTH, 12, 3)
-            )
-        else:
-            yield fit_list(labels, _TEXT_WIDTH, 12), "far", False
-    if hidden := len(group.surprising[most:]):
-        yield f"{hidden:,} more", "far", True
-    others = [name for name in group.members if name not in group.surprising]
-    if in_full:
-        yield from ((fit(str(name), _TEXT_WIDTH, 12), "ink", False) for name in others)
-    elif others:
-        yield f"with {fit_list(others, _TEXT_WIDTH - 28, 12, '; ')}", "muted", False
+            scene.follow(_CARDS, 0, (top + y) / 2)
+        top = y + 17
+    return top
 
 
 def _story(group: Group) -> str:

@@ -64,3 +64,25 @@ export function units(length) {
 export function prefersStillness() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
+
+/**
+ * Make `children` follow one another in `parent`. The one with the focus is not moved, or it would lose it.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function putInOrder(parent, children) {
+  const present = [...parent.children].filter((child) => children.includes(child));
+  if (children.every((child, index) => child === present[index])) return;
+  const focused = children.findIndex((child) => child.contains(document.activeElement));
+  if (focused < 0) return parent.append(...children);
+  children[focused].before(...children.slice(0, focused));
+  children[focused].after(...children.slice(focused + 1));
+}
+
+/**
+ * Tell a key pressed by itself from a shortcut, such as Ctrl+S or Shift+Enter, which is the notebook's.
+ * @param {KeyboardEvent} event
+ */
+export function isPlain({ altKey, ctrlKey, metaKey, shiftKey, key }) {
+  return !(altKey || ctrlKey || metaKey || (shiftKey && key === "Enter"));
+}

@@ -1,4 +1,4 @@
-import { button, html, setAttributes } from "./dom.js";
+import { button, html, isPlain, putInOrder, setAttributes } from "./dom.js";
 /** @import { Control, Send } from "./types.js" */
 
 const TYPING_PAUSE_MILLISECONDS = 500;
@@ -13,21 +13,21 @@ export class Fields {
     this.fields = new Map();
   }
 
-  /** @param {Control[]} controls */
-  show(controls) {
+  /**
+   * @param {Control[]} controls
+   * @param {boolean} isSettled whether Python has seen all that was sent, so that its values hold
+   */
+  show(controls, isSettled = true) {
     const previous = this.fields;
     this.fields = new Map();
     for (const control of controls) {
       const field = previous.get(control.name) ?? new Field(control, this.send);
       previous.delete(control.name);
       this.fields.set(control.name, field);
-      field.show(control);
+      field.show(control, isSettled);
     }
     for (const field of previous.values()) field.remove();
-    [...this.fields.values()].forEach(({ element }, index) => {
-      const present = this.element.children[index] ?? null;
-      if (present !== element) this.element.insertBefore(element, present);
-    });
+    putInOrder(this.element, [...this.fields.values()].map(({ element }) => element));
   }
 
   stop() {
@@ -46,7 +46,7 @@ class Field {
     this.control = control;
     this.send = send;
     this.pause = 0;
-    this.reported = control.value;
+    this.reported = "";
     this.label = html("span", {}, label);
     this.note = html("span", { class: "ml-note", id: `${id}-note` });
     this.error = html("span", { class: "ml-error", role: "alert" });
@@ -59,7 +59,7 @@ class Field {
       this.input.addEventListener("change", () => this.reportText());
       // JupyterLab cancels Enter, so no "change" follows it.
       this.input.addEventListener("keydown", (key) => {
-        if (key.key === "Enter" && !key.isComposing) this.reportText(this.control.error !== "");
+        if (key.key === "Enter" && isPlain(key) && !key.isComposing) this.reportText(this.control.error !== "");
       });
       this.input.addEventListener("input", () => {
         clearTimeout(this.pause);
@@ -84,10 +84,12 @@ class Field {
     this.element.append(this.note, this.error);
   }
 
-  /** @param {Control} control */
-  show(control) {
+  /**
+   * @param {Control} control
+   * @param {boolean} isSettled
+   */
+  show(control, isSettled) {
     const { kind, label, value, options, note, error } = control;
-    const isNew = value !== this.control.value || !this.element.isConnected;
     this.control = control;
     this.label.textContent = label;
     this.note.textContent = error ? "" : note;
@@ -96,11 +98,13 @@ class Field {
     const listed = [...this.choices.options].map((option) => option.value);
     if (listed.length !== options.length || options.some((option, index) => option !== listed[index])) {
       this.choices.replaceChildren(...options.map((option) => html("option", { value: option }, option)));
+    } else if (!isSettled && this.element.isConnected) {
+      return;
     }
     if (this.choices instanceof HTMLSelectElement) this.choices.value = value;
     if (kind === "switch") this.input.checked = value;
-    const isTyping = this.input === document.activeElement && (kind === "text" || this.input.value !== this.reported);
-    if ((kind === "search" || (kind === "text" && isNew)) && !isTyping) this.input.value = this.reported = value;
+    const isUnsent = this.input.value !== this.reported;
+    if ((kind === "search" || kind === "text") && !isUnsent && this.reported !== value) this.input.value = this.reported = value;
   }
 
   /** @param {boolean} again even if it is what was last sent, as after an interrupt */

@@ -1,4 +1,5 @@
 // Clicking, dragging and the keyboard, on the marks of a stage.
+import { isPlain } from "./dom.js";
 /** @import { Drawn, Stage } from "./stage.js" */
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Point } from "./types.js" */
@@ -24,12 +25,19 @@ export function listenForGestures(stage, kernel, jump, player) {
     const [kind, value] = drawn.mark.action ?? [];
     if (kind === "jump") jump(value ?? 0);
     if (kind === "fold") stage.toggleFold(drawn);
-    if (kind === "click") kernel.send({ mark: drawn.mark.key, x, y });
+    if (kind === "click") edit(drawn, { x, y });
+  }
+
+  /** @type {(drawn: Drawn, place: object) => void} */
+  function edit({ mark }, place) {
+    stage.edited = mark.look.panel;
+    kernel.send({ mark: mark.key, ...place });
   }
 
   stage.element.addEventListener("click", (event) => {
     const drawn = usableTarget(event);
-    if (drawn) activate(drawn, drawn.panel.pointAt(event));
+    // The second click of a double click would undo the first.
+    if (drawn && event.detail < 2) activate(drawn, drawn.panel.pointAt(event));
   });
 
   stage.element.addEventListener("mousedown", (event) => {
@@ -50,12 +58,12 @@ export function listenForGestures(stage, kernel, jump, player) {
   stage.element.addEventListener("keydown", (event) => {
     const drawn = usableTarget(event);
     const arrow = ARROWS[event.key];
-    if (!drawn?.mark.action || !(arrow || event.key === "Enter" || event.key === " ")) return;
+    if (!drawn?.mark.action || !isPlain(event) || !(arrow || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
     event.stopPropagation();
     const [kind, dx, dy] = drawn.mark.action;
     if (!arrow) activate(drawn, centreOf(drawn));
-    else if (kind === "drag") kernel.send({ mark: drawn.mark.key, dx: dx * arrow[0], dy: dy * arrow[1] });
+    else if (kind === "drag") edit(drawn, { dx: dx * arrow[0], dy: dy * arrow[1] });
     else focusNeighbour(stage, drawn, arrow);
   });
 }
@@ -99,6 +107,7 @@ function dragMark(stage, kernel, drawn, down) {
   const { key, at, look, action } = drawn.mark;
   const origin = drawn.panel.pointAt(down);
   stage.held = key;
+  stage.edited = look.panel;
   /** @param {PointerEvent} event */
   const move = (event) => {
     const shift = drawn.panel.pointAt(event).map((value, axis) => (action?.[axis + 1] ? value - origin[axis] : 0));

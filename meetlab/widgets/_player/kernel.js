@@ -5,10 +5,13 @@ export class Kernel {
   /**
    * @param {Model} model
    * @param {HTMLElement} player is marked busy while an answer is awaited
+   * @param {() => void} onLoss is called when Python turns out to be gone, as after a restart
    */
-  constructor(model, player) {
+  constructor(model, player, onLoss) {
     this.model = model;
     this.player = player;
+    this.onLoss = onLoss;
+    this.isLost = false;
     this.unanswered = 0;
     /** @type {object | undefined} */
     this.waiting = undefined;
@@ -21,7 +24,7 @@ export class Kernel {
   send(message, buffers) {
     this.unanswered += 1;
     this.player.classList.add("ml-busy");
-    this.model.send?.(message, undefined, buffers);
+    this.attempt(() => this.model.send?.(message, undefined, buffers));
   }
 
   /**
@@ -33,11 +36,39 @@ export class Kernel {
     else this.send(message);
   }
 
+  /**
+   * Set a trait here, and in Python while that is there.
+   * @param {string} name
+   * @param {unknown} value
+   */
+  save(name, value) {
+    this.model.set(name, value);
+    if (!this.isLost) this.attempt(() => this.model.save_changes());
+  }
+
+  /** @param {() => void} send throws if the connection is closed */
+  attempt(send) {
+    if (this.isLost) return this.lose();
+    try {
+      send();
+    } catch {
+      this.lose();
+    }
+  }
+
   answered() {
     this.unanswered = Math.max(0, this.unanswered - 1);
     if (this.unanswered) return;
     this.player.classList.remove("ml-busy");
     if (this.waiting) this.send(this.waiting);
     this.waiting = undefined;
+  }
+
+  lose() {
+    this.isLost = true;
+    this.unanswered = 0;
+    this.waiting = undefined;
+    this.player.classList.remove("ml-busy");
+    this.onLoss();
   }
 }

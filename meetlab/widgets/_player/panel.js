@@ -1,24 +1,44 @@
+import { SCROLL_BAR } from "./arrange.js";
 import { button, html, setAttributes, svg, units } from "./dom.js";
 /** @import { Mark, PanelSpec, Point } from "./types.js" */
+
+/** One part of a panel's drawing, with a group for each layer. */
+class Sheet {
+  /** @param {string} name */
+  constructor(name) {
+    this.layers = [0, 1, 2, 3, 4].map(() => svg("g"));
+    this.canvas = svg("svg", { class: `ml-${name}` });
+    this.canvas.append(...this.layers);
+  }
+
+  /** @type {(top: number, width: number, height: number, zoom?: number) => void} */
+  cover(top, width, height, zoom = 1) {
+    setAttributes(this.canvas, { viewBox: `0 ${top} ${width} ${height}` });
+    const display = width && height ? "" : "none";
+    Object.assign(this.canvas.style, { width: units(width * zoom), height: units(height * zoom), display });
+  }
+}
 
 /** A window on a drawing. Its scrolling, zoom and folds belong to one view, not to the model. */
 export class Panel {
   /** @param {PanelSpec} spec */
   constructor(spec) {
     this.spec = spec;
-    this.zoom = spec.zoom;
-    /** @type {Point} */
-    this.focus = [0, 0];
-    /** @type {Map<string, {x: number, top: number, bottom: number}>} */
+    this.zoom = 1;
+    /** @type {Point | undefined} */
+    this.focus = undefined;
+    /** @type {Map<string, {top: number, bottom: number}>} */
     this.folds = new Map();
-    /** @type {{x: number, top: number, bottom: number}[]} The folds inside no other fold. */
+    /** @type {{top: number, bottom: number}[]} The folds inside no other fold. */
     this.outerFolds = [];
 
-    this.layers = [0, 1, 2, 3, 4].map(() => svg("g"));
-    this.canvas = svg("svg");
-    this.canvas.append(...this.layers);
-    this.window = html("div", { class: spec.name ? "ml-window" : "ml-backdrop" }, this.canvas);
-    if (spec.name) setAttributes(this.window, { role: "group", "aria-label": spec.name, tabindex: 0 });
+    const names = /** @type {const} */ (["head", "left", "body", "top", "corner", "foot"]);
+    const [head, left, body, top, corner, foot] = names.map((name) => new Sheet(name));
+    this.sheets = { head, left, body, top, corner, foot };
+    const drawing = html("div", { class: "ml-drawing" }, left.canvas, body.canvas, top.canvas, corner.canvas);
+    this.window = html("div", { class: "ml-window", role: "group", "aria-label": spec.name || "Picture" }, drawing);
+    this.window.addEventListener("scroll", () => this.showEdges());
+    this.view = html("div", { class: "ml-view" }, this.window);
     this.following = html("input", { type: "checkbox", checked: true });
     this.following.addEventListener("change", () => this.follow(this.focus));
     this.tools = html(
@@ -29,10 +49,9 @@ export class Panel {
       button("Zoom in", () => this.zoomTo(this.zoom * 1.4), "+"),
       button("Fit", () => this.zoomTo(this.zoom === this.fittingZoom() ? 1 : this.fittingZoom())),
     );
-    this.element = html("div", { class: "ml-panel" }, this.tools, this.window);
-    // A panel has no size until it is on the page.
-    this.resizing = new ResizeObserver(() => this.follow(this.focus));
-    this.resizing.observe(this.window);
+    const strip = (/** @type {Sheet} */ sheet) => html("div", { class: "ml-strip" }, sheet.canvas);
+    this.element = html("div", { class: "ml-panel" }, strip(head), this.tools, this.view, strip(foot));
+    this.size = [spec.width, spec.height];
   }
 
   /** @param {PanelSpec} spec */
@@ -40,57 +59,107 @@ export class Panel {
     this.spec = spec;
     this.folds.clear();
     this.outerFolds = [];
+    this.zoom = 1;
     this.tools.hidden = !spec.zoomable;
-    const [left, top, width, height] = [spec.x, spec.y, spec.width, spec.height].map(units);
-    Object.assign(this.element.style, { left, top, width, height });
-    this.zoomTo(spec.zoom);
+    this.view.classList.toggle("ml-framed", spec.zoomable);
+    this.sheets.head.cover(-spec.head, spec.width, spec.head);
+    this.sheets.foot.cover(spec.height, spec.width, spec.foot);
+    this.cover();
+  }
+
+  /** @param {number[]} box */
+  place([x, y, width, height]) {
+    const { head, foot, row } = this.spec;
+    const bar = width < this.spec.width ? SCROLL_BAR : 0;
+    const room = height - head - foot - bar;
+    // Whole rows only, so that the window's edge cuts no label.
+    this.size = [width, row && room < this.spec.height ? room - (room % row) : room];
+    Object.assign(this.element.style, { left: units(x), top: units(y), width: units(width) });
+    this.view.style.height = units(this.size[1] + bar);
+  }
+
+  /**
+   * Return the sheet that a mark lies on: a header or a footnote stays while the rest scrolls.
+   * @param {Mark} mark
+   */
+  sheetOf({ at, look }) {
+    const { head, foot, height, frozen } = this.spec;
+    const isBox = look.shape === "boxes" || look.shape === "image";
+    /** @type {(axis: number, test: (value: number) => boolean) => boolean} */
+    const all = (axis, test) => at.every((value, i) => i % 2 !== axis || test(isBox && i % 4 > 1 ? value + at[i - 2] : value));
+    if (!at.length) return this.sheets.body;
+    if (head && all(1, (y) => y < 0)) return this.sheets.head;
+    if (foot && all(1, (y) => y > height)) return this.sheets.foot;
+    const [isLeft, isTop] = frozen.map((edge, axis) => edge > 0 && all(axis, (value) => value <= edge + 0.1));
+    return this.sheets[isTop ? (isLeft ? "corner" : "top") : isLeft ? "left" : "body"];
   }
 
   fittingZoom() {
-    const { width, height, content } = this.spec;
-    return Math.min(width / content[0], height / this.foldedY(content[1]), 1);
+    const { width, height } = this.spec;
+    return Math.min(this.size[0] / width, this.size[1] / this.foldedY(height), 1);
   }
 
   /** @param {number} zoom */
   zoomTo(zoom) {
     this.zoom = Math.max(this.fittingZoom(), Math.min(zoom, 3));
-    const width = this.spec.content[0];
-    const height = this.foldedY(this.spec.content[1]);
-    setAttributes(this.canvas, { viewBox: `0 0 ${width} ${height}` });
-    this.canvas.style.width = units(width * this.zoom);
-    this.canvas.style.height = units(height * this.zoom);
+    this.cover();
     this.follow(this.focus);
+  }
+
+  cover() {
+    const { width, frozen } = this.spec;
+    const height = this.foldedY(this.spec.height);
+    this.sheets.body.cover(0, width, height, this.zoom);
+    this.sheets.left.cover(0, frozen[0], height, this.zoom);
+    this.sheets.top.cover(0, width, frozen[1], this.zoom);
+    this.sheets.corner.cover(0, frozen[0], frozen[1], this.zoom);
   }
 
   /**
    * Scroll no further than is needed to show a point with some room around it.
-   * @param {Point} focus
+   * @param {Point | undefined} focus
    */
   follow(focus) {
     this.focus = focus;
-    if (!this.spec.name || !this.following.checked) return;
     const { clientWidth, clientHeight, scrollLeft, scrollTop } = this.window;
-    const scale = this.canvas.clientWidth / this.spec.content[0];
-    /** @type {(now: number, target: number, size: number, room: number) => number} */
-    const nearest = (now, target, size, room) =>
-      Math.max(target * scale - size * (1 - room), Math.min(now, target * scale - size * room));
-    this.window.scrollTo(
-      nearest(scrollLeft, focus[0], clientWidth, 0.45),
-      nearest(scrollTop, this.foldedY(focus[1]), clientHeight, 0.2),
-    );
+    if (focus && this.following.checked && clientWidth) {
+      const { width, frozen, row } = this.spec;
+      const scale = this.sheets.body.canvas.getBoundingClientRect().width / width;
+      /** @type {(now: number, target: number, size: number, header: number, margin: number) => number} */
+      const nearest = (now, target, size, header, margin) => {
+        const room = (size - header * scale) * margin;
+        return Math.max(target * scale - size + room, Math.min(now, (target - header) * scale - room));
+      };
+      const top = nearest(scrollTop, this.foldedY(focus[1]), clientHeight, frozen[1], 0.3);
+      const pitch = row * scale || 1;
+      this.window.scrollTo(nearest(scrollLeft, focus[0], clientWidth, frozen[0], 0.4), Math.round(top / pitch) * pitch);
+    }
+    this.showEdges();
+  }
+
+  /** Shade each edge past which there is more. A phone shows no scroll bars. */
+  showEdges() {
+    const { clientWidth, clientHeight, scrollLeft, scrollTop, scrollWidth, scrollHeight } = this.window;
+    const hidden = {
+      left: scrollLeft,
+      up: scrollTop,
+      right: scrollWidth - clientWidth - scrollLeft,
+      down: scrollHeight - clientHeight - scrollTop,
+    };
+    const more = Object.entries(hidden).flatMap(([edge, pixels]) => (pixels > 2 ? [edge] : []));
+    // Titles and notes fit in the least width, and scroll along only where there is less.
+    for (const strip of this.element.querySelectorAll(".ml-strip")) strip.scrollLeft = this.size[0] < this.spec.least[0] ? scrollLeft : 0;
+    setAttributes(this.view, { "data-more": more.join(" ") });
+    setAttributes(this.window, { tabindex: more.length ? 0 : -1 });
   }
 
   /** @param {Mark} mark a fold button */
-  toggleFold({ key, at: [x, top], action }) {
-    if (!this.folds.delete(key)) this.folds.set(key, { x, top, bottom: action?.[1] ?? top });
+  toggleFold({ key, at: [, top], action }) {
+    if (!this.folds.delete(key)) this.folds.set(key, { top, bottom: action?.[1] ?? top });
     const folds = [...this.folds.values()];
-    this.outerFolds = folds.filter(
-      (fold) => !folds.some((other) => other.x < fold.x && other.top <= fold.top && fold.top <= other.bottom),
-    );
-    const wasFollowing = this.following.checked;
-    this.following.checked = false;
-    this.zoomTo(this.zoom);
-    this.following.checked = wasFollowing;
+    this.outerFolds = folds.filter((fold) => !folds.some((other) => other.top < fold.top && fold.top <= other.bottom));
+    this.cover();
+    this.showEdges();
   }
 
   /** @param {number} y */
@@ -104,13 +173,13 @@ export class Panel {
    * Return a mark's coordinates with the folded rows closed up, or nothing if it is folded away.
    * @param {Mark} mark
    */
-  locate({ at, look }) {
-    if (!this.outerFolds.length) return at;
+  locate(mark) {
+    const { at, look } = mark;
+    if (!this.outerFolds.length || this.sheetOf(mark) !== this.sheets.body) return at;
     const isBox = look.shape === "boxes";
-    const [x, y] = isBox ? [at[0], at[1] + at[3] / 2] : at.slice(-2);
-    const hidden = this.outerFolds.some((fold) => x > fold.x && fold.top - 1 <= y && y <= fold.bottom + 1);
-    if (hidden) return undefined;
-    if (isBox) return [x, at[1] + this.foldedY(y) - y, at[2], at[3]];
+    const y = isBox ? at[1] + at[3] / 2 : at[at.length - 1];
+    if (this.outerFolds.some((fold) => fold.top + 1 < y && y <= fold.bottom + 1)) return undefined;
+    if (isBox) return [at[0], at[1] + this.foldedY(y) - y, at[2], at[3]];
     return at.map((value, index) => (index % 2 ? this.foldedY(value) : value));
   }
 
@@ -119,12 +188,8 @@ export class Panel {
    * @returns {Point}
    */
   pointAt({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.canvas.getScreenCTM()?.inverse());
-    return [x, y];
-  }
-
-  remove() {
-    this.resizing.disconnect();
-    this.element.remove();
+    const { x, y, width } = this.sheets.body.canvas.getBoundingClientRect();
+    const scale = width / this.spec.width;
+    return [(clientX - x) / scale, (clientY - y) / scale];
   }
 }

@@ -2,6 +2,7 @@ import { html, setAttributes } from "./dom.js";
 import { Fields } from "./fields.js";
 import { listenForGestures } from "./gestures.js";
 import { Kernel } from "./kernel.js";
+import { listenForKeys } from "./keys.js";
 import { Quiz } from "./quiz.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
@@ -9,6 +10,10 @@ import { Transport } from "./transport.js";
 /** @import { Model } from "./types.js" */
 
 const STEP_MILLISECONDS = 1600;
+// In pixels: what JupyterLab's own bars take of the window, and the most that a widget takes.
+const NOTEBOOK_BARS = 120;
+const TALLEST = 860;
+const NO_KERNEL = "Python is no longer connected. You can still step; to edit, run the cell again.";
 
 /** One view of a widget. It replays a recorded scene and knows nothing of any algorithm. */
 export class Player {
@@ -29,7 +34,7 @@ export class Player {
     this.timeline = timeline;
     this.loading = Promise.resolve();
     this.timer = 0;
-    this.isStopped = false;
+    this.life = new AbortController();
     /** @type {Quiz | undefined} */
     this.quiz = undefined;
 
@@ -37,9 +42,14 @@ export class Player {
       class: "ml-player mathjax_ignore tex2jax_ignore",
       role: "group",
       tabindex: 0,
-      "data-lm-suppress-shortcuts": "true",
     });
-    const kernel = new Kernel(model, this.element);
+    this.notice = html("p", { class: "ml-notice", role: "status" });
+    const kernel = new Kernel(model, this.element, () => {
+      this.notice.textContent = NO_KERNEL;
+      this.stage.loseKernel();
+      this.showFields();
+    });
+    this.kernel = kernel;
     this.fields = new Fields((message, buffers) => kernel.send(message, buffers));
     this.transport = new Transport(this);
     this.stage = new Stage(model.send !== undefined);
@@ -47,9 +57,10 @@ export class Player {
     // The longest caption, invisible, keeps the picture from jumping between steps.
     this.spacer = html("p", { class: "ml-spacer", "aria-hidden": "true" });
     this.words = html("div", { class: "ml-words" }, this.caption, this.spacer);
-    const frame = html("div", { class: "ml-frame" }, this.stage.element);
-    this.element.append(this.fields.element, this.transport.element, this.words, frame);
-    this.element.addEventListener("keydown", (event) => this.pressKey(event));
+    this.frame = html("div", { class: "ml-frame" }, this.stage.element);
+    this.element.append(this.fields.element, this.transport.element, this.words, this.frame, this.notice);
+    listenForKeys(this, this.life.signal);
+    this.watchRoom();
     listenForGestures(this.stage, kernel, (step) => this.jump(step), this.element);
 
     /** @type {Record<string, () => void>} */
@@ -58,16 +69,18 @@ export class Player {
       "change:step": () => this.endQuiz(),
       "change:predict": () => this.endQuiz(),
       "change:_answers": () => this.transport.show(this),
-      "change:_controls": () => this.fields.show(model.get("_controls")),
+      "change:_controls": () => this.showFields(),
+      // ipywidgets sends this when the kernel restarts.
+      comm_live_update: () => kernel.lose(),
       "msg:custom": async () => {
         await this.loading;
         kernel.answered();
         // A switch or a choice that Python refused goes back to what holds.
-        if (!kernel.unanswered && !this.isStopped) this.fields.show(model.get("_controls"));
+        this.showFields();
       },
     };
     for (const [event, listener] of Object.entries(this.listeners)) model.on(event, listener);
-    this.fields.show(model.get("_controls"));
+    this.showFields();
     this.introduce();
   }
 
@@ -80,14 +93,13 @@ export class Player {
    * @param {unknown} value
    */
   save(name, value) {
-    this.model.set(name, value);
-    this.model.save_changes();
+    this.kernel.save(name, value);
   }
 
   load() {
     const script = this.model.get("_script");
     this.loading = Timeline.read(script).then((timeline) => {
-      if (script !== this.model.get("_script") || this.isStopped) return;
+      if (script !== this.model.get("_script") || this.life.signal.aborted) return;
       this.timeline = timeline;
       this.pause();
       this.introduce();
@@ -95,22 +107,53 @@ export class Player {
   }
 
   introduce() {
-    const { title, frames, width, height } = this.timeline.script;
+    const { title, frames } = this.timeline.script;
     setAttributes(this.element, { "aria-label": title });
-    this.element.style.setProperty("--ml-aspect", String(width / height));
-    this.element.classList.toggle("ml-tall", width / height < 1.7);
-    const wordsHeight = this.words.offsetHeight;
-    const longest = frames.reduce((most, [text]) => (text.length > most.length ? text : most), "");
-    this.spacer.textContent = longest;
-    // Nor may a new caption move the picture while a mark is being dragged.
-    this.words.style.height = this.stage.held ? `${wordsHeight}px` : "";
+    // A new caption may not move the picture from under the pointer.
+    this.words.style.height = this.stage.edited === undefined ? "" : getComputedStyle(this.words).height;
+    this.spacer.textContent = frames.reduce((most, [text]) => (text.length > most.length ? text : most), "");
     this.endQuiz();
+  }
+
+  showFields() {
+    if (!this.life.signal.aborted) this.fields.show(this.model.get("_controls"), !this.kernel.unanswered);
+  }
+
+  /** Let the picture and the caption take their own sizes again, after an edit. */
+  release() {
+    if (this.stage.edited === undefined || this.stage.held) return;
+    this.stage.edited = undefined;
+    this.words.style.height = "";
+    this.fit();
+  }
+
+  fit() {
+    const fills = document.fullscreenElement === this.element;
+    const around = this.element.offsetHeight - this.frame.offsetHeight;
+    const height = fills ? this.frame.clientHeight : Math.min(innerHeight - NOTEBOOK_BARS, TALLEST) - around;
+    this.stage.fit({ width: this.frame.clientWidth, height: height - 1, fills });
+  }
+
+  /** Fit the picture whenever the room for it changes. */
+  watchRoom() {
+    const { signal } = this.life;
+    // After the first time it waits for the next frame, since fitting changes sizes too.
+    const refit = () => (this.stage.scale ? requestAnimationFrame(() => this.fit()) : this.fit());
+    const observer = new ResizeObserver(refit);
+    for (const part of [this.fields.element, this.transport.element, this.words]) observer.observe(part);
+    signal.addEventListener("abort", () => observer.disconnect());
+    window.addEventListener("resize", refit, { signal });
+    this.element.addEventListener("fullscreenchange", refit);
+    this.element.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && this.release());
+    this.transport.element.addEventListener("click", () => this.release());
   }
 
   show() {
     this.stage.glideMilliseconds = Math.min(900, this.interval() * 0.45);
     this.stage.show(this.timeline, this.step, this.quiz !== undefined);
     this.transport.show(this);
+    // Room for a question is kept from the start, so that the picture does not jump.
+    this.words.classList.toggle("ml-asking", this.model.get("predict") && this.timeline.script.canAsk);
     this.caption.textContent = this.timeline.script.frames[this.step][0];
     this.element.dataset.step = String(this.step);
   }
@@ -141,6 +184,7 @@ export class Player {
       this.caption.prepend(verdict);
     };
     this.quiz ??= new Quiz(questions, sentences, record, reveal);
+    this.release();
     this.words.append(this.quiz.element);
     this.show();
     this.quiz.focus();
@@ -173,29 +217,8 @@ export class Player {
     this.transport.show(this);
   }
 
-  /** @param {KeyboardEvent} event */
-  pressKey(event) {
-    const target = /** @type {Element} */ (event.target);
-    if (event.key === "Escape" && this.quiz) return this.endQuiz();
-    const hasOwnKeys = target.matches('[type="text"], [type="range"], select, .ml-window, .ml-quiz *');
-    if (hasOwnKeys || event.altKey || event.ctrlKey || event.metaKey) return;
-    /** @type {Record<string, (() => void) | undefined>} */
-    const commands = {
-      ArrowLeft: () => this.jump(this.step - 1),
-      ArrowRight: () => this.next(),
-      Home: () => this.jump(0),
-      End: () => this.jump(Infinity),
-      " ": target === this.element ? () => this.togglePlay() : undefined,
-    };
-    const command = commands[event.key];
-    if (!command) return;
-    event.preventDefault();
-    event.stopPropagation();
-    command();
-  }
-
   stop() {
-    this.isStopped = true;
+    this.life.abort();
     this.pause();
     this.stage.stop();
     this.fields.stop();

@@ -1,4 +1,4 @@
-import { button, html } from "./dom.js";
+import { button, html, isPlain } from "./dom.js";
 /** @import { Question } from "./types.js" */
 
 /** Asks a step's questions in turn. Python wrote the answers and the reasons; this compares. */
@@ -17,6 +17,13 @@ export class Quiz {
     this.form = html("div");
     this.feedback = html("p", { class: "ml-feedback", role: "status" });
     this.element = html("div", { class: "ml-quiz" }, this.form, this.feedback);
+    // The rest of a double click, or of a key held down, would answer the next question too.
+    const ignore = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    this.element.addEventListener("click", (event) => event.detail > 1 && ignore(event), true);
+    this.element.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && ignore(event), true);
     this.ask(0);
   }
 
@@ -31,7 +38,7 @@ export class Quiz {
     if (many) answers.push(button("Check", checkTicks));
     for (const tick of ticks) {
       tick.addEventListener("keydown", (event) => {
-        if (event.key !== "Enter") return;
+        if (event.key !== "Enter" || !isPlain(event)) return;
         // Or the same press would go on to click the button that gets the focus next.
         event.preventDefault();
         checkTicks();

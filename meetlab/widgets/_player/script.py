@@ -17,6 +17,7 @@ def encode(scene: Scene) -> bytes:
     marks: dict[Placed, int] = defaultdict(count().__next__)
     sentences: dict[str, int] = defaultdict(count().__next__)
 
+    panels = scene.panels
     dropped = {key for frame in scene.frames for key in frame.dropped}
 
     def needs_key(placed: Placed) -> bool:
@@ -27,7 +28,7 @@ def encode(scene: Scene) -> bytes:
         return [marks[one if needs_key(one) else one._replace(key="")] for one in placed]
 
     def frame_row(frame: Frame) -> list[Any]:
-        focus = [frame.focus.get(panel.name, (0, 0)) for panel in scene.panels]
+        focus = [frame.focus.get(panel.name) for panel in panels]
         row = [frame.caption, numbers(frame.kept), frame.dropped, numbers(frame.flashed), focus]
         if not frame.questions:
             return row
@@ -49,9 +50,10 @@ def encode(scene: Scene) -> bytes:
     mark_rows = [mark_row(placed) for placed in marks]
     script = {
         "title": scene.title,
-        "width": scene.width,
-        "height": scene.height,
-        "panels": [panel._asdict() for panel in scene.panels],
+        "columns": [
+            [panel._asdict() | {"least": panel.smallest} for panel in column]
+            for column in scene.columns
+        ],
         "looks": [{"panel": panel, **look._asdict()} for panel, look in looks],
         "marks": mark_rows,
         "sentences": list(sentences),

@@ -1,8 +1,10 @@
-import { html, prefersStillness, setAttributes, svg, units } from "./dom.js";
+import { arrange } from "./arrange.js";
+import { html, prefersStillness, putInOrder, setAttributes, svg, units } from "./dom.js";
 import { Panel } from "./panel.js";
 import { paintShape, placeShape, tagOf } from "./shapes.js";
+/** @import { Room, Scale } from "./arrange.js" */
 /** @import { Timeline } from "./timeline.js" */
-/** @import { Mark, Point } from "./types.js" */
+/** @import { Mark, PanelSpec } from "./types.js" */
 
 /** @typedef {{mark: Mark, panel: Panel, element: SVGElement, at: number[]}} Drawn */
 
@@ -24,6 +26,13 @@ export class Stage {
     this.timeline = undefined;
     /** The key of the mark that the pointer is holding. */
     this.held = "";
+    /** @type {string | undefined} The panel that was edited, while the pointer or the focus is on it. */
+    this.edited = undefined;
+    /** @type {Room | undefined} */
+    this.room = undefined;
+    /** @type {Scale | undefined} */
+    this.scale = undefined;
+    this.followed = { step: 0, asking: false };
   }
 
   /**
@@ -34,43 +43,64 @@ export class Stage {
    */
   show(timeline, step, asking) {
     const changed = timeline.seek(step, asking);
-    if (timeline !== this.timeline) {
+    const isNew = timeline !== this.timeline;
+    if (isNew) {
       this.timeline = timeline;
-      this.arrangePanels(timeline);
+      this.replacePanels(timeline.panels);
       for (const key of this.drawn.keys()) changed.add(key);
     }
     for (const key of changed) this.draw(key, timeline.mark(key));
-    // Only a panel that a question points into looks ahead: another would scroll to the answer.
-    const previewed = new Set(asking ? [...timeline.flashed.values()].map(({ look }) => look.panel) : []);
-    timeline.script.panels.forEach(({ name }, index) => {
-      const focus = timeline.script.frames[previewed.has(name) ? step + 1 : step][4];
-      this.panels.get(name)?.follow(focus[index]);
-    });
-    for (const panel of this.panels.values()) {
+    if (isNew) this.orderHandles();
+    if (isNew || step !== this.followed.step || asking !== this.followed.asking) this.follow(timeline, step, asking, isNew);
+    for (const { window } of this.panels.values()) {
       // The usable marks of a panel share one tab stop; the arrow keys move among them.
-      if (!panel.canvas.querySelector('[tabindex="0"]:not([data-action="drag"])')) {
-        panel.canvas.querySelector('[tabindex="-1"]')?.setAttribute("tabindex", "0");
+      if (!window.querySelector('[tabindex="0"]:not([data-action="drag"])')) {
+        window.querySelector('[tabindex="-1"]')?.setAttribute("tabindex", "0");
       }
     }
   }
 
-  /** @param {Timeline} timeline */
-  arrangePanels({ script: { width, height, panels } }) {
-    this.element.style.setProperty("--ml-unit", `calc(var(--ml-room) / ${width})`);
+  /** @type {(timeline: Timeline, step: number, asking: boolean, isNew: boolean) => void} */
+  follow(timeline, step, asking, isNew) {
+    this.followed = { step, asking };
+    // Only a panel that a question points into looks ahead: another would scroll to the answer.
+    const previewed = new Set(asking ? [...timeline.flashed.values()].map(({ look }) => look.panel) : []);
+    timeline.panels.forEach(({ name }, index) => {
+      const focus = timeline.script.frames[previewed.has(name) ? step + 1 : step][4][index];
+      // The panel in which an edit was made stays where it is.
+      this.panels.get(name)?.follow(isNew && name === this.edited ? undefined : (focus ?? undefined));
+    });
+  }
+
+  /** @param {PanelSpec[]} specs */
+  replacePanels(specs) {
+    const previous = this.panels;
+    this.panels = new Map(specs.map((spec) => [spec.name, previous.get(spec.name) ?? new Panel(spec)]));
+    for (const [name, panel] of previous) if (!this.panels.has(name)) panel.element.remove();
+    putInOrder(this.element, [...this.panels.values()].map(({ element }) => element));
+    for (const spec of specs) this.panels.get(spec.name)?.reset(spec);
+    this.fit(this.room);
+  }
+
+  /** @param {Room | undefined} room */
+  fit(room) {
+    this.room = room;
+    if (!room?.width || !this.timeline) return;
+    const held = this.edited === undefined ? undefined : this.scale;
+    const { boxes, height, ...scale } = arrange(this.timeline.script.columns, room, held);
+    this.scale = scale;
+    this.element.style.setProperty("--ml-unit", `${scale.unit}px`);
     this.element.style.height = units(height);
-    /** @type {Point} */
-    const content = [width, height];
-    const specs = [{ name: "", x: 0, y: 0, width, height, content, zoom: 1, zoomable: false }, ...panels];
-    for (const [name, panel] of this.panels) {
-      if (specs.some((spec) => spec.name === name)) continue;
-      panel.remove();
-      this.panels.delete(name);
-    }
-    for (const spec of specs) {
-      const panel = this.panels.get(spec.name) ?? new Panel(spec);
-      if (!this.panels.has(spec.name)) this.element.append(panel.element);
-      this.panels.set(spec.name, panel);
-      panel.reset(spec);
+    for (const [name, box] of boxes) this.panels.get(name)?.place(box);
+    for (const [name, panel] of this.panels) panel.follow(name === this.edited ? undefined : panel.focus);
+  }
+
+  /** Tab visits the handles as they stand on the screen: down each column, from the left. */
+  orderHandles() {
+    const handles = [...this.drawn.values()].filter(({ mark }) => mark.action?.[0] === "drag");
+    handles.sort(({ mark: a }, { mark: b }) => a.at[0] - b.at[0] || a.at[1] - b.at[1]);
+    for (const layer of new Set(handles.map(({ element }) => element.parentElement))) {
+      if (layer) putInOrder(layer, handles.map(({ element }) => element).filter((one) => one.parentElement === layer));
     }
   }
 
@@ -81,8 +111,9 @@ export class Stage {
   draw(key, mark) {
     let drawn = this.drawn.get(key);
     if (drawn?.mark === mark) return;
+    if (mark?.look.handle && !this.hasKernel) return;
     const panel = mark && this.panels.get(mark.look.panel);
-    const layer = mark && panel?.layers[mark.look.layer];
+    const layer = mark && panel?.sheetOf(mark).layers[mark.look.layer];
     if (drawn && !(mark && drawn.element.parentNode === layer && drawn.element.tagName === tagOf(mark.look))) {
       drawn.element.remove();
       this.drawn.delete(key);
@@ -93,8 +124,7 @@ export class Stage {
     drawn ??= { mark, panel, element: layer.appendChild(svg(tagOf(mark.look))), at: [] };
     drawn.mark = mark;
     this.drawn.set(key, drawn);
-    const kind = mark.action?.[0];
-    paintShape(drawn.element, mark, kind === "jump" || kind === "fold" || (!!kind && this.hasKernel));
+    paintShape(drawn.element, mark, this.canUse(mark));
     if (key !== this.held) this.settle(drawn);
   }
 
@@ -140,6 +170,20 @@ export class Stage {
     this.animation = this.gliding.size && requestAnimationFrame(() => this.animate());
   }
 
+  /** Go on without Python: what needs it is no longer offered. */
+  loseKernel() {
+    this.hasKernel = false;
+    for (const { element, mark } of this.drawn.values()) {
+      if (mark.look.handle) element.remove();
+      else paintShape(element, mark, this.canUse(mark));
+    }
+  }
+
+  /** @param {Mark} mark */
+  canUse({ action }) {
+    return !!action && (action[0] === "jump" || action[0] === "fold" || this.hasKernel);
+  }
+
   /** @param {Drawn} button */
   toggleFold({ panel, mark }) {
     panel.toggleFold(mark);
@@ -148,6 +192,5 @@ export class Stage {
 
   stop() {
     cancelAnimationFrame(this.animation);
-    for (const panel of this.panels.values()) panel.remove();
   }
 }

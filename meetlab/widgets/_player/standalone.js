@@ -1,17 +1,25 @@
 import { Player } from "./player.js";
 /** @import { Model } from "./types.js" */
 
-/** Start the players of an exported page. Their models cannot send, so nothing asks for Python. */
+/** @typedef {{script: string, step: number, predict: boolean}} Saved a run, with its script in base64 */
+
+/**
+ * Return a player whose model cannot send, so that nothing in it asks for Python.
+ * @param {Saved} saved
+ */
+export function playerOf({ script, step, predict }) {
+  const bytes = Uint8Array.from(atob(script), (byte) => byte.charCodeAt(0));
+  return Player.open(localModel({ _script: bytes, step, predict, _controls: [], _answers: {} }));
+}
+
+/** Start the players of an exported page. */
 export async function startStandalone() {
   const dark = matchMedia("(prefers-color-scheme: dark)");
   const followScheme = () => (document.body.dataset.jpThemeLight = String(!dark.matches));
   dark.addEventListener("change", followScheme);
   followScheme();
-  for (const host of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".ml-standalone"))) {
-    const { step, predict } = host.dataset;
-    const script = Uint8Array.from(atob(host.textContent ?? ""), (byte) => byte.charCodeAt(0));
-    const state = { _script: script, step: Number(step), predict: predict === "1", _controls: [], _answers: {} };
-    host.replaceChildren((await Player.open(localModel(state))).element);
+  for (const host of document.querySelectorAll(".ml-standalone")) {
+    host.replaceChildren((await playerOf(JSON.parse(host.textContent ?? ""))).element);
   }
 }
 

@@ -5,6 +5,7 @@ export class Timeline {
   /** @param {Script} script */
   constructor(script) {
     this.script = script;
+    this.panels = script.columns.flat();
     this.last = script.frames.length - 1;
     /** @type {Mark[]} */
     this.marks = script.marks.map(([key, look, at, text = "", tip = "", action], index) => {

@@ -23,12 +23,21 @@ export class Transport {
     const speeds = [0.5, 1, 2, 4, 16].map((n) => html("option", { value: n, selected: n === 1 }, `${n}×`));
     this.speed = html("select", { "aria-label": "Speed", title: "Speed" }, ...speeds);
     this.predict = html("input", { type: "checkbox" });
-    this.predict.addEventListener("change", () => player.save("predict", this.predict.checked));
+    this.predict.addEventListener("change", () => {
+      const isOn = this.predict.checked;
+      // At the last step there is nothing left to predict.
+      if (isOn && player.step === player.timeline.last) player.jump(0);
+      player.save("predict", isOn);
+    });
     this.predictLabel = html("label", { title: "Answer before each step is shown" }, this.predict, "Predict");
     this.score = html("span", { class: "ml-score" });
     const enlarge = button(
       "Full screen",
-      () => (document.fullscreenElement ? document.exitFullscreen() : player.element.requestFullscreen()),
+      async () => {
+        await (document.fullscreenElement ? document.exitFullscreen() : player.element.requestFullscreen());
+        // Space then plays, and does not press this button again.
+        player.element.focus({ preventScroll: true });
+      },
       icon("M2 2h5v2h-3v3h-2zM14 2v5h-2v-3h-3v-2zM14 14h-5v-2h3v-3h2zM2 14v-5h2v3h3v2z"),
     );
     enlarge.className = "ml-enlarge";

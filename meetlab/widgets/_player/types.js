@@ -18,6 +18,7 @@
  * @property {number} layer
  * @property {boolean} glide
  * @property {boolean} waits
+ * @property {boolean} handle
  *
  * @typedef {["jump" | "fold" | "click" | "drag", ...number[]]} Action
  * @typedef {[key: string, look: number, at: number[], text?: string, tip?: string, action?: Action]} MarkRow
@@ -26,23 +27,23 @@
  * @typedef {[label: string, right: boolean, reason: number]} Choice
  * @typedef {[prompt: string, many: boolean, choices: Choice[]]} Question
  * @typedef {[caption: string, kept: number[], dropped: string[], flashed: number[],
- *   focus: Point[], questions?: Question[], previewed?: number[]]} FrameRow
+ *   focus: (Point | null)[], questions?: Question[], previewed?: number[]]} FrameRow
  *
  * @typedef {object} PanelSpec
  * @property {string} name
- * @property {number} x
- * @property {number} y
  * @property {number} width
  * @property {number} height
- * @property {Point} content
- * @property {number} zoom
+ * @property {number} head
+ * @property {number} foot
+ * @property {Point} least
+ * @property {Point} frozen
+ * @property {number} row
  * @property {boolean} zoomable
+ * @property {boolean} minor
  *
  * @typedef {object} Script
  * @property {string} title
- * @property {number} width
- * @property {number} height
- * @property {PanelSpec[]} panels
+ * @property {PanelSpec[][]} columns
  * @property {Look[]} looks
  * @property {MarkRow[]} marks
  * @property {string[]} sentences

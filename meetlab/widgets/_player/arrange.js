@@ -1,0 +1,130 @@
+// Where each panel goes in the room there is, and how large the picture is drawn.
+/** @import { PanelSpec } from "./types.js" */
+
+/** @typedef {[least: number, wanted: number]} Need in scene units */
+/** @typedef {{width: number, height: number, fills: boolean}} Room in pixels; `fills` on a full screen */
+/** @typedef {{unit: number, left: number}} Scale pixels a unit, and the margin at the left in units */
+
+export const SCROLL_BAR = 12;
+const ACROSS_GAP = 16;
+const DOWN_GAP = 10;
+const MOST_EXTRA_GAP = 24;
+const MOST_SQUEEZE = 40;
+// A scrolling panel is content with this height, so that a long list does not keep the text small.
+const TALL_ENOUGH = 400;
+// The smallest text has 12 units, and must come to 11 pixels anywhere and to 14 on a projector.
+const SMALLEST = 11.05 / 12;
+const PROJECTED = 14.05 / 12;
+
+/** @param {number[]} values */
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** @type {(panel: PanelSpec) => Need} */
+function widthNeed({ width, height, least }) {
+  const bar = least[1] < height ? SCROLL_BAR : 0;
+  return [least[0] + bar, width + bar];
+}
+
+/** @type {(panel: PanelSpec, width: number) => Need} */
+function heightNeed(panel, width) {
+  const around = panel.head + panel.foot + (width < widthNeed(panel)[1] ? SCROLL_BAR : 0);
+  return [panel.least[1] + around, panel.height + around];
+}
+
+/** @type {(needs: Need[], gap: number) => Need} */
+function inLine(needs, gap) {
+  const gaps = gap * (needs.length - 1);
+  return [sum(needs.map(([least]) => least)) + gaps, sum(needs.map(([, wanted]) => wanted)) + gaps];
+}
+
+/** @type {(needs: Need[]) => Need} */
+function largest(needs) {
+  return [Math.max(...needs.map(([least]) => least)), Math.max(...needs.map(([, wanted]) => wanted))];
+}
+
+/** @type {(column: PanelSpec[]) => Need} */
+const columnWidth = (column) => largest(column.map(widthNeed));
+
+/**
+ * Give each its least, and then equal shares of what is left until it has what it wants.
+ * @type {(needs: Need[], room: number, gap: number) => number[]}
+ */
+function share(needs, room, gap) {
+  const sizes = needs.map(([least]) => least);
+  let spare = Math.max(0, room - inLine(needs, gap)[0]);
+  const modestFirst = [...needs.keys()].sort((a, b) => needs[a][1] - needs[a][0] - (needs[b][1] - needs[b][0]));
+  modestFirst.forEach((index, served) => {
+    const more = Math.min(needs[index][1] - sizes[index], spare / (needs.length - served));
+    sizes[index] += more;
+    spare -= more;
+  });
+  return sizes;
+}
+
+/**
+ * Return the largest unit at which the columns stand side by side, or 0 if they cannot.
+ * @type {(columns: PanelSpec[][], room: Room) => number}
+ */
+function unitInOneRow(columns, { width, height, fills }) {
+  const across = inLine(columns.map(columnWidth), ACROSS_GAP);
+  if (across[0] * SMALLEST > width) return 0;
+  const down = largest(columns.map((column) => inLine(column.map((one) => heightNeed(one, Infinity)), DOWN_GAP)));
+  const roomy = Math.min(width / across[1], height / Math.max(down[0], Math.min(down[1], TALL_ENOUGH)));
+  const unit = Math.max(fills ? PROJECTED : 1, Math.min(roomy, fills ? 2.5 : 1.25));
+  // A full screen may scroll down, but its text stays large.
+  return Math.max(SMALLEST, Math.min(unit, width / across[0], fills ? unit : height / down[0]));
+}
+
+/** @type {(columns: PanelSpec[][], width: number) => PanelSpec[][][]} */
+function wrapped(columns, width) {
+  /** @type {PanelSpec[][][]} */
+  const rows = [];
+  for (const column of [...columns].sort((a, b) => Number(a[0].minor) - Number(b[0].minor))) {
+    const row = rows.at(-1);
+    if (row && inLine([...row, column].map(columnWidth), ACROSS_GAP)[0] <= width) row.push(column);
+    else rows.push([column]);
+  }
+  return rows;
+}
+
+/**
+ * Put the columns side by side if they fit, and otherwise in rows. Sizes are in scene units.
+ * @param {PanelSpec[][]} columns
+ * @param {Room} room
+ * @param {Scale} [held] keeps the picture still, if the columns nearly fit at that scale
+ */
+export function arrange(columns, room, held) {
+  const across = inLine(columns.map(columnWidth), ACROSS_GAP);
+  const lack = held ? Math.max(0, held.left + across[0] - room.width / held.unit) : 0;
+  const isHeld = held !== undefined && lack <= MOST_SQUEEZE * (columns.length - 1) + 0.5;
+  const oneRow = isHeld ? held.unit : unitInOneRow(columns, room);
+  const widest = largest(columns.map(columnWidth))[0];
+  const unit = oneRow || Math.max(SMALLEST, Math.min(room.fills ? PROJECTED : 1, room.width / widest));
+  const width = room.width / unit;
+  const spare = oneRow ? Math.max(0, width - across[1]) : 0;
+  const extraGap = Math.min(MOST_EXTRA_GAP, spare / columns.length);
+  const left = isHeld ? held.left : (spare - extraGap * (columns.length - 1)) / 2;
+  const height = oneRow ? room.height / unit : TALL_ENOUGH;
+
+  /** @type {Map<string, number[]>} */
+  const boxes = new Map();
+  let bottom = -DOWN_GAP;
+  for (const row of oneRow ? [columns] : wrapped(columns, width)) {
+    const widths = share(row.map(columnWidth), width - left - extraGap * (row.length - 1), ACROSS_GAP)
+      // While the picture is held still, the later columns give up what room is lacking.
+      .map((one, index) => Math.min(one - (isHeld && index ? lack / (row.length - 1) : 0), width));
+    const top = bottom + DOWN_GAP;
+    let x = left;
+    row.forEach((column, index) => {
+      const heights = share(column.map((panel) => heightNeed(panel, widths[index])), height, DOWN_GAP);
+      let y = top;
+      column.forEach((panel, place) => {
+        boxes.set(panel.name, [x, y, Math.min(widths[index], widthNeed(panel)[1]), heights[place]]);
+        bottom = Math.max(bottom, y + heights[place]);
+        y += heights[place] + DOWN_GAP;
+      });
+      x += widths[index] + ACROSS_GAP + extraGap;
+    });
+  }
+  return { unit, left, boxes, height: bottom };
+}

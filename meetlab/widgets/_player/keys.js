@@ -1,0 +1,59 @@
+// Which keys the player takes. All others are left to the notebook.
+import { isPlain, setAttributes } from "./dom.js";
+/** @import { Player } from "./player.js" */
+
+/**
+ * Return what a key does to the player, unless it belongs to the control that has the focus.
+ * @param {Player} player
+ * @param {KeyboardEvent} event
+ */
+function commandOf(player, { key, target }) {
+  const isOn = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
+  const back = () => player.jump(player.step - 1);
+  const next = () => player.next();
+  if (key === "Escape") return player.quiz && (() => player.endQuiz());
+  if (isOn('[type="text"]') || !player.timeline.last) return undefined;
+  // A presenter's clicker sends these two.
+  if (key === "PageUp" || key === "PageDown") return key === "PageUp" ? back : next;
+  if (isOn('[type="range"], .ml-quiz *, :is([data-more~="left"], [data-more~="right"]) > .ml-window')) return undefined;
+  /** @type {Record<string, (() => void) | undefined>} */
+  const commands = {
+    ArrowLeft: back,
+    ArrowRight: next,
+    Home: () => player.jump(0),
+    End: () => player.jump(Infinity),
+    " ": isOn(".ml-player, .ml-window") ? () => player.togglePlay() : undefined,
+  };
+  return commands[key];
+}
+
+/** @param {KeyboardEvent} event */
+function isForControl({ key, target }) {
+  const isOn = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
+  if (key === "Escape") return false;
+  if (isOn('[type="text"], select, .ml-quiz *')) return true;
+  if (key.startsWith("Arrow")) return isOn('[type="range"], .ml-window, [data-action]');
+  return (key === "Enter" || key === " ") && isOn("button, input, [data-action]");
+}
+
+/**
+ * @param {Player} player
+ * @param {AbortSignal} signal ends the listening
+ */
+export function listenForKeys(player, signal) {
+  const { element } = player;
+  // JupyterLab leaves a key alone if it finds this attribute, so it is set before JupyterLab looks.
+  const claim = (/** @type {KeyboardEvent} */ event) => {
+    if (!(event.target instanceof Node && element.contains(event.target))) return;
+    const isOurs = isPlain(event) && (!!commandOf(player, event) || isForControl(event));
+    setAttributes(element, { "data-lm-suppress-shortcuts": isOurs && "true" });
+  };
+  window.addEventListener("keydown", claim, { capture: true, signal });
+  element.addEventListener("keydown", (event) => {
+    const command = isPlain(event) && commandOf(player, event);
+    if (!command) return;
+    event.preventDefault();
+    event.stopPropagation();
+    command();
+  });
+}

@@ -1,0 +1,46 @@
+"""The JupyterLab extension that shows saved widgets. Building the wheel writes it, with no Node."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+
+from meetlab import __version__
+
+from .assets import PLAYER_CSS, PLAYER_JS
+
+# JupyterLab loads an extension as a webpack "container": `init` is given the modules that
+# JupyterLab shares, and `get` returns a function that gives the extension.
+_CONTAINER = """(() => {
+  let shared;
+  (window._JUPYTERLAB ??= {}).meetlab = {
+    init(scope) { shared = scope; },
+    async get() {
+      const [lumino] = Object.values(shared["@lumino/widgets"]);
+      const module = new Blob([PLAYER], { type: "text/javascript" });
+      const player = await import(URL.createObjectURL(module));
+      const extension = (await player.load("saved.js")).extension((await lumino.get())());
+      document.head.appendChild(document.createElement("style")).textContent = STYLE;
+      return () => ({ __esModule: true, default: extension });
+    },
+  };
+  const PLAYER = %s;
+  const STYLE = %s;
+})();
+"""
+
+
+def write_extension(folder: Path) -> None:
+    """Write the extension's two files into a folder."""
+    code = _CONTAINER % (json.dumps(f"{PLAYER_JS}export {{ load }};"), json.dumps(PLAYER_CSS))
+    # The hash in its name keeps a browser from using the copy that it has of another release.
+    entry = f"static/remoteEntry.{sha256(code.encode()).hexdigest()[:16]}.js"
+    build = {"load": entry, "mimeExtension": "./mimeExtension"}
+    package = {
+        "name": "meetlab",
+        "version": __version__,
+        "description": "Shows meetlab's widgets in a saved notebook, with no kernel",
+        "jupyterlab": {"mimeExtension": True, "_build": build},
+    }
+    (folder / "static").mkdir(parents=True)
+    (folder / entry).write_text(code, "utf-8")
+    (folder / "package.json").write_text(json.dumps(package, indent=2), "utf-8")
