@@ -4,7 +4,7 @@
   const boxOf = (text) => {
     const { x, y, width, height } = text.getBBox();
     const [a, b] = [new DOMPoint(x, y), new DOMPoint(x + width, y + height)].map((point) => point.matrixTransform(text.getScreenCTM()));
-    return new DOMRect(a.x, a.y, b.x - a.x, b.y - a.y);
+    return new DOMRect(Math.min(a.x, b.x), Math.min(a.y, b.y), Math.abs(b.x - a.x), Math.abs(b.y - a.y));
   };
   for (const canvas of stage.querySelectorAll(".ml-panel svg:not(.ml-icon)")) {
     // A header's sheet is cut from the whole drawing, and its labels may lean over the rest.

@@ -4,8 +4,6 @@ import json
 from hashlib import sha256
 from pathlib import Path
 
-from meetlab import __version__
-
 from .assets import PLAYER_CSS, PLAYER_JS
 
 # JupyterLab loads an extension as a webpack "container": `init` is given the modules that
@@ -29,7 +27,7 @@ _CONTAINER = """(() => {
 """
 
 
-def write_extension(folder: Path) -> None:
+def write_extension(folder: Path, version: str) -> None:
     """Write the extension's two files into a folder."""
     code = _CONTAINER % (json.dumps(f"{PLAYER_JS}export {{ load }};"), json.dumps(PLAYER_CSS))
     # The hash in its name keeps a browser from using the copy that it has of another release.
@@ -37,7 +35,7 @@ def write_extension(folder: Path) -> None:
     build = {"load": entry, "mimeExtension": "./mimeExtension"}
     package = {
         "name": "meetlab",
-        "version": __version__,
+        "version": version,
         "description": "Shows meetlab's widgets in a saved notebook, with no kernel",
         "jupyterlab": {"mimeExtension": True, "_build": build},
     }

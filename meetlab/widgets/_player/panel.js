@@ -140,17 +140,20 @@ export class Panel {
   /** Shade each edge past which there is more. A phone shows no scroll bars. */
   showEdges() {
     const { clientWidth, clientHeight, scrollLeft, scrollTop, scrollWidth, scrollHeight } = this.window;
+    // A list has room for all its rows from the start, and what is still empty is not "more".
+    const { y, height } = /** @type {SVGSVGElement} */ (this.sheets.body.canvas).getBBox();
+    const drawnHeight = (scrollHeight * (y + height)) / (this.foldedY(this.spec.height) || 1);
     const hidden = {
       left: scrollLeft,
       up: scrollTop,
       right: scrollWidth - clientWidth - scrollLeft,
-      down: scrollHeight - clientHeight - scrollTop,
+      down: Math.min(scrollHeight, drawnHeight) - clientHeight - scrollTop,
     };
     const more = Object.entries(hidden).flatMap(([edge, pixels]) => (pixels > 2 ? [edge] : []));
     // Titles and notes fit in the least width, and scroll along only where there is less.
     for (const strip of this.element.querySelectorAll(".ml-strip")) strip.scrollLeft = this.size[0] < this.spec.least[0] ? scrollLeft : 0;
     setAttributes(this.view, { "data-more": more.join(" ") });
-    setAttributes(this.window, { tabindex: more.length ? 0 : -1 });
+    setAttributes(this.window, { tabindex: more.length || scrollHeight > clientHeight + 2 ? 0 : -1 });
   }
 
   /** @param {Mark} mark a fold button */
