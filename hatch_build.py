@@ -14,7 +14,7 @@ class LabExtension(BuildHookInterface):
         from meetlab.widgets._player.lab_extension import write_extension
 
         self.folder = TemporaryDirectory()
-        write_extension(Path(self.folder.name))
+        write_extension(Path(self.folder.name), self.metadata.version)
         build_data["shared_data"][self.folder.name] = "share/jupyter/labextensions/meetlab"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

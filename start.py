@@ -1,6 +1,7 @@
 """Set meetlab up in .venv and run it, on a machine that has only Python 3.11 or later.
 
 python3 start.py [DIR] [FLAG ...]   open the lessons in JupyterLab, as `meetlab lab` does
+python3 start.py --ja [DIR]         the same, having first added Japanese: MeCab and a font
 python3 start.py test [FLAG ...]    run the quick tests, or with --all every one; flags go to pytest
 """
 
@@ -40,7 +41,8 @@ def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"meetlab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     is_test = arguments[:1] == ["test"]
-    install("test" if is_test else "")
+    install("test" if is_test else "ja" if "--ja" in arguments else "")
+    arguments = [argument for argument in arguments if argument != "--ja"]
     command = ["pytest", *PARALLEL, *arguments[1:]] if is_test else ["meetlab", "lab", *arguments]
     # Ctrl-C reaches the child too, which decides when to stop.
     signal.signal(signal.SIGINT, lambda *_: None)

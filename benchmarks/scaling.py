@@ -13,6 +13,7 @@ from functools import cache
 from io import BytesIO
 from itertools import islice
 
+import pandas as pd
 from IPython.core.interactiveshell import InteractiveShell
 
 import meetlab as ml
@@ -53,6 +54,7 @@ FAMILIES = [
     ("cluster", PAIRS, lambda x: ml.cluster(x.similarities, 3)),
     ("clustering_accuracy", LINEAR, lambda x: ml.clustering_accuracy(x.groups, x.groups)),
     ("compare_measures", PAIRS, lambda x: ml.compare_measures(x.families, x.groups)),
+    ("nearest_families", LINEAR, lambda x: ml.nearest_families(x.set_lists[0][:200], x.families)),
     ("drop_common_items", LINEAR, lambda x: ml.drop_common_items(x.families)),
     ("families_from_table", LINEAR, lambda x: ml.families_from_table(x.long_table)),
     ("families_from_texts", LINEAR, lambda x: ml.families_from_texts(x.posts)),
@@ -101,6 +103,11 @@ GRAPHS = [
 CONTEXTS = [
     ("Context", LINEAR, lambda x: ml.Context(x.table)),
     ("Context.from_matrix", LINEAR, lambda x: ml.Context.from_matrix(x.crosses)),
+    (
+        "scale",
+        LINEAR,
+        lambda x: ml.scale(pd.DataFrame(x.crosses).add_prefix("a"), {"a0": "nominal"}),
+    ),
     ("Context.intent", LINEAR, lambda x: x.context.intent(x.context.objects)),
     ("Context.extent", LINEAR, lambda x: x.context.extent(x.context.attributes[:1])),
     (

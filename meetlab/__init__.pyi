@@ -76,3 +76,6 @@ from .widgets import Score as Score
 from .widgets import SurpriseExplorer as SurpriseExplorer
 
 __version__: str
+
+from .families import nearest_families as nearest_families
+from .io import scale as scale

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import shlex
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, NoReturn
@@ -38,9 +37,8 @@ def meet(line: str) -> MeetExplorer:
     --words, --letters   read "tea" as one item, or as three
     --predict            ask before each step
     """
-    options, brace, rest = line.partition("{")
-    chosen = _parser("%meet").parse_args(options.split())
-    texts = _outer_groups(brace + rest)
+    texts, flags = _outer_groups(line)
+    chosen = _parser("%meet").parse_args(_words(flags))
     if not texts:
         return MeetExplorer(predict=chosen.predict)
     if len(texts) != 2:
@@ -114,10 +112,9 @@ def _parser(name: str) -> _Parser:
 
 
 def _words(line: str) -> list[str]:
-    try:
-        return shlex.split(line)
-    except ValueError as error:
-        raise InputError(f"cannot read the flags ({error})") from None
+    """Cut flags at spaces, up to any comment. A quotation mark inside a word is an apostrophe."""
+    found = re.findall(r"""(?<!\S)#.*|"([^"]*)"|'([^']*)'(?!\S)|(\S+)""", line)
+    return ["".join(parts) for parts in found if any(parts)]
 
 
 def _as_magic(function: Callable[..., object]) -> Callable[..., object]:
@@ -133,15 +130,19 @@ def _as_magic(function: Callable[..., object]) -> Callable[..., object]:
     return magic
 
 
-def _outer_groups(text: str) -> list[str]:
-    """Cut text after each outermost closing brace."""
-    groups, depth, start = [], 0, 0
-    for token in re.finditer(r'"(?:[^"\\]|\\.)*"|[{}]', text):
+def _outer_groups(text: str) -> tuple[list[str], str]:
+    """Return each part that is in outermost braces, and the rest of the text up to any comment."""
+    groups, rest, depth, start = [], "", 0, 0
+    for token in re.finditer(r'"(?:[^"\\]|\\.)*"|[{}#]', text):
+        if depth == 0 and token[0] == "#":
+            break
+        if depth == 0 and token[0] == "{":
+            rest, start = f"{rest} {text[start : token.start()].strip(' ,')}", token.start()
         depth += (token[0] == "{") - (token[0] == "}")
-        if token[0] == "}" and depth == 0:
+        if depth == 0 and token[0] == "}":
             groups.append(text[start : token.end()])
             start = token.end()
-    return [group.lstrip(" ,") for group in (*groups, text[start:]) if group.strip()]
+    return ([*groups, text[start:]], rest) if depth else (groups, f"{rest} {text[start:]}")
 
 
 def _rows(cell: str, mode: str | None, what: str) -> dict[str, list[str]]:
@@ -154,7 +155,10 @@ def _rows(cell: str, mode: str | None, what: str) -> dict[str, list[str]]:
         parts = re.fullmatch(r'(.+)[:：]((?:[^":：]|"[^"]*")*)', line.strip())
         if not parts:
             raise InputError(f"line {number}: write 'name: {what}, {what}', not {line.strip()!r}")
-        name, names = parts[1].strip(), split_names(parts[2])
+        if re.search(r"[:：].*\S:[0-9.]+$", line.strip()):
+            raise InputError(f"line {number}: a magic takes no weights; use LabelGraph or a file")
+        name = parts[1].strip()
+        names = split_names(re.sub(r"^\s*(?:\{(.*)}|\[(.*)])$", r"\1\2", parts[2]))
         if name in rows:
             raise InputError(f"line {number}: {name!r} already has a line; merge or rename them")
         rows[name] = list("".join("".join(names).split())) if mode == "letters" else names

@@ -37,7 +37,8 @@ def test_a_widget_advises_by_its_controls():
     assert widget._errors["method"]["error"].endswith("use “Method: auto”")
     widget = ml.ClusterExplorer(["{ab}", "{ac}"])
     widget._handle(Event("upload", Upload("a.csv", "author,text\nA,猫が好きです。\n".encode())))
-    assert widget._errors["upload"]["error"].endswith("use “File's language: ja”")
+    widget._handle(Event("import language", "English"))
+    assert any(row["error"].endswith("use “Language: Japanese”") for row in widget._controls)
     caption = ml.SurpriseExplorer(query="Alien", delta_m=0.01).caption
     assert "Raise δ_M above" in caption
 

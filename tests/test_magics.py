@@ -25,7 +25,7 @@ def test_names_may_hold_colons_and_commas():
     ("magic", "texts", "cause"),
     [
         (magics.meet, ["{ab}"], "two families"),
-        (magics.meet, ["{milk, eggs} {a}"], "repeats a letter"),
+        (magics.meet, ["{milk, eggs} {a}"], "could be a word"),
         (magics.crossings, ["", "Alien SF"], "line 1"),
         (magics.crossings, ["--method best", "a: b"], "invalid choice"),
         (magics.fcfind, ["", "a: b\na: c"], "line 2"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import meetlab as ml
 from meetlab.common.names import plural
 
-from .options import add_columns, add_file, add_header, add_seed, add_separator, given
+from .options import READING, add_columns, add_file, add_seed, given
 from .output import add_output, check_outputs, deliver
 
 SUMMARY = "order objects and labels so that few edges cross"
@@ -25,9 +25,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_columns(
         reading, name="the objects", labels="their labels", year="years", weight="edge weights"
     )
-    reading.add_argument("--format", choices=["pairs", "lists", "table", "pace", "burmeister"])
-    add_header(reading)
-    add_separator(reading)
+    reading.add_argument(
+        "--format",
+        metavar="NAME",
+        help="pairs, lists, table, baskets, pace, burmeister, cex or arff",
+    )
     parser.add_argument("--method", choices=METHODS, help="default: auto")
     parser.add_argument(
         "--fixed", choices=["objects", "labels"], help="a side that keeps the order of FILE"
@@ -38,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args)
-    reading = given(args, "name labels year weight format header separator sheet encoding")
+    reading = given(args, f"name labels year weight format {READING}")
     graph = ml.read_label_graph(args.file, **reading)
     drawing = ml.minimize_crossings(graph, **given(args, "method fixed random_state"))
     before = ml.count_crossings(graph)

@@ -6,6 +6,8 @@ from typing import Any
 
 from meetlab.errors import Spelling
 
+#: The arguments that `add_file` has flags for.
+READING = "encoding sheet delimiter header separator"
 _FLAG_NAMES = {
     "n_clusters": "clusters",
     "n_jobs": "jobs",
@@ -20,6 +22,11 @@ def add_file(parser: argparse.ArgumentParser, holds: str) -> "argparse._Argument
     reading = parser.add_argument_group("reading FILE (needed only where that cannot be told)")
     reading.add_argument("--encoding", metavar="NAME", help="such as cp932 (default: utf-8)")
     reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    reading.add_argument("--delimiter", metavar="CHARACTER", help="what separates the columns")
+    reading.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether the first row is a header"
+    )
+    reading.add_argument("--separator", metavar="TEXT", help="what separates the names in a cell")
     return reading
 
 
@@ -27,18 +34,6 @@ def add_columns(reading: "argparse._ArgumentGroup", **columns: str) -> None:
     """Add a flag for each column, from what it holds."""
     for flag, holds in columns.items():
         reading.add_argument(f"--{flag}", metavar="COLUMN", help=f"the column of {holds}")
-
-
-def add_header(reading: "argparse._ArgumentGroup") -> None:
-    reading.add_argument(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="whether pairs or lists start with a header",
-    )
-
-
-def add_separator(reading: "argparse._ArgumentGroup") -> None:
-    reading.add_argument("--separator", metavar="TEXT", help="what separates the names in a cell")
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
@@ -74,6 +69,8 @@ def as_flags(args: argparse.Namespace, **renamed: str) -> Spelling:
         flag = ("--no-" if value is False else "--") + name.replace("_", "-")
         if value is ... or isinstance(value, bool):
             return flag
+        if isinstance(value, dict):
+            value = [f"{key}={one}" for key, one in value.items()]
         values = value if isinstance(value, list) else [value]
         return " ".join(f"{flag} {shlex.quote(str(one))}" for one in values)
 

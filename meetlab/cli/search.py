@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import meetlab as ml
 from meetlab.errors import InputError
 
-from .options import add_columns, add_file, add_separator, as_flags, given, whole_number
+from .options import READING, add_columns, add_file, as_flags, given, whole_number
 from .output import add_output, check_outputs, deliver
 
 SUMMARY = "find related texts whose labels surprise"
@@ -24,7 +24,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     reading = add_file(parser, "a table with a name, a text and labels on each row")
     parser.add_argument("query", metavar="QUERY", help="a name from FILE, or free text")
     add_columns(reading, name="the names", text="the texts", labels="the labels", year="years")
-    add_separator(reading)
     add = parser.add_argument
     add("--top", metavar="N", type=whole_number, help="the most groups to show (default: 10)")
     add("--free-text", action="store_true", help="never take QUERY for a name")
@@ -51,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args)
-    reading = given(args, "name text labels year separator sheet encoding")
+    reading = given(args, f"name text labels year {READING}")
     collection = ml.read_collection(args.file, **reading)
     search = ml.SurpriseSearch()
     if args.dimensions is not None:

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 import meetlab as ml
 from meetlab import io
-from meetlab.common.names import plural
-from meetlab.errors import InputError
+from meetlab.common.names import listing, plural
 from meetlab.families.similarity import MEASURES
 
-from .options import add_columns, add_file, add_seed, add_separator, given, whole_number
+from .options import READING, add_columns, add_file, add_seed, given, whole_number
 from .output import add_output, check_outputs, deliver
 
 if TYPE_CHECKING:
@@ -33,9 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     reading.add_argument(
         "--sentences",
         action=argparse.BooleanOptionalAction,
-        help="whether each sentence is a set (default: only if each owner has one text)",
+        help="whether each sentence is a set (the default), or each whole text",
     )
-    add_separator(reading)
     add = parser.add_argument
     add("--measure", choices=MEASURES, default="meet", help="default: meet")
     add("--language", choices=["en", "ja"], help="of the texts (default: en)")
@@ -49,18 +47,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args)
-    options = "owner set item text sentences language max_share separator sheet encoding"
+    options = f"owner set item text sentences language max_share {READING}"
     families = ml.read_families(args.file, **given(args, options))
-    if not families:
-        raise InputError(f"{args.file} has no rows below its header")
     columns = {}
     if args.group is not None:
-        columns["group"] = io.read_groups(args.file, **given(args, "owner group sheet encoding"))
+        columns["group"] = io.read_groups(
+            args.file, **given(args, "owner group header delimiter sheet encoding")
+        )
     matrix = ml.similarity_matrix(
         families, measure=args.measure, n_jobs=args.jobs or -1, progress=sys.stderr.isatty()
     )
     sets = sum(map(len, families.values()))
     summary = f"{plural(len(families), 'family', 'families')}, {plural(sets, 'set')}."
+    if empty := [name for name, family in families.items() if not family.items]:
+        summary += f" With no item: {listing(empty)}."
     if args.clusters is not None:
         found = ml.cluster(matrix, n_clusters=args.clusters, **given(args, "random_state"))
         columns["cluster"] = dict(zip(families, found.tolist(), strict=True))

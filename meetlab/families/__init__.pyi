@@ -1,4 +1,5 @@
 from . import notation as notation
+from .all_pairs import nearest_families as nearest_families
 from .all_pairs import similarity_matrix as similarity_matrix
 from .clustering import best_matching as best_matching
 from .clustering import cluster as cluster

@@ -1,6 +1,7 @@
 """The similarity of every pair of families."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -8,19 +9,19 @@ from joblib import Parallel, delayed, effective_n_jobs
 from tqdm import tqdm
 
 from meetlab.common.arrays import Array
-from meetlab.common.names import name_index
+from meetlab.common.names import Name, name_index, unknown_name
 from meetlab.common.progress import bar_options
-from meetlab.errors import InputError, LimitError, Remedy, check_choice
+from meetlab.errors import InputError, LimitError, Remedy, as_count, check_choice
 
 from ._bulk import limits
 from ._bulk.blocks import Block, blocks_of, meet_totals, own_meets
 from ._bulk.fingerprints import Catalog
 from ._bulk.ragged import encode
-from .family import Family
+from .family import Family, FamilyLike
 from .named import Families, named_families
 from .similarity import MEASURES
 
-__all__ = ["similarity_matrix"]
+__all__ = ["nearest_families", "similarity_matrix"]
 
 _QUIET_SECONDS = 3
 _KEPT_SETS = 3_000_000  # of all F ⊓ F, at 44 bytes each
@@ -81,7 +82,33 @@ def similarity_matrix(
         values = _meet_matrix(sides, n_jobs, progress)
     else:
         values = _jaccard_matrix(sides[0], sides[-1])
-    return pd.DataFrame(values, name_index(rows), name_index(columns), copy=False)
+    frame = pd.DataFrame(values, name_index(rows), name_index(columns), copy=False)
+    # These have similarity 1 to each other, which `cluster` must not take for a likeness.
+    if empty := [name for name, family in rows.items() if not family.items]:
+        frame.attrs["empty"] = empty
+    return frame
+
+
+def nearest_families(
+    F: FamilyLike | Name, families: Families, n: int = 5, measure: str = "meet"
+) -> "pd.Series[float]":
+    """Return the similarities of the `n` families that are most like F, the nearest first.
+
+    F is a family, or the name of one of `families`, which is then left out of the result.
+
+    Examples
+    --------
+    >>> families = {"p": "{ab, cd}", "q": "{ac, bd}", "r": "{ab, cd, e}"}
+    >>> nearest_families("p", families, n=1).to_dict()
+    {'r': 0.8}
+    """
+    n, others = as_count(n, "n", 1), named_families(families)
+    if isinstance(F, Hashable) and F in others:
+        F = others.pop(F)
+    elif isinstance(F, str) and "{" not in F:
+        raise unknown_name(F, others, "family")
+    row = similarity_matrix([cast(FamilyLike, F)], others, measure).iloc[0]
+    return row.sort_values(ascending=False, kind="stable").head(n).rename("similarity")
 
 
 def _meet_matrix(sides: list[list[Family]], n_jobs: int | None, progress: bool) -> Array:

@@ -43,9 +43,9 @@ def cluster(similarity: Any, n_clusters: int, random_state: int = 0) -> "pd.Seri
     Returns
     -------
     Series
-        Each family's cluster, numbered from 0 in order of appearance. A family that is similar
-        to no other gets -1 and uses up no cluster, unless only one answer is possible: one
-        cluster for all, or one for each.
+        Each family's cluster, numbered from 0 in order of appearance. A family that has no item,
+        or is similar to no other, gets -1 and uses up no cluster, unless only one answer is
+        possible: one cluster for all, or one for each.
 
     Examples
     --------
@@ -66,7 +66,8 @@ def cluster(similarity: Any, n_clusters: int, random_state: int = 0) -> "pd.Seri
     if 1 < n_clusters < len(frame):
         affinity = frame.to_numpy(copy=True)
         np.fill_diagonal(affinity, 0)
-        linked = affinity.any(axis=1)
+        is_empty = frame.index.isin(getattr(similarity, "attrs", {}).get("empty", []))
+        linked = affinity.any(axis=1) & ~is_empty
         found = _spectral_labels(affinity[np.ix_(linked, linked)], n_clusters, random_state)
         labels[:] = UNCLUSTERED
         labels[linked] = pd.factorize(found)[0]

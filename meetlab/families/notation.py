@@ -200,6 +200,8 @@ def _spell(member: _Member, members: list[_Member], asked: bool) -> frozenset[st
             problem = "is not made of letters"
         elif len(set(text)) < len(text):
             problem = "repeats a letter"
+        elif not asked and len(text) > 2 and list(text.lower()) != sorted(text.lower()):
+            problem = f"could be a word, or the letters {''.join(sorted(text))} out of order"
         else:
             items.extend(text)
             continue

@@ -1,6 +1,7 @@
 from .atomic import replacing as replacing
 from .context_writer import write_context as write_context
 from .contexts import read_context as read_context
+from .contexts import scale as scale
 from .families import read_families as read_families
 from .families import read_groups as read_groups
 from .graphs import read_label_graph as read_label_graph

@@ -10,14 +10,15 @@ from meetlab.errors import InputError, check_choice
 from meetlab.fca import Context
 from meetlab.fca.context import check_context
 
-from .contexts import BY_SUFFIX
 from .files import check_size, format_suffix, save
 from .formats.burmeister import format_burmeister
+from .formats.conexp import format_conexp
 from .formats.fimi import format_fimi
 from .table_writer import TABLE_SUFFIXES, write_table
 
 __all__ = ["write_context"]
 
+BY_SUFFIX = {".cxt": "burmeister", ".ctx": "burmeister", ".cex": "cex", ".dat": "fimi"}
 UNWRITABLE = re.compile(r"\A\s|\s\Z|\A\Z|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -26,15 +27,15 @@ def write_context(
 ) -> None:
     """Write a context, in UTF-8. The file is replaced whole or not at all.
 
-    Burmeister files and cross tables read back equal, with every name as text. Pairs do not keep
-    the attributes' order, and FIMI keeps no names.
+    Burmeister and ConExp files and cross tables read back equal, with every name as text. Pairs
+    do not keep the attributes' order, and FIMI keeps no names.
 
     Parameters
     ----------
     context : Context
     path : path
-        Ends in ``.cxt``, ``.ctx``, ``.dat``, ``.csv``, ``.tsv`` or ``.xlsx``, and possibly ``.gz``.
-    format : {"burmeister", "fimi", "table", "pairs"}, optional
+        Ends in .cxt, .ctx, .cex, .dat, .csv, .tsv or .xlsx, and possibly .gz.
+    format : {"burmeister", "cex", "fimi", "table", "pairs"}, optional
         By default the suffix decides, and a table is a cross table.
 
     Examples
@@ -46,7 +47,7 @@ def write_context(
     True
     """
     check_context(context)
-    check_choice(format, "format", ["burmeister", "fimi", "table", "pairs", None])
+    check_choice(format, "format", ["burmeister", "cex", "fimi", "table", "pairs", None])
     suffix = format_suffix(path)
     format = format or BY_SUFFIX.get(suffix, "table" if suffix in TABLE_SUFFIXES else None)
     if format is None:
@@ -61,6 +62,10 @@ def write_context(
     rows = [list(positions(row)) for row in context.rows]
     if format == "burmeister":
         save(path, format_burmeister(objects, attributes, rows).encode())
+    elif format == "cex":
+        content = format_conexp(objects, attributes, rows).encode()
+        check_size(str(path), size=len(content))
+        save(path, content)
     elif format == "fimi":
         save(path, format_fimi(attributes, rows).encode())
     else:

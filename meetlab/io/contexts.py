@@ -1,24 +1,30 @@
 """Reading contexts."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from meetlab.common.collector import collector_paused
 from meetlab.errors import Remedy, check_choice
 from meetlab.fca import Context
 
-from ._table.columns import LABELS, NAME
-from ._table.cross_tables import are_marks, is_checklist, parse_cross_table
-from ._table.pairs import first_row_is_header, has_pairs_header, read_memberships
-from ._table.sources import as_table, open_source
+from ._table.columns import LABELS, NAME, YEAR, is_plural
+from ._table.cross_tables import Scales, parse_cross_table
+from ._table.marks import are_marks, is_mark
+from ._table.pairs import (
+    first_row_recurs,
+    has_pairs_header,
+    numbered_label_columns,
+    read_memberships,
+)
+from ._table.sources import BY_SUFFIX, as_table, open_source
 from ._table.table import Table
-from .files import File, Source
-from .formats.burmeister import parse_burmeister
-from .formats.fimi import parse_fimi
+from ._table.whole_files import PARSERS, as_file, read_baskets
+from .files import File, Source, refuse_unused
 
-__all__ = ["BY_SUFFIX", "read_context"]
+__all__ = ["FORMATS", "read_context", "scale"]
 
-BY_SUFFIX = {".cxt": "burmeister", ".ctx": "burmeister", ".dat": "fimi"}
+FORMATS = "table", "pairs", "lists", "baskets", "burmeister", "cex", "fimi", "arff"
 
 
 @collector_paused()
@@ -27,8 +33,11 @@ def read_context(
     *,
     format: str | None = None,
     objects: str | Literal[False] | None = None,
-    scale: bool | Iterable[str] = False,
+    attributes: str | Sequence[str] | None = None,
+    scale: Scales = False,
+    separator: str | None = None,
     header: bool | None = None,
+    delimiter: str | None = None,
     sheet: str | None = None,
     encoding: str = "utf-8",
 ) -> Context:
@@ -37,18 +46,23 @@ def read_context(
     Parameters
     ----------
     source : path, binary file or DataFrame
-        Burmeister (``.cxt``, ``.ctx``), FIMI (``.dat``) or a table (CSV, TSV, ``.xlsx``).
-        A file may be gzipped.
-    format : {"burmeister", "fimi", "table", "pairs", "lists"}, optional
-        By default the suffix decides, and for a table its content: a cross table, one
+        Burmeister (``.cxt``, ``.ctx``), ConExp (``.cex``), FIMI (``.dat``) or a table (CSV, TSV,
+        ``.xlsx``, ``.arff``). A file may be gzipped.
+    format : {"table", "pairs", "lists", "baskets", "burmeister", "cex", "fimi", "arff"}, optional
+        By default the suffix decides, and for a table its header: a cross table, one
         object-attribute pair a row, or each object with a list of attributes in one cell.
     objects : str or False, optional
         The column of the objects' names, if it is not the first. False numbers the rows.
-    scale : bool or list of str
-        Columns of categories to scale nominally: ``colour`` becomes ``colour=red``,
-        ``colour=green``, … True takes every column that does not hold marks.
+    attributes : str or list of str, optional
+        For pairs or lists, the column or columns that name the attributes.
+    scale : dict, list of str or True
+        The columns of a cross table that are not marks, as for `scale`.
+    separator : str, optional
+        What stands between the attributes in a cell, where that cannot be told.
     header : bool, optional
-        Whether pairs or lists start with a header. Needed only where that cannot be told.
+        Whether the first row is a header. Without one, the columns are named 1, 2, …
+    delimiter : str, optional
+        What stands between the columns, where that cannot be told.
     sheet : str, optional
         The sheet to read, in a workbook with several tables.
     encoding : str
@@ -60,50 +74,110 @@ def read_context(
     >>> read_context("fruit.csv", scale=["colour"]).attributes
     ('sweet', 'colour=red', 'colour=green')
     """
-    check_choice(format, "format", ["burmeister", "fimi", "table", "pairs", "lists", None])
+    check_choice(format, "format", [*FORMATS, None])
     opened = open_source(source, encoding)
-    if isinstance(opened, File):
-        format = format or BY_SUFFIX.get(opened.suffix)
-        if format == "burmeister":
-            return parse_burmeister(opened)
-        if format == "fimi":
-            return parse_fimi(opened)
-    elif format in BY_SUFFIX.values():
-        raise opened.error(f"the {format} format is for files", Remedy("leave out {}", "format"))
-    table = as_table(opened, sheet)
-    if format is None and len(table.header) == 1 and not (scale or objects is not None):
-        _check_lone_column(table)
-    if format is None and (scale or objects is False or not _holds_pairs(table, header)):
-        format = "table"
-    if format == "table":
+    if format is None and isinstance(opened, File) and delimiter is None:
+        format = (BY_SUFFIX | {".dat": "fimi"}).get(opened.suffix)
+    columns = {
+        "objects": objects,
+        "attributes": attributes,
+        "scale": scale or None,
+        "separator": separator,
+    }
+    if format in PARSERS:
+        saved = {"header": header, "delimiter": delimiter, "sheet": sheet}
+        return PARSERS[format](as_file(opened, format, **columns, **saved))
+    if format == "baskets":
+        return Context(read_baskets(opened, header, delimiter, sheet, **columns))
+    table = as_table(opened, format, header, delimiter, sheet)
+    format = None if format == "arff" else format
+    is_listed = format in ("pairs", "lists") or attributes is not None or separator is not None
+    if format == "table" or not (
+        is_listed or (not scale and objects is not False and _names_attributes(table))
+    ):
+        refuse_unused(table.name, "a cross table", attributes=attributes, separator=separator)
+        if format is None and not scale and objects is None:
+            _check_lone_column(table)
         return parse_cross_table(table, objects, scale)
-    arguments = {"objects": (NAME, objects or None), "attributes": (LABELS, None)}
-    return Context(read_memberships(table, arguments, format=format, header=header))
+    refuse_unused(
+        table.name,
+        "pairs or lists",
+        scale=scale or None,
+        objects=False if objects is False else None,
+    )
+    arguments = {
+        "objects": (NAME, objects),
+        "attributes": (LABELS, attributes),
+        "year": (YEAR, None),
+    }
+    return Context(read_memberships(table, arguments, format, separator))
+
+
+def scale(table: Source, scales: Scales = True) -> Context:
+    """Turn the columns of a table into attributes. Its rows are the objects.
+
+    Parameters
+    ----------
+    table : DataFrame, or a file as for `read_context`
+    scales : dict, list of str or True
+        For each column that does not hold marks: "nominal" (one attribute a value), "ordinal"
+        (≥ each value), "interordinal" (≥ and ≤), "intervals" (cut at the quartiles) or "ignore".
+        A list gives an ordinal scale's thresholds, or its categories from the lowest, and
+        ``("intervals", [18, 30])`` gives another scale's. A list of columns, or True for all,
+        scales them nominally.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> people = pd.DataFrame({"age": [10, 25, 40]}, ["Ann", "Bo", "Cy"])
+    >>> sorted(scale(people, {"age": [18, 30]}).intent(["Bo"]))
+    ['age ≥ 18']
+    """
+    opened = as_table(open_source(table))
+    return parse_cross_table(
+        replace(opened, is_numbered=opened.is_frame or opened.is_numbered), None, scales
+    )
 
 
 def _check_lone_column(table: Table) -> None:
     """Refuse a file of another format, whose lines would pass for objects with no attribute."""
-    if not (table.is_frame or NAME.names(table.header[0]) or are_marks(table.columns[0])):
+    is_known = table.is_frame or NAME.names(table.header[0]) or are_marks(table.values[0])
+    if len(table.header) == 1 and not is_known:
         raise table.header_error(
             "the table has only one column",
-            "separate its cells by commas or tabs",
-            Remedy("for another kind of file say {}", "format", "burmeister"),
+            Remedy("say what separates its cells with {}", "delimiter"),
+            Remedy("for another kind of file say {}", "format", "baskets"),
+            Remedy("{}", "format", "burmeister"),
             Remedy("{}", "format", "fimi"),
         )
 
 
-def _holds_pairs(table: Table, header: bool | None) -> bool:
-    """Tell pairs from a cross table with one column, be it of marks or of categories."""
-    if not table.header[0]:
-        return False
-    if len(table.header) != 2 or has_pairs_header(table):
-        return has_pairs_header(table)
-    if header is False:
-        return True
-    if is_checklist(table.columns[1]):
-        return False
-    listed = any(LABELS.names(name) and name.casefold() != "category" for name in table.header)
-    if listed or first_row_is_header(table) is False:
-        return True
-    # An object has one category, but many attributes.
-    return header is True and len(set(table.columns[0])) < len(table)
+def _names_attributes(table: Table) -> bool:
+    """Tell pairs and lists from a cross table. Where the cells could be marks too, ask."""
+    header = table.header
+    if not header[0] or table.is_numbered or has_pairs_header(table):
+        return bool(header[0]) and has_pairs_header(table)
+    numbered = numbered_label_columns(table)
+    found = [
+        i
+        for i, name in enumerate(header)
+        if name in numbered or (LABELS.names(name) and is_plural(name))
+    ]
+    if len(header) == 2:
+        found = [
+            i for i in (0, 1) if LABELS.names(header[i]) and header[i].casefold() != "category"
+        ]
+        # An object has one category, but many attributes.
+        repeats = table.has_header and not table.is_frame and len(table.values[0]) < len(table)
+        is_data = table.has_header is None and first_row_recurs(table)
+        if not found and table.has_header is not False:
+            cells = filter(None, table.values[1])
+            return bool(repeats or is_data) and not any(map(is_mark, cells))
+        found = found or [1]
+    if found and are_marks(table.values[found[0]]) and any(table.values[found[0]]):
+        raise table.header_error(
+            f"cannot tell whether the column {header[found[0]]!r} holds marks or names",
+            Remedy("say {}", "format", "table"),
+            Remedy("{}", "format", "pairs"),
+        )
+    return bool(found)

@@ -25,6 +25,7 @@ __all__ = [
     "format_suffix",
     "load",
     "located",
+    "refuse_unused",
     "save",
 ]
 
@@ -38,6 +39,14 @@ Source: TypeAlias = "str | os.PathLike[str] | IO[bytes] | DataFrame"
 def located(name: str, line: object = None, unit: str = "line") -> str:
     """Name a file, and a line of it, for the start of an error."""
     return name if line is None else f"{name}, {unit} {line}"
+
+
+def refuse_unused(name: str, what: str, /, **arguments: object) -> None:
+    """Refuse any of `arguments` that was given, since it means nothing for `what` is being read."""
+    for argument, value in arguments.items():
+        if value is not None:
+            cause = f"{name} is read as {what}, for which {argument} means nothing"
+            raise InputError(cause, Remedy("leave out {}", argument))
 
 
 def check_size(name: str, *, size: int = 0, rows: int = 0, cells: int = 0) -> None:

@@ -10,7 +10,7 @@ from meetlab.errors import InputError
 from .files import format_suffix, save
 from .formats.delimited import write_delimited
 
-__all__ = ["TABLE_SUFFIXES", "write_table"]
+__all__ = ["TABLE_SUFFIXES", "table_text", "write_table"]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -28,8 +28,13 @@ def write_table(rows: Iterable[Sequence[object]], path: str | os.PathLike[str]) 
 
         save(path, format_xlsx(rows))
     else:
-        out = StringIO()
-        write_delimited(rows, out, "\t" if suffix == ".tsv" else ",")
-        text = out.getvalue()
-        # Without a byte-order mark, Excel reads the file in the system's own encoding.
-        save(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+        save(path, table_text(rows, "\t" if suffix == ".tsv" else ",").encode())
+
+
+def table_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
+    """Return rows as the text of a file."""
+    out = StringIO()
+    write_delimited(rows, out, delimiter)
+    text = out.getvalue()
+    # Without a byte-order mark, Excel reads the file in the system's own encoding.
+    return text if text.isascii() else f"\ufeff{text}"

@@ -63,7 +63,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         Keywords for the metric.
     words : callable, optional
         Splits a collection's text into the words that count. The default suits English: it
-        stems, and drops names and stop words. Japanese texts are read as nouns, by MeCab.
+        stems, and drops names and stop words. Japanese and German texts are read as nouns.
 
     Attributes
     ----------
@@ -140,7 +140,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         y
             The labels. For each row, its one label, a list of them or ``{label: weight}``; or a
             0/1 table, one column a label; or a `LabelGraph` or dict, which is matched to the rows
-            by name. A Series or DataFrame that has the index of `X` is matched by it.
+            by name. A Series or DataFrame whose index names the rows is matched by it.
         names, attributes : optional
             Names for the rows and the columns. By default a DataFrame's own, or else numbers.
         """
@@ -162,7 +162,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
             )
         vectors = as_vectors(X, "X")
         names, attributes = table_names(X, vectors.shape, names, attributes)
-        y = aligned(y, X)
+        y = aligned(y, X, names)
         graph = as_graph(y, vectors.shape[0], names)
 
         robust = self.recipe == "robust"
@@ -234,7 +234,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
             truth = X.label_graph()
         else:
             truth = as_graph(
-                aligned(y, X),
+                aligned(y, X, None),
                 len(rows),
                 table_names(X, (len(rows), self.n_features_in_), None, None)[0],
             )

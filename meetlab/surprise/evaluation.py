@@ -73,7 +73,7 @@ def surprise_auc(
         graph = data.label_graph()
     else:
         graph = as_graph(
-            aligned(labels, data), X.shape[0], table_names(data, X.shape, None, None)[0]
+            aligned(labels, data, None), X.shape[0], table_names(data, X.shape, None, None)[0]
         )
     own = [graph.labels_of(name) for name in graph.objects]
     labelled = [i for i, row in enumerate(own) if row]

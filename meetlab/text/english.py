@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
+from .links import without_links
+
 __all__ = ["content_words", "stop_words", "words"]
 
 _WORD = re.compile(r"\w\w+")
@@ -16,7 +18,7 @@ _SUBJECTS = {"cry", "fire", "mill", "system"}
 def words(text: str) -> list[str]:
     """Return the runs of two or more letters or digits, in their own case."""
     # Without normalizing, an accent that is a character of its own would cut its word in two.
-    return _WORD.findall(unicodedata.normalize("NFKC", text))
+    return _WORD.findall(unicodedata.normalize("NFKC", without_links(text)))
 
 
 @cache

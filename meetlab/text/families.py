@@ -9,6 +9,7 @@ from meetlab.families.family import Family
 from meetlab.families.named import by_name, drop_common_items
 
 from .japanese import is_japanese
+from .links import without_links
 from .sentences import sentences
 from .tokenizers import Tokenizer, checked, tokenizer_for
 
@@ -26,6 +27,7 @@ def family_from_text(
         A string is split into sentences; each string of a list is one post. Those with no
         word give no set.
     language : {"en", "ja"}
+        URLs and @names are never words.
         English keeps lower-cased words that are not stop words. Japanese keeps nouns, except
         demonstratives, single hiragana and words in Latin letters; it needs ``meetlab[ja]``.
     tokenizer : callable, optional
@@ -53,12 +55,14 @@ def family_from_text(
     for post in posts:
         if not isinstance(post, str):
             raise TypeError(f"each post must be a string, not {post!r:.40}; drop missing ones")
-    if tokenizer is None and language == "en" and is_japanese("".join(posts)):
-        raise InputError(
-            "this text has no spaces between its words",
-            Remedy("use {}", "language", "ja"),
-            Remedy("pass {}", "tokenizer"),
-        )
+    if tokenizer is None and language == "en":
+        passages = text.split("\n\n") if isinstance(text, str) else posts
+        for post in filter(is_japanese, map(without_links, passages)):
+            raise InputError(
+                f"{post.strip()[:20]!r} has no spaces between its words",
+                Remedy("use {}", "language", "ja"),
+                Remedy("pass {}", "tokenizer"),
+            )
     tokenize = tokenizer_for(language) if tokenizer is None else checked(tokenizer, "tokenizer")
     return Family(filter(None, map(tokenize, posts)))
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable
 from html import escape
 from os import PathLike
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import traitlets
 from anywidget import AnyWidget, WidgetTrait
@@ -19,6 +19,8 @@ from meetlab.plots.notebook_figure import MIME_TYPE, MissingFontWarning, Noteboo
 from meetlab.plots.scene_figure import scene_figure
 from meetlab.scenes.scene import Scene
 
+from ._importing.draft import Importer
+from ._importing.panel import APPLY, PREFIX, ImportPanel
 from ._player.assets import PLAYER_CSS, PLAYER_JS
 from ._player.script import encode
 from .controls import Control, Event, Upload
@@ -75,6 +77,9 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     _esm = PLAYER_JS + _ENTRY
     _css = PLAYER_CSS
+    # With `upload_buttons` among its fields, a subclass gets what is read in a "loaded" event.
+    _importer: ClassVar[Importer]
+    _panel: ImportPanel | None = None
 
     step = traitlets.Int(0).tag(sync=True)
     predict = traitlets.Bool(False).tag(sync=True)
@@ -215,10 +220,20 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         return self._errors.get(name, {}).get("value")
 
     def _control_rows(self) -> list[dict[str, Any]]:
-        return [
-            {**field._asdict(), "error": "", **self._errors.get(field.name, {})}
-            for field in self._fields(self._settings)
-        ]
+        return [field._asdict() | self._errors.get(field.name, {}) for field in self._all_fields()]
+
+    def _all_fields(self) -> list[Control]:
+        return self._fields(self._settings) + (self._panel.fields() if self._panel else [])
+
+    def _carry_out(self, event: Event) -> None:
+        if event.name == APPLY and self._panel and self._panel.draft and self._panel.draft.values:
+            self._show(self._react(self._settings, Event("loaded", self._panel.draft.values)))
+            self._panel = None
+        elif event.name in ("upload", "paste") or event.name.startswith(PREFIX):
+            if event.name != APPLY:
+                self._panel = (self._panel or ImportPanel(self._importer)).answer(event)
+        elif (settings := self._react(self._settings, event)) is not self._settings:
+            self._show(settings)
 
     def _receive(self, _widget: object, message: dict[str, Any], buffers: list[bytes]) -> None:
         try:
@@ -239,7 +254,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
                 self._handle(Event(mark.action.name, mark.action.value, x, y))
 
     def _handle(self, event: Event) -> None:
-        fields = {field.name: field for field in self._fields(self._settings)}
+        fields = {field.name: field for field in self._all_fields()}
         typed = event.name in fields and fields[event.name].kind in ("text", "search")
 
         def refuse(why: str) -> None:
@@ -247,9 +262,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
             self._errors[beside] = {"error": why} | ({"value": event.value} if typed else {})
 
         try:
-            settings = self._react(self._settings, event)
-            if settings is not self._settings:
-                self._show(settings)
+            self._carry_out(event)
         except InputError as error:
             refuse(error.message.worded(self._spelled))
         except KeyboardInterrupt:

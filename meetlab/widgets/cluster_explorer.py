@@ -14,13 +14,16 @@ from meetlab.errors import InputError, as_count, check_choice
 from meetlab.families import Families, Family, GroupedFamilies, named_families
 from meetlab.families.clustering import groups_of
 from meetlab.families.similarity import MEASURES
+from meetlab.io.files import Source
 from meetlab.scenes.cluster.heat_map import pair_at
 from meetlab.scenes.cluster.recording import ClusterView, cluster_scene
 from meetlab.scenes.cluster.study import Pair, Study
 from meetlab.scenes.scene import Scene
 
+from ._importing.draft import Importer
+from ._importing.families import FAMILY_ROLES, families_outcome, left_out
 from .base import SceneWidget
-from .controls import Control, Event, Upload, upload_button
+from .controls import Control, Event, is_source, upload_buttons
 from .setting import Setting
 
 __all__ = ["ClusterExplorer"]
@@ -31,7 +34,6 @@ _EXAMPLES: dict[str, Callable[[], GroupedFamilies]] = {
 }
 _OWN = "Your own"
 _ORDERS = ("true group", "found cluster")
-_LANGUAGES = ("en", "ja")
 _MOST_CLUSTERS_OFFERED = 20
 
 
@@ -40,8 +42,6 @@ class _Settings:
     view: ClusterView
     example: str = _OWN
     own: tuple[str, ClusterView] | None = None  # with its title; set aside while an example shows
-    language: str = "en"
-    note: str = ""
 
     @property
     def families(self) -> dict[Name, Family]:
@@ -57,7 +57,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
 
     Parameters
     ----------
-    families : dict or list of families, or a data set
+    families : dict or list of families, a data set, or a path or DataFrame for `read_families`
         By default, the State of the Union addresses. A data set brings its own groups.
     groups : dict, Series or list, optional
         Each family's true group.
@@ -72,17 +72,20 @@ class ClusterExplorer(SceneWidget[_Settings]):
     (('p', 'r'), {'jaccard': 0.5, 'meet': 1.0})
     """
 
+    _importer = Importer(
+        (io.read_families, io.read_groups), (*FAMILY_ROLES, "group"), (), families_outcome
+    )
+
     families = Setting()
     groups = Setting()
     grouping = Setting("view.grouping")
     n_clusters = Setting("view.n_clusters")
     by_cluster = Setting("view.by_cluster", bool)
     pair = Setting("view.pair")
-    language = Setting()
 
     def __init__(
         self,
-        families: Families | None = None,
+        families: "Families | Source | None" = None,
         groups: Any = None,
         n_clusters: int | None = None,
         **options: Any,
@@ -121,33 +124,38 @@ class ClusterExplorer(SceneWidget[_Settings]):
         most = min(len(view.study.families), _MOST_CLUSTERS_OFFERED)
         counts = {*range(1, most + 1), view.n_clusters, _usual_count(view.study, view.grouping)}
         offered = tuple(map(str, sorted(counts)))
+        names = tuple(map(str, view.study.families))
         own = settings.own[0] if settings.own else settings.example
         examples = tuple(dict.fromkeys([*_EXAMPLES, own]))
         return [
             *fields,
             Control("select", "n_clusters", "Clusters", str(view.n_clusters), offered),
             Control("select", "example", "Data", settings.example, examples),
-            Control("select", "language", "File's language", settings.language, _LANGUAGES),
-            upload_button()._replace(note=settings.note),
-            Control("hint", "hint", "Click a cell, or move a ring by dragging or the arrow keys."),
+            *upload_buttons(),
+            *(
+                Control("select", side, side, str(name), names)
+                for side, name in zip("FG", view.pair, strict=True)
+            ),
+            Control("hint", "hint", "Or click a cell, or drag a ring.", note=view.study.left_out),
         ]
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         view = settings.view
         match event.name:
-            case "upload":
-                return _from_upload(event.value, settings.language)
-            case "language":
-                check_choice(event.value, "language", _LANGUAGES)
-                return replace(settings, language=event.value)
+            case "loaded":
+                return _Settings(_opening(_study(*event.value)))
+            case "F" | "G":
+                name = next(one for one in view.study.families if str(one) == event.value)
+                pair = (name, view.pair[1]) if event.name == "F" else (view.pair[0], name)
+                view = replace(view, pair=pair)
             case "families":
                 names = named_families(event.value).keys()
                 groups = settings.groups if names == view.study.families.keys() else None
                 opening = _opening(_study(event.value, groups))
-                return _Settings(opening, _title(event.value), language=settings.language)
+                return _Settings(opening, _title(event.value))
             case "groups":
                 regrouped = _opening(_study(view.study.families, event.value))
-                return _Settings(replace(regrouped, pair=view.pair), language=settings.language)
+                return _Settings(replace(regrouped, pair=view.pair))
             case "pair":
                 view = replace(view, pair=_checked_pair(view.study, event.value))
             case "by_cluster":
@@ -157,7 +165,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
                 chosen = (
                     own[1] if own and event.value == own[0] else _opening(_example(event.value))
                 )
-                return _Settings(chosen, event.value, own, settings.language)
+                return _Settings(chosen, event.value, own)
             case "cell":
                 view = replace(view, pair=pair_at(view.arrangement(event.value), event.x, event.y))
             case "order":
@@ -176,14 +184,16 @@ def _example(title: str) -> Study:
     return _study(_EXAMPLES[title](), None)
 
 
-def _title(families: Families) -> str:
+def _title(families: object) -> str:
     """Name a data set by the start of its description."""
     described = families.description if isinstance(families, GroupedFamilies) else ""
     title = shorten(described.split(" (")[0], 40, placeholder="…")
     return title if title and title not in _EXAMPLES else _OWN
 
 
-def _study(families: Families, groups: Any) -> Study:
+def _study(families: Any, groups: Any = None) -> Study:
+    if is_source(families):
+        families, groups = _read(families, groups)
     given = {} if groups is None else {"given": groups}
     if isinstance(families, GroupedFamilies):
         given = given or {"fine": families.groups, "coarse": families.coarse_groups}
@@ -192,7 +202,22 @@ def _study(families: Families, groups: Any) -> Study:
         title: dict(zip(named, groups_of(one, list(named)), strict=True))
         for title, one in given.items()
     }
-    return Study(named, groupings)
+    if sum(bool(family.items) for family in named.values()) < 2:
+        return Study(named, groupings)
+    # Two families with no item have similarity 1, which would pass for a likeness.
+    kept = {name: family for name, family in named.items() if family.items}
+    groupings = {title: {name: one[name] for name in kept} for title, one in groupings.items()}
+    return Study(kept, groupings, left_out(named))
+
+
+def _read(source: Source, groups: Any) -> tuple[dict[Name, Family], Any]:
+    families = io.read_families(source)
+    try:
+        return families, io.read_groups(source) if groups is None else groups
+    except InputError as error:
+        if not error.remedies:
+            raise
+        return families, None
 
 
 def _usual_count(study: Study, grouping: str) -> int:
@@ -223,12 +248,3 @@ def _checked_pair(study: Study, pair: Pair) -> Pair:
         if name not in study.families:
             raise unknown_name(name, study.families, "family")
     return names[0], names[1]
-
-
-def _from_upload(file: Upload, language: str) -> _Settings:
-    families = file.read_with(io.read_families, language=language)
-    try:
-        groups, note = io.read_groups(file), ""
-    except InputError as error:
-        groups, note = None, f"Read without true groups: {error}"
-    return _Settings(_opening(_study(families, groups)), language=language, note=note)

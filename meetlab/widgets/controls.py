@@ -2,32 +2,59 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from io import BytesIO
-from typing import Any, Literal, NamedTuple, TypeVar
+from os import PathLike
+from typing import Any, Literal, NamedTuple, TypeGuard
 
-from meetlab.errors import InputError, Remedy
+from meetlab.common.names import Name
+from meetlab.io.files import Source
+from meetlab.io.table_writer import table_text
 
-__all__ = ["MAX_UPLOAD_BYTES", "Control", "Event", "Upload", "split_names", "upload_button"]
+__all__ = [
+    "MAX_UPLOAD_BYTES",
+    "Control",
+    "Event",
+    "Upload",
+    "download_button",
+    "is_source",
+    "split_names",
+    "upload_buttons",
+]
 
 # A Jupyter server closes the connection on a message above 10 MiB.
 MAX_UPLOAD_BYTES = 9_000_000
-Value = TypeVar("Value")
+_MOST_DOWNLOADED_CELLS = 200_000
 
 
 class Control(NamedTuple):
     """A field. Changing it sends an event called `name`.
 
     A "text" field reports as one types, and a "search" field on Enter. `options` are the choices
-    of a "select", the suggestions of a "search" or the file endings of an "upload".
+    of a "select", the suggestions of a "search", the file endings of an "upload" or the name under
+    which a "download" saves its value. The last four kinds are the import panel's.
     """
 
-    kind: Literal["text", "search", "select", "switch", "button", "upload", "hint"]
+    kind: Literal[
+        "text",
+        "search",
+        "select",
+        "switch",
+        "button",
+        "upload",
+        "hint",
+        "download",
+        "area",
+        "table",
+        "status",
+        "code",
+    ]
     name: str
     label: str
     value: Any = ""
     options: tuple[str, ...] = ()
     note: str = ""
+    error: str = ""
 
 
 class Event(NamedTuple):
@@ -46,20 +73,6 @@ class Upload(BytesIO):
         super().__init__(content)
         self.name = name
 
-    def read_with(self, reader: Callable[..., Value], **options: Any) -> Value:
-        """Return what one of the readers makes of the file, which stays open for another.
-
-        `options` are the reader's arguments that the widget has a control for.
-        """
-        try:
-            return reader(Upload(self.name, self.getvalue()), **options)
-        except InputError as error:
-            needed = {remedy.argument for remedy in error.remedies if isinstance(remedy, Remedy)}
-            if not needed or needed & options.keys():
-                raise
-            how = f"To give an option, read the file in a cell with meetlab.{reader.__name__}."
-            raise InputError(f"{error}. {how}") from None
-
 
 def split_names(text: str) -> list[str]:
     """Read names typed with commas between them; one that holds a comma stands in quotes."""
@@ -69,7 +82,25 @@ def split_names(text: str) -> list[str]:
     return [name.strip() for name in names if name.strip()]
 
 
-def upload_button(*endings: str) -> Control:
-    """Return the control whose "upload" event carries an `Upload`, a table or one of `endings`."""
-    accepted = (*endings, ".csv", ".tsv", ".txt", ".xlsx", ".gz")
-    return Control("upload", "upload", "Load a file…", MAX_UPLOAD_BYTES, accepted)
+def upload_buttons(*endings: str) -> list[Control]:
+    """Return the controls that open the import panel, for a table or a file with `endings`."""
+    accepted = (*endings, ".csv", ".tsv", ".txt", ".xlsx", ".arff", ".gz")
+    upload = Control("upload", "upload", "Load a file…", MAX_UPLOAD_BYTES, accepted)
+    return [upload, Control("button", "paste", "Paste…")]
+
+
+def download_button(
+    name: str, rows: Sequence[Name], columns: Sequence[Name], cells: Callable[[], Any]
+) -> list[Control]:
+    """Return a button that saves a cross table, unless that is too large to have been edited."""
+    if len(rows) * len(columns) > _MOST_DOWNLOADED_CELLS:
+        return []
+    body = ([str(row), *values] for row, values in zip(rows, cells(), strict=True))
+    # The text is in the page, so the button works even when the kernel has gone.
+    text = table_text([["" if columns else "object", *map(str, columns)], *body])
+    return [Control("download", "download", "Download", text, (name,))]
+
+
+def is_source(value: object) -> TypeGuard[Source]:
+    """Say whether a widget's first argument is for a reader: a path or a DataFrame."""
+    return isinstance(value, str | PathLike) or hasattr(value, "itertuples")

@@ -1,13 +1,15 @@
 """The widget for crossing minimization."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from meetlab import io
-from meetlab.common.names import Name
-from meetlab.errors import LimitError, check_choice
+from meetlab.common.names import Name, plural
+from meetlab.errors import InputError, LimitError, check_choice
+from meetlab.io.files import Source
+from meetlab.io.graphs import FORMATS
 from meetlab.labels import METHODS, Drawing, LabelGraph, OrderingStep
 from meetlab.labels.drawing import Start, start_step
 from meetlab.labels.graph import Side
@@ -17,8 +19,9 @@ from meetlab.scenes.crossing.run import Run, is_small
 from meetlab.scenes.crossing.words import SIDES
 from meetlab.scenes.scene import Scene
 
+from ._importing.draft import Importer, counted
 from .base import SceneWidget
-from .controls import Control, Event, upload_button
+from .controls import Control, Event, download_button, is_source, upload_buttons
 from .setting import Setting
 
 __all__ = ["CrossingExplorer"]
@@ -63,12 +66,19 @@ class _Settings:
         return replace(self, play=play, game=game)
 
 
+def _outcome(graph: LabelGraph) -> str:
+    if not graph.matrix.nnz:
+        raise InputError("no object has a label")
+    sides = counted(graph.objects, "object", 3), counted(graph.labels, "label", 6)
+    return f"{', '.join(sides)} and {plural(graph.matrix.nnz, 'edge')}."
+
+
 class CrossingExplorer(SceneWidget[_Settings]):
     """Step through a method that untangles a label graph, or try to beat it.
 
     Parameters
     ----------
-    graph : LabelGraph
+    graph : LabelGraph, or a path or DataFrame for `read_label_graph`
         By default, seven films and their genres. A large graph shows as its matrix.
     method, start, fixed
         As in `minimize_crossings`.
@@ -88,6 +98,10 @@ class CrossingExplorer(SceneWidget[_Settings]):
     ('Psycho', 'Alien', 'Solaris')
     """
 
+    _importer = Importer(
+        (io.read_label_graph,), ("name", "labels", "weight", "year"), FORMATS[:-1], _outcome
+    )
+
     graph = Setting("run.start.graph")
     method = Setting("run.method")
     start = Setting()
@@ -98,7 +112,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
 
     def __init__(
         self,
-        graph: LabelGraph | None = None,
+        graph: "LabelGraph | Source | None" = None,
         method: str = "barycenter",
         *,
         start: Start = None,
@@ -111,7 +125,8 @@ class CrossingExplorer(SceneWidget[_Settings]):
     ) -> None:
         # While the student plays, the method is not run, and so not checked.
         check_choice(method, "method", METHODS)
-        first = start_step(_EXAMPLE if graph is None else graph, start)
+        graph = io.read_label_graph(graph) if is_source(graph) else graph
+        first = start_step(_EXAMPLE if graph is None else cast(LabelGraph, graph), start)
         settings = _Settings(Run(first, method, fixed), fiedler).playing(play)
         super().__init__(settings, step, predict, **options)
 
@@ -132,7 +147,10 @@ class CrossingExplorer(SceneWidget[_Settings]):
             *([play] if is_small(settings.run.start.graph) else []),
             *([] if settings.play else [fiedler]),
             Control("button", "reshuffle", "Reshuffle"),
-            upload_button(".gr", ".cxt", ".ctx"),
+            *upload_buttons(".gr", ".cxt", ".ctx", ".cex"),
+            *_download(
+                settings.game.drawing if settings.play and settings.game else settings.run.start
+            ),
             # Last, so that no other control moves when they come and go.
             *([undo] if settings.unshuffled else []),
             *([prove] if is_in_doubt else []),
@@ -166,10 +184,8 @@ class CrossingExplorer(SceneWidget[_Settings]):
                 run = replace(run, start=old.run.start)
                 restored = replace(settings, run=run, game=old.game, unshuffled=old.unshuffled)
                 return restored.playing(settings.play)
-            case "upload":
-                return self._react(
-                    settings, Event("graph", event.value.read_with(io.read_label_graph))
-                )
+            case "loaded":
+                return self._react(settings, Event("graph", *event.value))
             case "graph":
                 run = replace(run, start=start_step(event.value, None))
                 return _Settings(run, settings.fiedler).playing(
@@ -182,6 +198,16 @@ class CrossingExplorer(SceneWidget[_Settings]):
                 run = replace(run, fixed=event.value)
                 return replace(settings, run=run, game=None, unshuffled=None).playing(settings.play)
         return replace(settings, **{event.name: event.value})
+
+
+def _download(step: OrderingStep) -> list[Control]:
+    """Return the button that saves the graph, in the order of a drawing."""
+
+    def weights() -> Any:
+        table = step.graph.matrix[step.object_order][:, step.label_order].toarray()
+        return [[f"{weight:.15g}" for weight in row] for row in table.tolist()]
+
+    return download_button("graph.csv", step.objects, step.labels, weights)
 
 
 def _shuffled(step: OrderingStep, fixed: Side | None, seed: int) -> OrderingStep:

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from meetlab import io
 from meetlab.common.names import Name, as_names
 from meetlab.errors import InputError
 from meetlab.fca import Context, far_first_order
+from meetlab.io.contexts import FORMATS
+from meetlab.io.files import Source
 from meetlab.scenes.fcfind.recording import fcfind_scene
 from meetlab.scenes.fcfind.tree import MOST_OBJECTS_FOR_ALL_SUBSETS
 from meetlab.scenes.scene import Scene
 
+from ._importing.draft import Importer, counted
 from .base import SceneWidget
-from .controls import Control, Event, upload_button
+from .controls import Control, Event, download_button, is_source, upload_buttons
 from .setting import Setting
 
 __all__ = ["FCFindStepper"]
@@ -34,12 +39,19 @@ class _Settings:
         return len(self.context.objects) <= MOST_OBJECTS_FOR_ALL_SUBSETS
 
 
+def _outcome(context: Context) -> str:
+    if not context.objects:
+        raise InputError("there is no row for any object")
+    objects = counted(context.objects, "object", 3)
+    return f"{objects} and {counted(context.attributes, 'attribute', 6)}."
+
+
 class FCFindStepper(SceneWidget[_Settings]):
     """Step through FCFIND as it grows the set-enumeration tree.
 
     Parameters
     ----------
-    context : Context
+    context : Context, or a path or DataFrame for `read_context`
         By default, four objects of which two are far.
     far : collection of objects
         By default, all.
@@ -58,6 +70,8 @@ class FCFindStepper(SceneWidget[_Settings]):
     'Figure 2 as printed loses 2 of the 5 concepts: Ext = {1, 2, 3, 4}, {1, 3, 4}.'
     """
 
+    _importer = Importer((io.read_context,), ("objects", "attributes"), FORMATS[:-1], _outcome)
+
     context = Setting()
     far = Setting()
     printed = Setting(convert=bool)
@@ -66,7 +80,7 @@ class FCFindStepper(SceneWidget[_Settings]):
 
     def __init__(
         self,
-        context: Context | None = None,
+        context: "Context | Source | None" = None,
         far: Iterable[Name] | None = None,
         *,
         printed: bool = False,
@@ -78,6 +92,7 @@ class FCFindStepper(SceneWidget[_Settings]):
     ) -> None:
         if context is None:
             context, far = _EXAMPLE, ["1", "2"] if far is None else far
+        context = cast(Context, io.read_context(context) if is_source(context) else context)
         settings = _Settings(context, _in_order(context, far), printed, all_subsets, lattice)
         super().__init__(settings, step, predict, **options)
 
@@ -88,12 +103,18 @@ class FCFindStepper(SceneWidget[_Settings]):
         )
 
     def _fields(self, settings: _Settings) -> list[Control]:
+        context = settings.context
+
+        def crosses() -> Any:
+            return np.where(context.to_matrix(), "X", "").tolist()
+
         subsets = Control("switch", "all_subsets", "All subsets", settings.all_subsets)
         return [
             *([subsets] if settings.is_small else []),
             Control("switch", "lattice", "Lattice", settings.lattice),
             Control("switch", "printed", "Figure 2 as printed", settings.printed),
-            upload_button(".cxt", ".ctx", ".dat"),
+            *upload_buttons(".cxt", ".ctx", ".cex", ".dat"),
+            *download_button("context.csv", context.objects, context.attributes, crosses),
             Control("hint", "hint", "Click a cell or a far/near mark to edit."),
         ]
 
@@ -111,10 +132,8 @@ class FCFindStepper(SceneWidget[_Settings]):
                 return replace(settings, context=event.value, far=far)
             case "cell":
                 return replace(settings, context=_toggled(settings.context, *event.value))
-            case "upload":
-                context = event.value.read_with(io.read_context)
-                if not context.objects:
-                    raise InputError(f"{event.value.name} has no row for any object")
+            case "loaded":
+                [context] = event.value
                 return replace(settings, context=context, far=context.objects)
         return replace(settings, **{event.name: event.value})
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 from meetlab import io
 from meetlab.common.names import plural
-from meetlab.errors import InputError
 from meetlab.families import Family, FamilyLike
+from meetlab.io.files import Source
 from meetlab.scenes.meet.recording import meet_scene
 from meetlab.scenes.scene import Scene
 
+from ._importing.draft import Importer
+from ._importing.families import FAMILY_ROLES, families_outcome
 from .base import SceneWidget
-from .controls import Control, Event, upload_button
+from .controls import Control, Event, is_source, upload_buttons
 from .setting import Setting
 
 __all__ = ["MeetExplorer"]
@@ -52,7 +54,7 @@ class MeetExplorer(SceneWidget[_Settings]):
     Parameters
     ----------
     F, G : Family, or anything that Family takes
-        By default, the paper's first example.
+        By default, the paper's first example. A path or DataFrame alone goes to `read_families`.
     step, predict
         The opening step, and whether to ask before each step is revealed.
 
@@ -62,13 +64,15 @@ class MeetExplorer(SceneWidget[_Settings]):
     'abc ∩ ab = ab, which is new, so it joins F ⊓ G and ‖·‖ grows to 2.'
     """
 
+    _importer = Importer((io.read_families,), FAMILY_ROLES, (), families_outcome)
+
     F = Setting(convert=Family)
     G = Setting(convert=Family)
     words = Setting(convert=bool)
 
     def __init__(
         self,
-        F: FamilyLike | None = None,
+        F: "FamilyLike | Source | None" = None,
         G: FamilyLike | None = None,
         *,
         step: int = 0,
@@ -77,9 +81,13 @@ class MeetExplorer(SceneWidget[_Settings]):
     ) -> None:
         if F is None and G is None:
             F, G = next(iter(_PAPER_EXAMPLES.values()))
-        if F is None or G is None:
-            raise TypeError("give both families, as in MeetExplorer(F, G), or neither")
-        super().__init__(_given(Family(F), Family(G)), step, predict, **options)
+        if G is None and is_source(F) and not (isinstance(F, str) and "{" in F):
+            settings = _from_file(io.read_families(F))
+        elif F is None or G is None:
+            raise TypeError("give both families, as in MeetExplorer(F, G), or a file, or nothing")
+        else:
+            settings = _given(Family(cast(FamilyLike, F)), Family(G))
+        super().__init__(settings, step, predict, **options)
 
     def _record(self, settings: _Settings) -> Scene:
         return meet_scene(settings.F, settings.G)
@@ -97,7 +105,7 @@ class MeetExplorer(SceneWidget[_Settings]):
             fields.append(Control("switch", "words", "Items are words", settings.words))
         example = next((name for name, pair in _PAPER_EXAMPLES.items() if pair == families), _OWN)
         examples = Control("select", "example", "Example", example, (*_PAPER_EXAMPLES, _OWN))
-        return [*fields, *owners, examples, upload_button()]
+        return [*fields, *owners, examples, *upload_buttons()]
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         match event.name:
@@ -105,12 +113,8 @@ class MeetExplorer(SceneWidget[_Settings]):
                 return _given(**{"F": settings.F, "G": settings.G, event.name: event.value})
             case "example":
                 return settings if event.value == _OWN else _Settings(*_PAPER_EXAMPLES[event.value])
-            case "upload":
-                families = event.value.read_with(io.read_families)
-                uploaded = {str(owner): one for owner, one in families.items()}
-                if len(uploaded) < 2:
-                    raise InputError(f"{event.value.name} must hold at least two owners' families")
-                return _from_upload(uploaded, *list(uploaded)[:2])
+            case "loaded":
+                return _from_file(*event.value)
             case "owner F":
                 return _from_upload(settings.uploaded, event.value, settings.owners[1])
             case "owner G":
@@ -129,6 +133,12 @@ class MeetExplorer(SceneWidget[_Settings]):
 
 def _given(F: Family, G: Family) -> _Settings:
     return _Settings(F, G, words=(F | G).mode == "words")
+
+
+def _from_file(families: Mapping[Any, Family]) -> _Settings:
+    families_outcome(families)
+    uploaded = {str(owner): one for owner, one in families.items() if one.items}
+    return _from_upload(uploaded, *list(uploaded)[:2])
 
 
 def _from_upload(uploaded: Mapping[str, Family], first: str, second: str) -> _Settings:

@@ -7,19 +7,22 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from meetlab import datasets, io
 from meetlab.common.names import Name, as_names
 from meetlab.errors import InputError, as_count
+from meetlab.io.files import Source, format_suffix
 from meetlab.scenes.scene import Scene
 from meetlab.scenes.surprise.axes import Axes
 from meetlab.scenes.surprise.plot import delta_l_at, delta_m_at
 from meetlab.scenes.surprise.recording import surprise_scene
 from meetlab.surprise import Collection, Group, SearchResult, SurpriseSearch
 
+from ._importing.draft import Importer, counted
 from .base import SceneWidget
-from .controls import Control, Event, split_names, upload_button
+from .controls import Control, Event, is_source, split_names, upload_buttons
 from .fcfind_stepper import FCFindStepper
 from .setting import Setting
 
@@ -44,12 +47,20 @@ class _Settings:
         return self.result[self.index] if self.result else None
 
 
+def _outcome(collection: Collection) -> str:
+    labels = list(dict.fromkeys(label for row in collection.labels for label in row))
+    texts = counted(collection.names, "text", 3)
+    bare = sum(not row for row in collection.labels)
+    unlabelled = f" {bare:,} without a label cannot surprise." if bare else ""
+    return f"{texts} with {counted(labels, 'label', 6)}.{unlabelled}"
+
+
 class SurpriseExplorer(SceneWidget[_Settings]):
     """Plot the objects around a query, move δ_M and δ_L, and read the concepts that surprise.
 
     Parameters
     ----------
-    search : fitted SurpriseSearch, or Collection
+    search : fitted SurpriseSearch, Collection, or a path or DataFrame for `read_collection`
         By default, the bundled films.
     query
         Anything that `SurpriseSearch.search` takes. By default, an object with a surprise.
@@ -66,6 +77,8 @@ class SurpriseExplorer(SceneWidget[_Settings]):
     ('Horror', 'Science Fiction')
     """
 
+    _importer = Importer((io.read_collection,), ("name", "text", "labels", "year"), (), _outcome)
+
     search = Setting()
     query = Setting()
     labels = Setting(
@@ -78,7 +91,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     def __init__(
         self,
-        search: SurpriseSearch | Collection | None = None,
+        search: "SurpriseSearch | Collection | Source | None" = None,
         query: Any = None,
         *,
         labels: Iterable[Name] | None = None,
@@ -101,7 +114,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
     def _fields(self, settings: _Settings) -> list[Control]:
         search, where = settings.search, settings.axes.where
         names = tuple(map(str, search.names_[:MAX_SUGGESTIONS]))
-        takes = "A name" if search.collection_ is None else "A title, or a story in lower case"
+        takes = "A name" if search.collection_ is None else "A title, or a story"
         typed = "" if where.row is None and search.collection_ is None else where.query
         known = ", ".join(map(_quoted, where.known))
         shut = Control("button", "shut", "Close FCFIND", note="There, far means surprising.")
@@ -111,7 +124,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
             Control("button", "reset", "Reset δ"),
             Control("button", "open", "Open in FCFIND"),
             *([shut] if self.stepper else []),
-            upload_button(),
+            *upload_buttons(),
             Control(
                 "hint", "hint", "Drag a δ handle, or use the arrow keys on it. Click a concept."
             ),
@@ -124,9 +137,9 @@ class SurpriseExplorer(SceneWidget[_Settings]):
             case "query":
                 if isinstance(event.value, str) and not event.value.strip():
                     raise InputError("type a query, or choose one of the suggestions")
-                return _asked(search, event.value)
-            case "upload":
-                return _asked(_fitted(event.value.read_with(io.read_collection)), None)
+                return _typed(search, event.value)
+            case "loaded":
+                return _asked(_fitted(*event.value), None)
             case "search":
                 return _asked(_fitted(event.value), None)
             case "reset":
@@ -135,7 +148,9 @@ class SurpriseExplorer(SceneWidget[_Settings]):
                 return _asked(search, query, event.value or None)
             case "labels":
                 spelt = {str(label): label for own in axes.where.labels for label in own}
-                labels = [spelt.get(name, name) for name in split_names(event.value)]
+                spelt = {name.casefold(): label for name, label in spelt.items()} | spelt
+                typed = split_names(event.value)
+                labels = [spelt.get(name, spelt.get(name.casefold(), name)) for name in typed]
                 return _asked(search, query, labels or None)
             case "chosen":
                 return replace(settings, index=_position(result, event.value))
@@ -162,7 +177,10 @@ def _films() -> SurpriseSearch:
     return SurpriseSearch.from_collection(datasets.load_films())
 
 
-def _fitted(search: SurpriseSearch | Collection) -> SurpriseSearch:
+def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
+    # A string with no suffix is more likely a query in the wrong place.
+    if is_source(search) and not (isinstance(search, str) and not format_suffix(search)):
+        search = io.read_collection(search)
     if isinstance(search, Collection):
         return SurpriseSearch.from_collection(search)
     if not isinstance(search, SurpriseSearch):
@@ -201,6 +219,17 @@ def _asked(
     result = search.search(where, delta_m=delta_m, delta_l=delta_l)
     axes = Axes.around(where, search.embedding_.shape[1], result.delta_m)
     return _Settings(search, query, axes, result)
+
+
+def _typed(search: SurpriseSearch, query: Any) -> _Settings:
+    """Ask for a query. Capitalized words that are no title, but are all known, are free text."""
+    try:
+        return _asked(search, query)
+    except InputError:
+        words = query.lower().split() if isinstance(query, str) and search.collection_ else []
+        if not words or not np.diff(search.vectorize(words).indptr).all():
+            raise
+        return _asked(search, search.locate(text=query.lower()))
 
 
 def _quoted(label: Name) -> str:

@@ -203,6 +203,10 @@ class Player:
     def field(self, label):
         return self.root.get_by_label(label, exact=True)
 
+    def load(self, path):
+        self.root.locator("[type=file]").set_input_files(path)
+        self.press("Use this data")
+
     def scrub(self, step):
         self.root.get_by_role("slider", name="Step").fill(str(step))
 

@@ -45,7 +45,7 @@ def test_an_upload_with_odd_names(notebook, tmp_path):
     path = tmp_path / "odd.csv"
     path.write_text("\n".join(["owner,group,set,item", *rows]), "utf-8")
     player = notebook.show(SMALL)
-    player.root.locator("input[type=file]").set_input_files(path)
+    player.load(path)
     expect(player.caption).to_contain_text("</script><b> and $x^$ have")
     assert "$x^$, </script><b>, a&b, 京都の寺" in player.texts()
     notebook.python(f"w.pair = {ODD[4].strip()!r}, 'a&b'")

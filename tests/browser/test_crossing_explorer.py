@@ -43,7 +43,7 @@ def test_stepping_and_editing(notebook, tmp_path):
     expect(player.stage).not_to_contain_text("Before: 26 crossings")
 
     (tmp_path / "pets.csv").write_text("name,labels\ncat,fur|tail\nfrog,wet\nseal,wet|fur\n")
-    player.root.locator("input[type=file]").set_input_files(tmp_path / "pets.csv")
+    player.load(tmp_path / "pets.csv")
     expect(player.stage).to_contain_text("After: 0 crossings")
     assert notebook.python("print(w.graph.objects)") == "('cat', 'frog', 'seal')"
 

@@ -83,6 +83,6 @@ def test_a_large_tree_follows_zooms_and_collapses(notebook):
 def test_upload(notebook, tmp_path):
     player = notebook.show("ml.FCFindStepper(step=-1)")
     (tmp_path / "pets.cxt").write_text("B\n\n2\n2\n\ncat\nfish\nfur\nfins\nx.\n.X\n")
-    player.root.locator("[type=file]").set_input_files(tmp_path / "pets.cxt")
+    player.load(tmp_path / "pets.cxt")
     expect(player.button("fish has fins")).to_be_visible()
     expect(player.caption).to_contain_text("found 3 concepts")

@@ -47,11 +47,11 @@ def test_presets_fill_the_fields(notebook):
 
 def test_upload(notebook, tmp_path):
     player = notebook.show("ml.MeetExplorer(step=-1)")
-    (tmp_path / "bad.csv").write_text("just,two\n1,2\n")
+    (tmp_path / "bad.csv").write_text("just,two\n")
     player.root.locator("[type=file]").set_input_files(tmp_path / "bad.csv")
-    expect(player.root.locator('[data-name="upload"] .ml-error')).to_contain_text("bad.csv")
+    expect(player.root.locator('[data-name="import outcome"] .ml-error')).to_contain_text("bad.csv")
     (tmp_path / "shop.csv").write_text("owner,set,item\nA,1,tea\nA,1,jam\nB,1,tea\nC,1,rye\n")
-    player.root.locator("[type=file]").set_input_files(tmp_path / "shop.csv")
+    player.load(tmp_path / "shop.csv")
     expect(player.caption).to_contain_text("S = 1/3")
     player.field("G from").select_option("C")
     expect(player.caption).to_contain_text("S = 0")

@@ -82,7 +82,7 @@ def test_an_upload_with_odd_names(notebook, tmp_path):
     path = tmp_path / "odd.csv"
     path.write_text("\n".join(["title,genres,plot", *rows]), "utf-8")
     player = notebook.show("ml.SurpriseExplorer()")
-    player.root.locator("input[type=file]").set_input_files(path)
+    player.load(path)
     expect(player.field("Query")).to_have_value(ODD[0])
     assert set(ODD[:4]) <= set(player.texts())
     assert player.label_faults() == []

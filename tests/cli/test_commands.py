@@ -136,7 +136,7 @@ def test_export(run, monkeypatch):
     [
         ("", 2, "usage: meetlab"),
         ("concepts nothing.cxt", 1, "meetlab concepts: nothing.cxt: No such file"),
-        ("concepts f.csv", 1, "with --scale items, or --scale-all"),
+        ("concepts f.csv", 1, "with --scale items=nominal"),
         ("concepts k.csv --limit 3", 1, "--min-extent"),
         ("concepts k.csv --limit -3", 2, "expected a whole number"),
         ("concepts k.csv -o out.docx", 2, "cannot write 'out.docx'"),
@@ -148,8 +148,8 @@ def test_export(run, monkeypatch):
         ("crossings f.csv", 1, "name it with --name"),
         ("similarity f.csv --clusters 9 -o out.csv", 1, ": --clusters must be"),
         ("similarity f.csv --max-share 7", 1, ": --max-share must be"),
-        ("search empty.csv Alien", 1, "is empty"),
-        ("similarity empty.csv", 1, "has no rows"),
+        ("search empty.csv Alien", 1, "are no rows"),
+        ("similarity empty.csv", 1, "are no rows"),
         ("search g.csv Alien", 1, "name it with --text"),
     ],
 )

@@ -67,7 +67,7 @@ def test_lists_as_pandas_saves_them(cell, labels):
 def test_x_and_y_together_are_names_not_marks():
     text = "a,x\nb,x\na,y\n"
     assert labels_in(text) == {"a": ("x", "y"), "b": ("x",)}
-    assert ml.read_context(BytesIO(text.encode())) == ml.Context(labels_in(text))
+    assert ml.read_context(BytesIO(text.encode()), format="pairs") == ml.Context(labels_in(text))
 
 
 @pytest.mark.parametrize(

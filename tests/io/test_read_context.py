@@ -100,15 +100,15 @@ def test_other_layouts(upload, text):
 
 
 def test_a_table_without_names_keeps_its_first_attribute(upload):
-    context = read_context(upload("k.csv", "a,b\n1,0\n0,1\n"))
-    assert context == Context({"1": ["a"], "2": ["b"]})
+    context = read_context(upload("k.csv", "a,b\n1,0\n0,1\n0,0\n"))
+    assert context == Context({"1": ["a"], "2": ["b"], "3": []})
 
 
 def test_pairs_under_an_unusual_header_need_a_word(upload):
     text = "woman,event\nAnn,tea\nAnn,ball\n"
-    with pytest.raises(InputError, match="format='pairs'"):
+    with pytest.raises(InputError, match="attributes='event'"):
         read_context(upload("k.csv", text))
-    with pytest.raises(InputError, match="header=True, or header=False"):
+    with pytest.raises(InputError, match="header=True, header=False"):
         read_context(upload("k.csv", text), format="pairs")
     assert read_context(upload("k.csv", text), header=True) == Context({"Ann": ["tea", "ball"]})
     assert read_context(upload("k.csv", text), header=False).objects == ("woman", "Ann")
@@ -147,7 +147,10 @@ def test_nominal_scaling_equals_get_dummies(upload):
 
 
 def test_scaling_a_table_without_names(upload):
-    context = read_context(upload("k.csv", "class,cap\ne,b\np,b\ne,c\np,c\n"), scale=True)
+    text = "class,cap\ne,b\np,b\ne,c\np,c\n"
+    with pytest.raises(InputError, match="objects=False to number the rows"):
+        read_context(upload("k.csv", text), scale=True)
+    context = read_context(upload("k.csv", text), scale=True, objects=False)
     assert context.objects == ("1", "2", "3", "4")
     assert context.intent(["2"]) == {"class=p", "cap=b"}
 
@@ -155,12 +158,12 @@ def test_scaling_a_table_without_names(upload):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (",a,b\n\nx,X\n", "k.csv, line 3: the row has 2 cells, but the header on line 1 has 3"),
+        (",a,b\n\nx,X\n", "k.csv, line 3: the row has 2 cells, but line 1 has 3"),
         (",a,b\np,X,\nq,X,,X\n", "line 3: the row has 4 cells"),
         (",a,b\np,X,\nq,?,X\n", "line 3: '\\?' in column 'a' is not a mark"),
         (",a,b\np,X,\n,X,X\n", "line 3: the object's name is missing"),
         (",a,,b\np,X,X,X\n", "column 3 has no name"),
-        ("p,1,0\nq,0,1\n", "line 1: the first row holds marks"),
+        ("p,1,0\nq,0,1\n", "line 1: the first row looks like the others"),
         (",a,b\np,✓,x\nq,,✓\n", "a cross could mean yes or no"),
     ],
 )
@@ -194,5 +197,5 @@ def test_fimi(upload):
 
 
 def test_unknown_format(upload):
-    with pytest.raises(InputError, match="format must be 'burmeister'"):
+    with pytest.raises(InputError, match="format must be 'table'"):
         read_context(upload("k.cxt", CXT), format="cxt")

@@ -33,14 +33,14 @@ def test_commas_in_a_long_table_and_empty_sets(upload):
     assert read_families(upload("f.csv", text)) == {"A": Family([{"tea, green", "jam"}, set()])}
 
 
-def test_posts_are_sets_and_a_lone_document_is_split(upload):
+def test_a_set_is_a_sentence_or_else_a_post(upload):
     lone = "author,text\nAnn,Cats nap. Dogs run.\nBo,Mice hide.\n"
     split, whole = [{"cats", "nap"}, {"dogs", "run"}], [{"cats", "nap", "dogs", "run"}]
     for text, sentences, expected in [
         (lone, None, split),
         (lone, False, whole),
-        (lone + "Bo,Rain.\n", None, whole),
-        (lone + "Bo,Rain.\n", True, split),
+        (lone + "Bo,Rain.\n", None, split),
+        (lone + "Bo,Rain.\n", False, whole),
     ]:
         assert read_families(upload("f.csv", text), sentences=sentences)["Ann"] == Family(expected)
 
@@ -58,7 +58,7 @@ def test_tokenizer_and_common_items(upload):
         ("owner,set,item\nA,1,x\nA,,y\n", "line 3: the set is missing"),
         ("owner,item\nA,x\nA,y\n", r"\(found 'owner', 'item'\); name it with set="),
         ('owner,visit,item\nA,1,"tea, green"\n', "which column holds the sets' names"),
-        ("customer,invoice,description\nA,1,x\n", "whether 'description' holds texts or items"),
+        ("customer,invoice,description\nA,1,x\n", "item='description', or text='description'"),
     ],
 )
 def test_errors(upload, text, message):

@@ -41,6 +41,7 @@ LAYOUTS = {
     "title": [["Films"], *ROWS],
     "padded titles": [["Films, new; old", "", ""], ["2024", "", ""], [], *ROWS],
     "title in two cells": [["Films", "2024"], [], *ROWS],
+    "title as wide as the table": [["Films", "spring", "2024"], [], *ROWS],
     "margins": [["", *row, ""] for row in [["Films", "", ""], *ROWS]],
     "column order": [row[::-1] for row in ROWS],
     **{

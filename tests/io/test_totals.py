@@ -14,31 +14,26 @@ WEIGHTS = "name;a;b\nu;0,5;2\nv;1;\n"
     ("read", "text", "totals"),
     [
         (ml.read_context, CROSSES, "Total,2,0"),
-        (ml.read_context, BITS, "TOTAL,1,0"),
-        (ml.read_label_graph, BITS, "合計,1,"),
+        (ml.read_label_graph, BITS, "合計,2,"),
         (ml.read_label_graph, WEIGHTS, "Grand Total;1,5;2"),
         (ml.read_label_graph, "title,genres\nu,a|b\nv,a\n", "Total,2"),
         (ml.read_collection, "title,plot,genres,gross\nu,Cats,a,3\nv,Dogs,b,4\n", "Total,,,7"),
     ],
 )
-def test_a_row_of_totals_is_left_out(read, text, totals, upload):
-    assert read(upload("t.csv", text + totals)) == read(upload("t.csv", text))
+def test_a_row_of_totals_is_refused(read, text, totals, upload):
+    with pytest.raises(ml.InputError, match="line 4: this looks like a row of totals"):
+        read(upload("t.csv", text + totals))
 
 
 def test_the_margins_of_a_data_frame_are_no_data():
     pairs = pd.Series(["u", "u", "v"]), pd.Series(["a", "b", "a"])
     table = pd.crosstab(*pairs, margins=True, margins_name="Total").rename_axis(None)
     with pytest.raises(ml.InputError, match="'Total' looks like totals"):
-        ml.read_label_graph(table)
-    assert ml.read_label_graph(table.drop(columns="Total")).objects == ("u", "v")
+        ml.read_label_graph(table.drop(index="Total"))
+    assert ml.read_label_graph(table.iloc[:-1, :-1]).objects == ("u", "v")
 
 
-def test_totals_that_do_not_add_up_are_refused(upload):
-    with pytest.raises(ml.InputError, match="line 4: this looks like a row of totals"):
-        ml.read_context(upload("t.csv", BITS + "Total,0,1"))
-
-
-@pytest.mark.parametrize("row", ["Total,X,", "Total,,", "Total,1,0\nw,0,1"])
+@pytest.mark.parametrize("row", ["Total,X,", "Total,,", "Total,1,1", "Total,1,0\nw,0,1"])
 def test_an_object_may_be_called_total(row, upload):
     assert "Total" in ml.read_context(upload("t.csv", CROSSES + row)).objects
 

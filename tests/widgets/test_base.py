@@ -14,7 +14,7 @@ import meetlab as ml
 from meetlab.plots.scene_figure import scene_figure
 from meetlab.scenes.marks import image
 from meetlab.scenes.scene import Scene
-from meetlab.widgets.controls import Event, Upload
+from meetlab.widgets.controls import Event
 
 NAMES = ["</script><b>", "$x^$", "a&b", "東京タワー"]
 
@@ -88,9 +88,3 @@ def test_closing_or_failing_leaves_no_widget_registered():
 def test_importing_meetlab_loads_nothing_heavy():
     code = "import sys, meetlab; print({'numpy', 'matplotlib', 'IPython'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
-def test_an_upload_that_needs_an_option_says_where_to_give_it():
-    widget = ml.MeetExplorer()
-    widget._handle(Event("upload", Upload("table.csv", b"p,q\n1,2\n")))
-    assert widget._errors["upload"]["error"].endswith("in a cell with meetlab.read_families.")

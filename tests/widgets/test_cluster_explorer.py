@@ -11,11 +11,10 @@ from meetlab.errors import InputError, LimitError
 from meetlab.families._bulk import limits
 from meetlab.scenes.cluster import study as cluster_study
 from meetlab.scenes.cluster.heat_map import SIDE, TOP
-from meetlab.widgets.controls import Event, Upload
+from meetlab.widgets.controls import Event
 
 FAMILIES = {"p": "{ab, cd}", "q": "{ac, bd}", "r": "{ab, cd, e}", "s": "{ac, bd, e}"}
 GROUPS = ["x", "y", "x", "y"]
-ROWS = "customer,group,basket,item\nA,x,1,a\nA,x,1,b\nB,y,1,a\nC,x,1,a\nC,x,1,b\nC,x,2,c\n"
 
 
 def marks(w):
@@ -191,33 +190,12 @@ def test_bad_input_is_refused():
         ml.ClusterExplorer(["{a}"] * (cluster_study.MAX_FAMILIES + 1))
 
 
-def test_uploads_with_and_without_groups():
-    w = ml.ClusterExplorer(FAMILIES)
-    w._handle(Event("upload", Upload("shop.csv", ROWS.encode())))
-    assert texts(w, "meet labels") == ["x", "y"]
-    w._handle(Event("upload", Upload("shop.csv", (ROWS + "C,y,3,d\n").encode())))
-    assert "'C' is in 'x' and in 'y'" in control(w, "upload")["note"]
-    assert w.accuracy["meet"] is None
-    w._handle(Event("upload", Upload("bad.csv", b"a,b\n1,2\n")))
-    assert "bad.csv" in control(w, "upload")["error"]
-    assert list(w.similarities["meet"]) == ["A", "B", "C"]
-
-
 def test_own_data_comes_back_after_an_example():
     w = ml.ClusterExplorer(FAMILIES)
     w.pair = "q", "s"
     w._handle(Event("example", "Synthetic"))
     w._handle(Event("example", "Your own"))
     assert w.pair == ("q", "s")
-
-
-def test_japanese_upload():
-    pytest.importorskip("fugashi")
-    w = ml.ClusterExplorer(FAMILIES)
-    w._handle(Event("language", "ja"))
-    rows = "author,text\nA,京都の寺を見た。\nB,京都の寺と庭が好きだ。\n"
-    w._handle(Event("upload", Upload("posts.csv", rows.encode())))
-    assert "京都, 寺" in texts(w, "Largest sets")
 
 
 def test_a_long_group_name_wraps_beside_its_block():

@@ -209,6 +209,7 @@ def test_a_refused_upload_or_method_keeps_the_picture():
     widget = ml.CrossingExplorer(play=True)
     rows = "".join(f"{name},{label}\n" for name, label in make_label_graph(300).edges)
     widget._handle(Event("upload", Upload("g.csv", f"object,label\n{rows}".encode())))
+    widget._handle(Event("import apply"))
     assert len(widget.graph.objects) == 300
     assert "matrix" in shown(widget)
     script = widget._script

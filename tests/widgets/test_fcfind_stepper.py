@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 import meetlab as ml
 from meetlab.scenes.fcfind.recording import fcfind_scene
 from meetlab.scenes.scene import MAX_STEPS
-from meetlab.widgets.controls import Event, Upload
 
 tables = st.lists(st.frozensets(st.sampled_from("abcd")), max_size=5).map(
     lambda rows: {str(n): row for n, row in enumerate(rows, 1)}
@@ -126,13 +125,6 @@ def test_questions_on_a_large_context_can_be_answered_from_the_screen():
         elif choices[1].right:
             witness = choices[0].reason.split()[0]
             assert witness in re.findall(r"\w+", prompt)
-
-
-def test_an_upload_with_no_object_is_refused():
-    widget = ml.FCFindStepper()
-    widget._handle(Event("upload", Upload("header.csv", b"a,b\n")))
-    assert len(widget.context.objects) == 4
-    assert "header.csv" in widget._errors["upload"]["error"]
 
 
 def test_a_hasse_diagram_with_room_writes_long_names_in_full():

@@ -4,7 +4,7 @@ import pytest
 import meetlab as ml
 from meetlab.errors import InputError
 from meetlab.scenes.surprise.axes import BOTTOM, NEAREST_DRAWN, TOP
-from meetlab.widgets.controls import Event, Upload
+from meetlab.widgets.controls import Event
 
 
 @pytest.fixture(scope="module")
@@ -187,16 +187,6 @@ def test_what_is_not_a_fitted_search_is_refused():
         ml.SurpriseExplorer("Alien")
     with pytest.raises(ValueError, match="fit"):
         ml.SurpriseExplorer(ml.SurpriseSearch())
-
-
-def test_upload(films):
-    w = ml.SurpriseExplorer(films, "Alien")
-    w._handle(Event("upload", Upload("bad.csv", b"a,b\n1,2\n")))
-    assert "bad.csv" in control(w, "upload")["error"]
-    rows = "title,genres,plot\nA,x,shark boat\nB,y,shark boat\nC,x,shark sea\nD,y,boat sea\n"
-    w._handle(Event("upload", Upload("films.csv", rows.encode())))
-    assert control(w, "query")["options"] == tuple("ABCD")
-    assert w.query == "A"
 
 
 def test_the_main_labels_can_be_named(films):

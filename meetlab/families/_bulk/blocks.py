@@ -104,12 +104,18 @@ def pair_totals(F: Family, G: Family) -> tuple[int, int]:
 def _probe_largest_pair(sides: Sequence[Sequence[Family]]) -> None:
     """Refuse a runaway F ⊓ G from a part of it, before time goes into F ⊓ F and G ⊓ G."""
     pair = nlargest(2, sides[0], key=len) if len(sides) == 1 else [max(s, key=len) for s in sides]
-    trial_pairs = 2 * limits.MAX_COUNTED_SETS
-    if len(pair) == 2 and len(pair[0]) * len(pair[1]) > 2 * trial_pairs:
+    if len(pair) == 2 and (n_pairs := len(pair[0]) * len(pair[1])) > limits.MAX_COUNTED_SETS:
         F, G = pair
-        sets = encode([*G.sets, *list(F)[:: len(F) * len(G) // trial_pairs]])
+        stride = max(n_pairs // (2 * limits.MAX_COUNTED_SETS), 1)
+        sets = encode([*G.sets, *list(F)[::stride]])
         rows, postings = sets.take(slice(len(G), None)), sets.take(slice(len(G))).transposed()
-        meet_catalog(rows, postings, Prints.of_items(sets.width), np.zeros(len(G), np.int64), 1)
+        # Half a fingerprint can only make too few distinct sets, and never too many.
+        weights = Prints.of_items(sets.width).high.take(rows.values)
+        sums = (
+            rows.matrix(weights) @ postings.matrix(np.ones(len(postings.values), np.uint64))
+        ).data
+        sums.sort()
+        limits.check_meet(int(changes(sums).sum()), limits.MAX_COUNTED_SETS, "distinct sets")
 
 
 def _added_to(GG: Catalog, FF: Prints, FG: Catalog) -> Array:

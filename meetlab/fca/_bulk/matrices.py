@@ -51,13 +51,29 @@ def read_matrix(
         return objects, attributes, from_coordinates(cells.row, cells.col, *cells.shape)
 
     if not is_frame and matrix.dtype.kind in "biuf" and not np.isnan(matrix).any():
+        _check_not_measured(matrix)
         return objects, attributes, from_bools(matrix != 0)
     table = np.empty(matrix.shape, bool, order="F")
     for j, name in enumerate(attributes):
         table[:, j] = _non_zero(
             _values(matrix.iloc[:, j], name) if is_frame else matrix[:, j], name
         )
+    _check_not_measured(matrix)
     return objects, attributes, from_bools(table)
+
+
+def _check_not_measured(matrix: Any) -> None:
+    """Refuse measurements, in which nearly every object would have every attribute."""
+    values = np.asarray(matrix)
+    if values.dtype != bool and len(values) > 1:
+        values = values.astype(complex if values.dtype.kind == "c" else float, copy=False)
+        is_measured = values.all(axis=0) & (values != values[0]).any(axis=0)
+        if 2 * is_measured.sum() > len(is_measured):
+            raise InputError(
+                "most columns hold numbers that are never 0, so every object would have them all",
+                "turn the numbers into attributes with meetlab.scale",
+                "pass matrix != 0 if that is meant",
+            )
 
 
 def _values(column: Any, name: Name) -> NDArray[Any]:
@@ -83,11 +99,14 @@ def _non_zero(column: NDArray[Any], name: Name) -> NDArray[np.bool_]:
 
 
 def _missing(name: Name) -> InputError:
-    return InputError(f"column {name!r} has missing values (NaN); fill them in, with 0 for 'no'")
+    return InputError(
+        f"column {name!r} has missing values (NaN); fill them in with 0 for 'no', "
+        "or read a table of marks and blanks with meetlab.read_context"
+    )
 
 
 def _not_numeric(name: Name, held: str) -> InputError:
     return InputError(
         f"column {name!r} holds {held}, where numbers or True/False are needed; "
-        "drop the column, or make one column for each value with pandas.get_dummies"
+        "read a table of marks with meetlab.read_context, or of values with meetlab.scale"
     )

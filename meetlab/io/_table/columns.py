@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from meetlab.common.names import listing
 from meetlab.errors import Remedy
 
 from .table import Table
+
+#: A column's name, None to find it by its header, or False to do without one.
+Column: TypeAlias = str | Literal[False] | None
 
 
 @dataclass(frozen=True)
@@ -22,8 +26,11 @@ class Role:
         return any(_squeezed(header) in rank.split() for rank in self.ranks)
 
     def candidates(self, headers: Mapping[int, str]) -> list[int]:
-        """Return the columns that fit best: a usual header, or else one with such a word."""
-        for words_of in (lambda header: [_squeezed(header)], _words):
+        """Return the columns that fit best: a usual header, or else one that ends in such a word.
+
+        The last word says what a column holds: user_id is a user, but user_location is not.
+        """
+        for words_of in (lambda header: [_squeezed(header)], _last_words):
             for rank in self.ranks:
                 usual = set(rank.split())
                 if found := [i for i, h in headers.items() if usual.intersection(words_of(h))]:
@@ -31,6 +38,7 @@ class Role:
         return []
 
 
+_FILLERS = "id ids no nr number code name names list"
 LABEL_LISTS = "labels genres tags categories attributes properties features topics keywords"
 NAME = Role(
     "the names",
@@ -51,25 +59,31 @@ TEXT = Role(
     "the texts",
     (
         "text plot synopsis sentence tweet 本文 あらすじ テキスト",
-        "summary description overview abstract content body post message review speech",
+        "summary description overview abstract content body post message review speech comment",
     ),
 )
 YEAR = Role("the years", ("year releaseyear 年 公開年",))
-WEIGHT = Role("the weights", ("weight 重み",))
+WEIGHT = Role("the weights", ("weight weights 重み",))
 OWNER = Role(
     "the families' names",
     (
         "owner family author customer user person speaker 著者 ユーザー 顧客",
         "name username president document title 名前",
+        "id",
     ),
 )
 SET = Role("the sets' names", ("set basket transaction invoice order receipt 集合",))
 ITEM = Role("the items", ("item items product products word words アイテム 商品 単語",))
-GROUP = Role("the groups", ("group グループ",))
+GROUP = Role("the groups", ("group グループ", "label category class topic"))
 
 
 def _words(header: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).casefold())
+
+
+def _last_words(header: str) -> list[str]:
+    words = _words(header)
+    return words[-2:] if words and words[-1] in _FILLERS.split() else words[-1:]
 
 
 def _squeezed(header: str) -> str:
@@ -97,7 +111,7 @@ def named_column(table: Table, name: object) -> int:
 def find_columns(
     table: Table, wanted: Mapping[str, tuple[Role, object]], optional: Iterable[str] = ()
 ) -> dict[str, int]:
-    """Map each argument to a column. `wanted` holds its role and the name given, or None.
+    """Map each argument to a column. `wanted` holds its role and the name given, None or False.
 
     An optional argument is left out of the result unless exactly one column fits it.
     """
@@ -105,8 +119,10 @@ def find_columns(
     chosen = {
         argument: named_column(table, given)
         for argument, (_, given) in wanted.items()
-        if given is not None
+        if given is not None and given is not False
     }
+    if len(set(chosen.values())) < len(chosen):
+        raise table.header_error(f"{' and '.join(chosen)} must be different columns")
     missing = []
     for argument, (role, given) in wanted.items():
         if given is not None:
@@ -126,14 +142,21 @@ def find_columns(
             )
         else:
             missing.append(argument)
-    left = [i for i in range(len(table.header)) if i not in chosen.values()]
-    # One column left over is no evidence, unless it is one of two, or names in the first place.
-    names_first = left == [0] and missing == list(wanted)[:1]
-    if len(missing) == len(left) == 1 and chosen and (names_first or len(table.header) == 2):
-        chosen[missing.pop()] = left[0]
+    table.choices.update((argument, table.header[i]) for argument, i in chosen.items())
     if missing:
         raise table.header_error(
             f"cannot tell which column holds {wanted[missing[0]][0].holds} (found {_found(table)})",
             Remedy("name it with {}", missing[0]),
         )
     return chosen
+
+
+def is_plural(header: str) -> bool:
+    """Say whether a header promises several names in a cell, as "genres" does."""
+    return bool(re.search("[^su]s$", _squeezed(header)))
+
+
+def is_usual_header(row: Iterable[str]) -> bool:
+    """Say whether every cell of a row is a usual header."""
+    roles = NAME, LABELS, TEXT, YEAR, WEIGHT, OWNER, SET, ITEM, GROUP
+    return all(any(role.names(cell) for role in roles) for cell in row if cell)

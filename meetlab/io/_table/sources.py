@@ -3,86 +3,145 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from meetlab.common.collector import collector_paused
 from meetlab.common.names import is_missing, name_key, plural
-from meetlab.errors import InputError
+from meetlab.errors import InputError, Remedy
 
-from ..files import File, Source, load
+from ..files import File, Source, load, refuse_unused
 from ..formats.delimited import parse_delimited
-from .table import Table
-from .totals import adds_up, is_totals_row
+from .columns import is_usual_header
+from .table import NUMBER, Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 TITLE_ROWS = 20
+TOTAL = re.compile(r"(grand )?totals?:?|sum:?|合計|総計|計", re.IGNORECASE)
+# The formats that are not tables.
+BY_SUFFIX = {".cxt": "burmeister", ".ctx": "burmeister", ".cex": "cex", ".gr": "pace"}
+_UNSUPPORTED = ".con .csc .json .jsonl .numbers .ods .parquet .pdf .slf .xls .xml .zip"
 
 
-def open_source(source: Source, encoding: str) -> File | Table:
+def open_source(source: Source | Table, encoding: str = "utf-8") -> File | Table:
     """Load a file, or turn a DataFrame into a table."""
     pandas = sys.modules.get("pandas")
     if pandas is not None and isinstance(source, pandas.DataFrame):
-        return _from_frame(source)
-    return load(source, encoding)
+        refuse_unused("the table", "a DataFrame", encoding=_given(encoding))
+        return _checked_for_totals(_from_frame(source))
+    return source if isinstance(source, Table) else load(source, encoding)
 
 
 @collector_paused()
-def as_table(opened: File | Table, sheet: str | None = None) -> Table:
-    """Parse an opened file, leaving out titles, blank rows and columns, and a row of totals."""
+def as_table(
+    opened: File | Table,
+    format: str | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """Parse an opened file, leaving out titles and blank rows and columns."""
     if isinstance(opened, Table):
-        return _without_totals(opened)
-    if opened.suffix in (".xlsx", ".xlsm"):
-        from ..formats.xlsx import parse_xlsx
+        refuse_unused(
+            "the table",
+            "a DataFrame",
+            delimiter=delimiter,
+            sheet=sheet,
+            header=None if header else header,
+        )
+        return opened
+    if format == "arff" or opened.suffix == ".arff":
+        from ..formats.arff import parse_arff
 
-        (rows, lines), unit = parse_xlsx(opened, sheet), "row"
-    elif opened.suffix in (".xls", ".ods", ".numbers", ".json", ".parquet", ".zip"):
-        raise opened.error(f"{opened.suffix} files cannot be read; save the table as .xlsx or .csv")
-    else:
-        (rows, lines), unit = parse_delimited(opened), "line"
-    if not rows:
-        raise opened.error("the file is empty")
-    start = _header_position(rows, lines)
-    titles = list(zip(lines[:start], rows[:start], strict=True))
-    header, header_line = rows[start], lines[start]
+        refuse_unused(
+            opened.name, "ARFF", delimiter=delimiter, sheet=sheet, header=None if header else header
+        )
+        columns: list[Sequence[str]]
+        names, columns = parse_arff(opened)
+        return Table(
+            opened.name, names, columns, 0, range(1, len(columns[0]) + 1), "row", is_numbered=True
+        )
+    rows, lines, known = read_rows(opened, delimiter, sheet)
+    start = 0 if header is False else _header_position(rows, lines)
+    titles = [
+        (line, next(filter(None, row))) for line, row in zip(lines[:start], rows, strict=False)
+    ]
+    names, header_line = rows[start], lines[start]
     rows, lines = rows[start + 1 :], lines[start + 1 :]
 
     # Delimiters at the end of a line add no column.
-    width = max(_extent(header), min(len(header), max(map(len, rows), default=0)))
+    needed = _extent(names)
+    width = max(needed, min(len(names), max(map(len, rows), default=0)))
     if set(map(len, rows)) - {width}:
-        needed = _extent(header)
         for row, line in zip(rows, lines, strict=True):
             if len(row) < needed or any(row[width:]):
-                advice = (
-                    "give every column a cell, even an empty one"
-                    if len(row) < needed
-                    else "name every column, and quote any cell that holds the delimiter"
+                raise opened.error(
+                    f"the row has {plural(len(row), 'cell')}, but line {header_line} has {needed}",
+                    "give every row a cell for each column, and quote any that holds the delimiter",
+                    Remedy("for one basket a line say {}", "format", "baskets"),
+                    line=line,
                 )
-                cause = f"{plural(len(row), 'cell')}, but the header on line {header_line} has"
-                raise opened.error(f"the row has {cause} {needed}; {advice}", line=line)
             row[:] = row[:width] + [""] * (width - len(row))
-    columns: list[Sequence[str]] = list(zip(*rows, strict=True)) if rows else [()] * width
-    used = [i for i in range(width) if header[i] or any(columns[i]) or not rows]
-    above = [(line, [row[i] for i in used]) for line, row in titles if len(row) >= width]
-    header, columns = [header[i] for i in used], [columns[i] for i in used]
-    return _without_totals(Table(opened.name, header, columns, header_line, lines, unit, above))
+    columns = list(zip(*rows, strict=True)) if rows else [()] * width
+    used = [i for i in range(width) if names[i] or any(columns[i]) or not rows]
+    names, columns = [names[i] for i in used], [columns[i] for i in used]
+    table = Table(
+        opened.name, names, columns, header_line, lines, has_header=header, titles=titles, **known
+    )
+    return _checked_for_totals(table.without_header() if header is False else table)
 
 
-def _without_totals(table: Table) -> Table:
-    if len(table) < 2 or not is_totals_row([column[-1] for column in table.columns]):
-        return table
-    if not all(map(adds_up, table.columns)):
-        raise table.error(
-            "this looks like a row of totals, but does not add up; "
-            "remove it or, if it is data, move it up",
-            row=len(table) - 1,
+def read_rows(
+    file: File, delimiter: str | None, sheet: str | None, ragged: bool = False
+) -> tuple[list[list[str]], list[int], dict[str, Any]]:
+    """Return the rows that are not blank, their lines, and the fields of `Table` that say how."""
+    known: dict[str, Any]
+    if file.suffix in (".xlsx", ".xlsm"):
+        from ..formats.xlsx import parse_xlsx
+
+        refuse_unused(file.name, "a workbook", delimiter=delimiter, encoding=_given(file.encoding))
+        rows, lines, sheet, sheets = parse_xlsx(file, sheet)
+        known = {"unit": "row", "sheets": sheets, "choices": {"sheet": sheet}}
+    else:
+        if delimiter is None:
+            check_supported(file)
+        refuse_unused(file.name, "text", sheet=sheet)
+        rows, lines, found = parse_delimited(file, delimiter, ragged)
+        known = {"choices": {} if delimiter else {"delimiter": found}}
+    if not rows:
+        raise file.error("the file is empty")
+    return rows, lines, known
+
+
+def check_supported(file: File) -> None:
+    """Refuse a kind of file that would otherwise be taken for another."""
+    if file.suffix in _UNSUPPORTED.split() or (
+        file.suffix == ".dat" and b"::" in file.content[:200]
+    ):
+        raise file.error(
+            "this is not a supported format; save it as a table (.csv, .tsv, .xlsx, .arff), "
+            "a context (.cxt, .cex, FIMI .dat) or a graph (.gr)"
         )
-    return replace(table, columns=[column[:-1] for column in table.columns], lines=table.lines[:-1])
+    if file.suffix in BY_SUFFIX:
+        raise file.error(f"a {file.suffix} file is no table; save a table as .csv or .xlsx")
+
+
+def _given(encoding: str) -> str | None:
+    return None if encoding == "utf-8" else encoding
+
+
+def _checked_for_totals(table: Table) -> Table:
+    """Refuse a last row of totals. One of 0 and 1 alone is as likely to be an object."""
+    word, *cells = [column[-1] for column in table.columns if column and column[-1]] or [""]
+    if TOTAL.fullmatch(word) and all(map(NUMBER.fullmatch, cells)) and set(cells) - {"0", "1"}:
+        advice = "remove it or, if it is data, move it up"
+        raise table.error("this looks like a row of totals", advice, row=len(table) - 1)
+    return table
 
 
 def _extent(row: list[str]) -> int:
@@ -100,7 +159,8 @@ def _header_position(rows: list[list[str]], lines: list[int]) -> int:
         # A title may hold delimiters of its own. Then a gap or a comment sign sets it off.
         set_off = lines[i + 1] > lines[i] + 1 and not any("\n" in cell for cell in row)
         narrow = _extent(row) < _extent(rows[i + 1]) and (set_off or row[0].startswith("#"))
-        if not (lone_cell or narrow):
+        precedes_header = set_off and is_usual_header(rows[i + 1]) and not is_usual_header(row)
+        if not (lone_cell or narrow or precedes_header):
             return i
     return len(rows) - 1 if len(rows) <= TITLE_ROWS and _extent(rows[-1]) > left + 1 else 0
 

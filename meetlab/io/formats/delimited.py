@@ -2,68 +2,64 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import StringIO
+from itertools import islice, zip_longest
 from operator import itemgetter
 from typing import TextIO
 
-from meetlab.errors import InputError
+from meetlab.errors import InputError, Remedy
 
 from ..files import MAX_BYTES, File, check_size
 
-# In order of preference: a comma is the likeliest to be part of a cell's own text.
 DELIMITERS = "\t;,|"
-SAMPLE_CHARACTERS = 200_000
-SAMPLE_ROWS = 100
+SAMPLE_CHARACTERS, SAMPLE_ROWS = 200_000, 25
+# Spreadsheets quote tab-separated cells, but most other programs do not. So a quotation mark
+# that opens a cell and does not close it is part of the text.
+TAB_CELL = re.compile(r'(?m)(?:^|(?<=\t)) *(?:"(?:[^"]|"")*+"(?=\t|$)|("[^\t\n]*))')
 EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\n')
 # A spreadsheet runs these as formulas. Apostrophes count too, so that guarding can be undone.
 FORMULA = re.compile(r"'*(?![+-][0-9.]*\Z)[=+\-@\t\r]")
 
 
-def parse_delimited(file: File) -> tuple[list[list[str]], list[int]]:
-    """Return the rows that are not blank, with trimmed cells, and the line of each."""
+def parse_delimited(
+    file: File, delimiter: str | None, ragged: bool
+) -> tuple[list[list[str]], list[int], str]:
+    """Return the trimmed rows that are not blank, the line of each, and the delimiter."""
+    if delimiter is not None and (
+        not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n'
+    ):
+        raise InputError(f"must be one character, not {delimiter!r}", argument="delimiter")
     text = file.text()
     if hint := EXCEL_HINT.match(text):
-        delimiter, text = hint[1], text[hint.end() - 1 :]
-    else:
-        with _long_cells():
-            fits = {mark: _fit(text[:SAMPLE_CHARACTERS], mark) for mark in DELIMITERS}
-        delimiter = max(fits, key=fits.__getitem__) if any(map(any, fits.values())) else ","
-    check_size(file.name, cells=text.count(delimiter))
-    try:
-        rows, lines = _split(file, text, delimiter, quoted=True)
-    except InputError:
-        # Spreadsheets quote tab-separated cells, but most other programs do not.
-        if delimiter != "\t":
-            raise
-        rows, lines = _split(file, text, delimiter, quoted=False)
+        delimiter, text = delimiter or hint[1], text[hint.end() - 1 :]
+    with _long_cells():
+        delimiter = delimiter or _delimiter(file, text[:SAMPLE_CHARACTERS], ragged)
+        check_size(file.name, cells=text.count(delimiter))
+        if delimiter == "\t" and '"' in text:
+            text = TAB_CELL.sub(
+                lambda m: '"' + m[1].replace('"', '""') + '"' if m[1] else m[0], text
+            )
+        rows, lines = _split(file, text, delimiter)
     if re.search(r"'[=+\-@]", text):
         rows = [[_unguarded(cell) if cell[:1] == "'" else cell for cell in row] for row in rows]
-    return rows, lines
+    return rows, lines, delimiter
 
 
-def _split(
-    file: File, text: str, delimiter: str, quoted: bool
-) -> tuple[list[list[str]], list[int]]:
-    reader = csv.reader(
-        # StringIO would copy the whole text, at four bytes a character.
-        map(itemgetter(0), re.finditer(r".*\n|.+", text)),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
+def _split(file: File, text: str, delimiter: str) -> tuple[list[list[str]], list[int]]:
+    # StringIO would copy the whole text, at four bytes a character.
+    source = map(itemgetter(0), re.finditer(r".*\n|.+", text))
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows, lines, line = [], [], 1
     try:
-        with _long_cells():
-            for cells in reader:
-                row = list(map(str.strip, cells))
-                if any(row):
-                    rows.append(row)
-                    lines.append(line)
-                line = reader.line_num + 1
+        for cells in reader:
+            if delimiter == "\t" and reader.line_num > line and _holds_rows(cells):
+                raise csv.Error
+            if any(row := list(map(str.strip, cells))):
+                rows.append(row)
+                lines.append(line)
+            line = reader.line_num + 1
     except csv.Error:
         raise file.error(
             "a cell opens with a quotation mark but does not end with one; "
@@ -73,24 +69,41 @@ def _split(
     return rows, lines
 
 
-def _fit(sample: str, delimiter: str) -> tuple[float, int]:
-    """Score a delimiter by the share of rows that it gives one width, then by how soon."""
-    widths = []
-    reader = csv.reader(StringIO(sample), delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for row in reader:
-            if any(row):
-                widths.append(len(row))
-            if len(widths) == SAMPLE_ROWS:
+def _holds_rows(cells: list[str]) -> bool:
+    """Say whether each line of a row would be a whole row by itself."""
+    tabs = {line.count("\t") for line in "\t".join(cells).split("\n") if line}
+    return len(cells) > 1 and tabs == {len(cells) - 1}
+
+
+def _delimiter(file: File, sample: str, ragged: bool) -> str:
+    """Return what first cuts two rows in succession alike, so that later rows have no say."""
+    scores = {}
+    for mark in DELIMITERS:
+        rows = list(islice(_leading_rows(sample, mark), SAMPLE_ROWS))
+        # A title may hold delimiters of its own. Without a pair of rows, the first cut row counts.
+        for (line, row), (_, after) in zip_longest(rows, rows[1:], fillvalue=(0, [])):
+            width = min(len(row), len(after))
+            if is_pair := not ragged and width > 1 and not any(row[width:] + after[width:]):
+                scores[mark] = True, -line, mark == "\t", mark != "|", width
                 break
-    except csv.Error:
-        widths.append(0)
-    split = Counter(width for width in widths if width > 1)
-    if not split:
-        return 0, 0
-    width, count = split.most_common(1)[0]
-    # Rows of uneven width are a fault to report, not a reason to cut at something else.
-    return (count + split.total()) / len(widths), -widths.index(width)
+            if len(row) > 1:
+                scores.setdefault(mark, (is_pair, -line, mark == "\t", mark != "|", len(row)))
+    best = [mark for mark in scores if scores[mark] == max(scores.values())] or [","]
+    if len(best) > 1:
+        raise file.error(
+            "cannot tell whether commas or semicolons separate the columns",
+            Remedy("say {}", "delimiter", ","),
+            Remedy("{}", "delimiter", ";"),
+        )
+    return best[0]
+
+
+def _leading_rows(sample: str, mark: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield rows with their lines, until quotation marks show that the delimiter is wrong."""
+    is_strict = mark != "\t" or not re.match(r"[^\"]*\t", sample)
+    reader = csv.reader(StringIO(sample), delimiter=mark, skipinitialspace=True, strict=is_strict)
+    with suppress(csv.Error):
+        yield from ((reader.line_num, row) for row in reader if any(row))
 
 
 @contextmanager

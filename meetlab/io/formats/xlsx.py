@@ -22,8 +22,8 @@ from ..files import File, check_size
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 
 
-def parse_xlsx(file: File, sheet: str | None) -> tuple[list[list[str]], list[int]]:
-    """Return the rows that are not blank, as text of one width, and the number of each."""
+def parse_xlsx(file: File, sheet: str | None) -> tuple[list[list[str]], list[int], str, list[str]]:
+    """Return the rows that are not blank, the number of each, their sheet, and all sheets."""
     try:
         with warnings.catch_warnings():
             # openpyxl warns about styles and extensions that it would lose on saving.
@@ -31,7 +31,9 @@ def parse_xlsx(file: File, sheet: str | None) -> tuple[list[list[str]], list[int
             # zipfile never unpacks more of a member than its entry declares.
             members = ZipFile(BytesIO(file.content)).infolist()
             check_size(file.name, size=sum(member.file_size for member in members))
-            numbered = list(_numbered_rows(file, sheet))
+            with _opened(file, data_only=False) as book:
+                sheet, sheets = _chosen_sheet(file, book, sheet), book.sheetnames
+                numbered = list(_numbered_rows(file, book, sheet))
     except (InputError, MemoryError):
         raise
     except Exception as error:
@@ -39,28 +41,27 @@ def parse_xlsx(file: File, sheet: str | None) -> tuple[list[list[str]], list[int
         raise file.error(f"this is not a readable xlsx workbook ({error})") from error
     width = max((len(row) for _, row in numbered), default=0)
     check_size(file.name, cells=width * len(numbered))
-    return [row + [""] * (width - len(row)) for _, row in numbered], [n for n, _ in numbered]
+    rows = [row + [""] * (width - len(row)) for _, row in numbered]
+    return rows, [n for n, _ in numbered], sheet, sheets
 
 
-def _numbered_rows(file: File, sheet: str | None) -> Iterator[tuple[int, list[str]]]:
-    with _opened(file, data_only=False) as book:
-        title = _chosen_sheet(file, book, sheet)
-        # The results of formulas take a second pass, which goes only as far as the last formula.
-        computed = _computed_rows(file, title)
-        for number, cells in enumerate(_cells(file, book[title]), 1):
-            if formulas := [i for i, cell in enumerate(cells) if cell.data_type == "f"]:
-                cells = next(row for n, row in computed if n == number)
-                for cell in (cells[i] for i in formulas):
-                    if cell.value is None and cell.data_type == "n":
-                        raise file.error(
-                            f"the formula in {cell.coordinate} has no saved result; "
-                            "open the workbook in a spreadsheet program and save it"
-                        )
-            row = [_text(cell) for cell in cells]
-            while row and not row[-1]:
-                row.pop()
-            if row:
-                yield number, row
+def _numbered_rows(file: File, book: Any, title: str) -> Iterator[tuple[int, list[str]]]:
+    # The results of formulas take a second pass, which goes only as far as the last formula.
+    computed = _computed_rows(file, title)
+    for number, cells in enumerate(_cells(file, book[title]), 1):
+        if formulas := [i for i, cell in enumerate(cells) if cell.data_type == "f"]:
+            cells = next(row for n, row in computed if n == number)
+            for cell in (cells[i] for i in formulas):
+                if cell.value is None and cell.data_type == "n":
+                    raise file.error(
+                        f"the formula in {cell.coordinate} has no saved result; "
+                        "open the workbook in a spreadsheet program and save it"
+                    )
+        row = [_text(cell) for cell in cells]
+        while row and not row[-1]:
+            row.pop()
+        if row:
+            yield number, row
 
 
 def _opened(file: File, data_only: bool) -> "closing[Any]":

@@ -11,7 +11,7 @@ from meetlab.common.names import Name
 from meetlab.families import HeatMap
 from meetlab.families.clustering import UNCLUSTERED
 
-from ..fonts import room_for, text_width, wrap
+from ..fonts import fit, room_for, wrap
 from ..marks import Action, Mark, box, boxes, dots, image, segments, text
 from ..scene import Scene
 from .study import MOST_PIXELS, Arrangement, Pair, greys
@@ -27,9 +27,18 @@ def cluster_name(number: Name) -> str:
 
 
 def left_of(laid: Arrangement) -> float:
-    """Return where a map starts, after the names of its groups."""
+    """Return where a map starts, after the names of its groups and of its rows."""
+    return _group_room(laid) + 8 + _row_room(laid.heat)
+
+
+def _row_room(heat: HeatMap) -> float:
+    """Return the width of the rows' names, or 0 if the rows are too thin for them."""
+    return min(room_for(heat.names, 12), 200) + 6 if SIDE / len(heat.names) >= 13 else 0
+
+
+def _group_room(laid: Arrangement) -> float:
     names = laid.matches.values() if laid.by_cluster else (band.group for band in laid.heat.bands)
-    return min(max(room_for(islice(names, 100), 12, 3), 80), 200) + 8
+    return min(max(room_for(islice(names, 100), 12, 3), 56 if _row_room(laid.heat) else 80), 200)
 
 
 def pair_at(laid: Arrangement, x: float, y: float) -> Pair:
@@ -58,15 +67,27 @@ def draw_map(scene: Scene, measure: str, title: str, laid: Arrangement, pair: Pa
             for _, start, stop in heat.bands
         ]
         keep(boxes(squares, stroke="kept", width=2), key=f"{measure} groups")
-        keep(*_labels(laid, left - 6), key=f"{measure} labels")
+        keep(*_labels(laid, _group_room(laid) + 2), key=f"{measure} labels")
     if laid.misplaced:
         ys = sorted({round(TOP + (row + 0.5) * cell, 1) for row in laid.misplaced})
         ticks = [(left + SIDE + 3, y, left + SIDE + 11, y) for y in ys]
         width = min(max(cell - 0.8, 0.8), 4)
         keep(segments(ticks, "waste", width=width), key=f"{measure} misplaced")
 
-    if all(text_width(str(name), 13) + 10 <= cell for name in heat.names):
-        keep(*_diagonal_names(heat, left, cell), key=f"{measure} names")
+    if room := _row_room(heat):
+        names = (
+            text(
+                left - 5,
+                TOP + (n + 0.5) * cell,
+                fit(name, room - 6, 12),
+                12,
+                "first",
+                anchor="end",
+                tip=name,
+            )
+            for n, name in enumerate(map(str, heat.names))
+        )
+        keep(*names, key=f"{measure} names")
 
     row, column = (heat.names.index(name) + 0.5 for name in pair)
     x, y, radius = left + column * cell, TOP + row * cell, min(max(cell * 0.4, 6), 14)
@@ -83,14 +104,6 @@ def draw_map(scene: Scene, measure: str, title: str, laid: Arrangement, pair: Pa
     keep(cursor.on(action, tip), key=f"{key} cursor")
 
 
-def _diagonal_names(heat: HeatMap, left: float, cell: float) -> Iterator[Mark]:
-    for index, name in enumerate(map(str, heat.names)):
-        x, y = left + (index + 0.5) * cell, TOP + (index + 0.5) * cell
-        width = text_width(name, 13) + 6
-        yield box(x - width / 2, y - 8, width, 16, "paper", size=3, layer=4)
-        yield text(x, y, name, 13, anchor="middle", layer=4)
-
-
 def _scale(heat: HeatMap, left: float) -> list[Mark]:
     y, inset = TOP + SIDE + 16, 82
     bar = left + inset, y - 5, SIDE - 2 * inset, 10
@@ -105,7 +118,7 @@ def _scale(heat: HeatMap, left: float) -> list[Mark]:
 def named_bands(laid: Arrangement) -> list[tuple[float, list[tuple[str, str, str]]]]:
     """Return the top and the (words, tone, tip) lines of each group's label that has room."""
     cell, free_from, labels = SIDE / len(laid.heat.names), 0.0, []
-    room = left_of(laid) - 8
+    room = _group_room(laid)
     for group, start, stop in laid.heat.bands:
         n_lines = min((stop - start) * cell // _LABEL_HEIGHT, 3)
         name = cluster_name(group) if laid.by_cluster else str(group)

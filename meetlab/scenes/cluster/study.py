@@ -72,7 +72,9 @@ def greys(shades: NDArray[np.floating]) -> NDArray[np.uint8]:
 class Study:
     """Both measures on some families, with any number of true groupings, by title."""
 
-    def __init__(self, families: Mapping[Name, Family], groupings: Mapping[str, Groups]) -> None:
+    def __init__(
+        self, families: Mapping[Name, Family], groupings: Mapping[str, Groups], left_out: str = ""
+    ) -> None:
         if not families:
             raise InputError("give at least one family")
         if len(families) > MAX_FAMILIES:
@@ -80,7 +82,7 @@ class Study:
                 f"{len(families):,} families are more than the {MAX_FAMILIES:,} that can be"
                 " explored; give a sample, or use similarity_matrix and cluster"
             )
-        self.families, self.groupings = families, groupings
+        self.families, self.groupings, self.left_out = families, groupings, left_out
         self.similarities = {m: similarity_matrix(families, measure=m) for m in MEASURES}
         self._rows = {name: row for row, name in enumerate(families)}
         self._sorted_pairs = {

@@ -14,21 +14,28 @@ from meetlab.errors import InputError
 from meetlab.labels import LabelGraph
 
 
-def aligned(labels: Any, X: Any) -> Any:
-    """Put pandas labels in the order of a DataFrame's rows, if both have the same index."""
-    if hasattr(labels, "__array__") and not hasattr(labels, "iloc"):
-        return np.asarray(labels)
-    if not (hasattr(labels, "iloc") and hasattr(X, "iloc")):
-        return labels
-    ours, theirs = list(X.index), list(labels.index)
-    if ours == theirs or len(ours) != len(theirs) or set(ours) != set(theirs):
-        return labels
-    if list(range(len(ours))) in (ours, theirs) or not X.index.is_unique:
-        raise InputError(
-            "the labels' index is X's in another order; pass labels.loc[X.index] to match them "
-            "by index, or X.to_numpy() to match them by position"
-        )
-    return labels.loc[X.index]
+def aligned(labels: Any, X: Any, names: Sequence[Name] | None) -> Any:
+    """Put pandas labels in the order of the rows, if their index holds the rows' names."""
+    if not hasattr(labels, "iloc"):
+        return np.asarray(labels) if hasattr(labels, "__array__") else labels
+    theirs, positions = list(labels.index), list(range(len(labels)))
+    indexes = [
+        list(one) for one in (X.index if hasattr(X, "iloc") else None, names) if one is not None
+    ]
+    for ours in indexes:
+        if ours == theirs or len(ours) != len(theirs):
+            return labels
+        if set(ours) == set(theirs) and positions not in (ours, theirs) and labels.index.is_unique:
+            return labels.loc[ours]
+    for ours in indexes:
+        if set(ours) == set(theirs) or (
+            positions not in (ours, theirs) and set(ours) & set(theirs)
+        ):
+            raise InputError(
+                "the labels' index is the rows' in another order, or only in part; pass "
+                "labels.loc[X.index] to match them by name, or labels.tolist() by position"
+            )
+    return labels
 
 
 def as_graph(labels: Any, n_objects: int, names: Sequence[Name] | None = None) -> LabelGraph:
@@ -42,7 +49,8 @@ def as_graph(labels: Any, n_objects: int, names: Sequence[Name] | None = None) -
     elif _is_one_each(labels):
         graph = LabelGraph({row: [label] for row, label in enumerate(_single_labels(labels))})
     else:
-        graph = LabelGraph(dict(enumerate(as_sequence(labels, "labels"))))
+        rows = labels.tolist() if isinstance(labels, np.ndarray) else labels
+        graph = LabelGraph(dict(enumerate(as_sequence(rows, "labels"))))
     if len(graph.objects) != n_objects:
         raise InputError(
             f"X has {plural(n_objects, 'row')}, but there are labels for {len(graph.objects):,}"
@@ -103,7 +111,9 @@ def _is_table(labels: Any) -> bool:
     if issparse(labels) or hasattr(labels, "columns"):
         return True
     if isinstance(labels, np.ndarray):
-        return labels.ndim == 2 and labels.dtype.kind in "biuf"
+        # Whole numbers with no 0 among them are names, as they are in a list.
+        is_named = labels.dtype.kind in "iu" and labels.all() and labels.max(initial=0) > 1
+        return labels.ndim == 2 and labels.dtype.kind in "biuf" and not is_named
     # As names, [0, 1, 0] and [1, 0, 0] would be the same labels.
     return (
         isinstance(labels, list | tuple)

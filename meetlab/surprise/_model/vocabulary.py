@@ -12,7 +12,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from meetlab.errors import InputError, Remedy
-from meetlab.text import checked, english, japanese
+from meetlab.text import checked, english, german, japanese
+from meetlab.text.links import without_links
 
 from . import word_cues
 
@@ -44,8 +45,12 @@ class Vocabulary:
     @classmethod
     def learn(cls, texts: Sequence[str], split: Splitter | None = None) -> tuple[Self, csr_array]:
         """Return the vocabulary of `texts` and their vectors, which have unit length."""
-        if split is None and 2 * sum(japanese.has_kana(t[:50]) for t in texts) > len(texts):
+        if split is None and 2 * sum(japanese.has_kana(without_links(t)[:50]) for t in texts) > len(
+            texts
+        ):
             split = japanese.nouns
+        elif split is None and german.is_german(texts):
+            split = german.nouns
         # The blank word keeps CountVectorizer from refusing texts without any word.
         counter = CountVectorizer(analyzer=lambda text: ["", *_tokens(text, split)], dtype=np.int32)
         counts = csr_array(counter.fit_transform(texts))

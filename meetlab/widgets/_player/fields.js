@@ -1,6 +1,8 @@
 import { button, html, isPlain, putInOrder, setAttributes } from "./dom.js";
+import { previewTable } from "./preview.js";
 /** @import { Control, Send } from "./types.js" */
 
+const MOST_CHARACTERS = 2e6;
 const TYPING_PAUSE_MILLISECONDS = 500;
 
 /** The fields above the picture. Elements are kept across updates, so typing is not disturbed. */
@@ -19,6 +21,7 @@ export class Fields {
    */
   show(controls, isSettled = true) {
     const previous = this.fields;
+    const hadAny = previous.size > 0;
     this.fields = new Map();
     for (const control of controls) {
       const field = previous.get(control.name) ?? new Field(control, this.send);
@@ -28,6 +31,7 @@ export class Fields {
     }
     for (const field of previous.values()) field.remove();
     putInOrder(this.element, [...this.fields.values()].map(({ element }) => element));
+    if (!hadAny) this.element.querySelector("textarea")?.focus();
   }
 
   stop() {
@@ -50,12 +54,13 @@ class Field {
     this.label = html("span", {}, label);
     this.note = html("span", { class: "ml-note", id: `${id}-note` });
     this.error = html("span", { class: "ml-error", role: "alert" });
-    this.input = html("input", { "aria-describedby": `${id}-note` });
+    this.input = /** @type {HTMLInputElement} */ (html(kind === "area" ? "textarea" : "input", { "aria-describedby": `${id}-note` }));
+    this.shown = html("div");
     this.choices = html(kind === "select" ? "select" : "datalist", { id });
     this.element = html("div", { class: `ml-field ml-field-${kind}`, "data-name": name });
 
-    if (kind === "text" || kind === "search") {
-      setAttributes(this.input, { type: "text", spellcheck: "false", list: kind === "search" && id });
+    if (kind === "text" || kind === "search" || kind === "area") {
+      setAttributes(this.input, { type: "text", maxlength: MOST_CHARACTERS, spellcheck: "false", list: kind === "search" && id });
       this.input.addEventListener("change", () => this.reportText());
       // JupyterLab cancels Enter, so no "change" follows it.
       this.input.addEventListener("keydown", (key) => {
@@ -63,7 +68,7 @@ class Field {
       });
       this.input.addEventListener("input", () => {
         clearTimeout(this.pause);
-        if (kind === "text") this.pause = setTimeout(() => this.reportText(), TYPING_PAUSE_MILLISECONDS);
+        if (kind !== "search") this.pause = setTimeout(() => this.reportText(), TYPING_PAUSE_MILLISECONDS);
       });
       this.element.append(html("label", {}, this.label, this.input), this.choices);
     } else if (this.choices instanceof HTMLSelectElement) {
@@ -78,7 +83,13 @@ class Field {
       setAttributes(this.input, { type: "file", hidden: true, accept: control.options.join() });
       this.input.addEventListener("change", () => this.upload());
       this.element.append(button(label, () => this.input.click()), this.input);
+    } else if (kind === "download") {
+      this.element.append(button(label, () => this.download()));
+    } else if (kind === "table" || kind === "code") {
+      setAttributes(this.shown, { tabindex: 0, role: "group", "aria-label": kind === "code" ? "Python" : "First rows" });
+      this.element.append(this.label, this.shown);
     } else {
+      setAttributes(this.label, { role: kind === "status" && "status" });
       this.element.append(kind === "button" ? button(label, () => send({ name, value: null })) : this.label);
     }
     this.element.append(this.note, this.error);
@@ -91,6 +102,8 @@ class Field {
   show(control, isSettled) {
     const { kind, label, value, options, note, error } = control;
     this.control = control;
+    if (kind === "code") this.shown.textContent = value;
+    if (kind === "table") this.showTable(control);
     this.label.textContent = label;
     this.note.textContent = error ? "" : note;
     if (this.error.textContent !== error) this.error.textContent = error;
@@ -104,7 +117,7 @@ class Field {
     if (this.choices instanceof HTMLSelectElement) this.choices.value = value;
     if (kind === "switch") this.input.checked = value;
     const isUnsent = this.input.value !== this.reported;
-    if ((kind === "search" || kind === "text") && !isUnsent && this.reported !== value) this.input.value = this.reported = value;
+    if (["search", "text", "area"].includes(kind) && !isUnsent && this.reported !== value) this.input.value = this.reported = value;
   }
 
   /** @param {boolean} again even if it is what was last sent, as after an interrupt */
@@ -113,6 +126,21 @@ class Field {
     if (this.input.value === this.reported && !again) return;
     this.reported = this.input.value;
     this.send({ name: this.control.name, value: this.reported });
+  }
+
+  /** @param {Control} control */
+  showTable(control) {
+    const focused = [...this.shown.querySelectorAll("select")].findIndex((menu) => menu === document.activeElement);
+    const { scrollLeft } = this.shown;
+    this.shown.replaceChildren(previewTable(control, this.send));
+    this.shown.scrollLeft = scrollLeft;
+    this.shown.querySelectorAll("select")[focused]?.focus({ preventScroll: true });
+  }
+
+  download() {
+    const href = URL.createObjectURL(new Blob([this.control.value], { type: "text/csv" }));
+    html("a", { href, download: this.control.options[0] }).click();
+    URL.revokeObjectURL(href);
   }
 
   async upload() {

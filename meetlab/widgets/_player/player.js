@@ -7,7 +7,7 @@ import { Quiz } from "./quiz.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
-/** @import { Model } from "./types.js" */
+/** @import { Control, Model } from "./types.js" */
 
 const STEP_MILLISECONDS = 1600;
 // In pixels: what JupyterLab's own bars take of the window, and the most that a widget takes.
@@ -51,6 +51,8 @@ export class Player {
     });
     this.kernel = kernel;
     this.fields = new Fields((message, buffers) => kernel.send(message, buffers));
+    this.importing = new Fields(this.fields.send);
+    setAttributes(this.importing.element, { class: "ml-fields ml-importing", role: "group", "aria-label": "Import" });
     this.transport = new Transport(this);
     this.stage = new Stage(model.send !== undefined);
     this.caption = html("p", { class: "ml-caption", "aria-live": "polite", "aria-atomic": "true" });
@@ -58,7 +60,7 @@ export class Player {
     this.spacer = html("p", { class: "ml-spacer", "aria-hidden": "true" });
     this.words = html("div", { class: "ml-words" }, this.caption, this.spacer);
     this.frame = html("div", { class: "ml-frame" }, this.stage.element);
-    this.element.append(this.fields.element, this.transport.element, this.words, this.frame, this.notice);
+    this.element.append(this.fields.element, this.importing.element, this.transport.element, this.words, this.frame, this.notice);
     listenForKeys(this, this.life.signal);
     this.watchRoom();
     listenForGestures(this.stage, kernel, (step) => this.jump(step), this.element);
@@ -116,7 +118,12 @@ export class Player {
   }
 
   showFields() {
-    if (!this.life.signal.aborted) this.fields.show(this.model.get("_controls"), !this.kernel.unanswered);
+    if (this.life.signal.aborted) return;
+    /** @type {Control[]} */
+    const controls = this.model.get("_controls");
+    const isImport = (/** @type {Control} */ { name }) => name.startsWith("import ");
+    this.fields.show(controls.filter((one) => !isImport(one)), !this.kernel.unanswered);
+    this.importing.show(controls.filter(isImport), !this.kernel.unanswered);
   }
 
   /** Let the picture and the caption take their own sizes again, after an edit. */
@@ -129,7 +136,7 @@ export class Player {
 
   fit() {
     const fills = document.fullscreenElement === this.element;
-    const around = this.element.offsetHeight - this.frame.offsetHeight;
+    const around = this.element.offsetHeight - this.frame.offsetHeight - this.importing.element.offsetHeight;
     const height = fills ? this.frame.clientHeight : Math.min(innerHeight - NOTEBOOK_BARS, TALLEST) - around;
     this.stage.fit({ width: this.frame.clientWidth, height: height - 1, fills });
   }
@@ -222,6 +229,7 @@ export class Player {
     this.pause();
     this.stage.stop();
     this.fields.stop();
+    this.importing.stop();
     for (const [event, listener] of Object.entries(this.listeners)) this.model.off(event, listener);
   }
 }

@@ -51,7 +51,7 @@
  * @property {boolean} canAsk
  *
  * @typedef {object} Control
- * @property {"text" | "search" | "select" | "switch" | "button" | "upload" | "hint"} kind
+ * @property {"text" | "search" | "select" | "switch" | "button" | "upload" | "hint" | "download" | "area" | "table" | "status" | "code"} kind
  * @property {string} name
  * @property {string} label
  * @property {any} value

@@ -1,0 +1,19 @@
+"""Web addresses and @names, which are not words."""
+
+import re
+
+__all__ = ["without_links"]
+
+# Only ASCII, since Japanese text goes on after a link with no space.
+_LINK = re.compile(
+    r"(?:https?://|\bwww\.)[!-~]+|(?<![\w.+-])[\w.+-]*+[@＠]\w+(?:\.\w+)*", re.ASCII | re.IGNORECASE
+)
+
+
+def without_links(text: str) -> str:
+    """Put a space in place of each URL, e-mail address and @name.
+
+    >>> without_links("@ann 猫を見たhttps://example.org/a1です").split()
+    ['猫を見た', 'です']
+    """
+    return _LINK.sub(" ", text) if any(map(text.__contains__, ("://", "www.", "@", "＠"))) else text
