@@ -1,83 +1,127 @@
 """The surprise search on real films: quality, speed and memory."""
 
+import gzip
 import time
 from statistics import mean, median
 
+import arff
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 import meetlab as ml
 
 from .harness import DATA, peak_megabytes, print_table, seconds, timed
 
-# The ranking was tuned by reading results for other films than those in UNSEEN.
 TIMED = ["Toy Story", "Jaws", "Alien", "Titanic", "Ghostbusters"]
+# These were chosen before any result for them was read.
 UNSEEN = [
-    "The Godfather",
-    "Top Gun",
-    "Gladiator",
-    "The Lion King",
-    "Apollo 13",
-    "Raiders of the Lost Ark",
-    "Groundhog Day",
-    "The Terminator",
-    "Ratatouille",
-    "Babe",
+    "Back to the Future",
+    "Casablanca",
+    "E.T. the Extra-Terrestrial",
+    "Jurassic Park",
+    "Mary Poppins",
+    "Rain Man",
+    "Saving Private Ryan",
+    "Cast Away",
+    "The Matrix",
+    "Jumanji",
 ]
 
 
-def read_films(name):
-    table = pd.read_csv(DATA / "films" / f"{name}.csv.gz", dtype=str, keep_default_na=False)
+def read_table(name):
+    return pd.read_csv(DATA / "films" / f"{name}.csv.gz", dtype=str, keep_default_na=False)
+
+
+def as_films(table):
     return ml.Collection(
         table["title"], table["plot"], table["genres"].str.split("|"), table["year"]
     )
 
 
-def auc_rows(films):
-    for title, target, parameters in [
-        ("the line", "0.70", {}),
-        ("the line, paper's recipe", "", {"recipe": "paper"}),
-        ("4 spectral dimensions", "0.80", {"embedding": "spectral", "n_components": 4}),
-    ]:
-        yield title, f"{ml.surprise_auc(films, **parameters):.3f}", target
+def read_films(name):
+    return as_films(read_table(name))
+
+
+def read_multilabel(name, n_labels):
+    with gzip.open(DATA / "multilabel" / f"{name}.arff.gz", "rt") as file:
+        table = np.array(arff.load(file)["data"], float)
+    return csr_array(table[:, :-n_labels]), table[:, -n_labels:]
+
+
+def space_rows(films):
+    """Score each label space, and the default `predict` on a held-out fifth."""
+    data = {
+        "films": (films,),
+        "emotions": read_multilabel("emotions", 6),
+        "bibtex": read_multilabel("bibtex", 159),
+    }
+    for title, parameters in {
+        "AUC, the line": {},
+        "AUC, the line, paper's recipe": {"recipe": "paper"},
+        "AUC, 4 spectral dimensions": {"embedding": "spectral", "n_components": 4},
+        "AUC, a dimension for each label": {"embedding": "labels"},
+    }.items():
+        yield title, *(f"{ml.surprise_auc(*one, **parameters):.3f}" for one in data.values())
+    scores = []
+    for one in data.values():
+        rows = np.random.default_rng(0).permutation(len(one[-1]))
+        test, training = (subset(one, part) for part in np.split(rows, [len(rows) // 5]))
+        scores.append(ml.SurpriseSearch().fit(*training).score(*test))
+    yield "Micro-F1 of predict", *(f"{score:.3f}" for score in scores)
+
+
+def subset(data, rows):
+    if len(data) == 2:
+        return [part[rows] for part in data]
+    columns = data[0].names, data[0].texts, data[0].labels
+    return [ml.Collection(*([column[i] for i in rows] for column in columns))]
+
+
+def relatedness_rows():
+    """Judge surprises by people's keywords. The ranking was tuned on one half of the queries."""
+    listed = read_table("keywords")
+    keywords = dict(
+        zip(listed["wiki_id"], map(set, listed.iloc[:, -1].str.split("|")), strict=True)
+    )
+    films = read_table("films")
+    judged = films[films["wiki_id"].isin(keywords)]
+    tuning, held_out = np.split(np.random.default_rng(0).permutation(judged["wiki_id"]), 2)
+    yield "1,166, the tuning half", *relatedness([judged], tuning, keywords)
+    yield "1,166, the other half", *relatedness([judged], held_out, keywords)
+    samples = [judged.sample(200, random_state=seed) for seed in range(6)]
+    yield "200, six samples", *relatedness(samples, held_out, keywords)
+    for table in films, read_table("films_20k"):
+        yield f"{len(table):,}", *relatedness([table], held_out, keywords)
+
+
+def relatedness(tables, queries, keywords):
+    """A surprise with no keywords cannot be judged, and is left out. A missing group is a miss."""
+    firsts, three, weak = [], [], []
+    for table in tables:
+        search = ml.SurpriseSearch.from_collection(as_films(table))
+        themes = dict(zip(search.names_, map(keywords.get, table["wiki_id"]), strict=True))
+        labels = dict(zip(search.names_, map(set, search.labels_), strict=True))
+        for title in np.array(search.names_)[table["wiki_id"].isin(queries)].tolist():
+            result = search.search(title, top=3)
+            found = [group.surprising[0] for group in result]
+            hits = [themes[name] and bool(themes[name] & themes[title]) for name in found]
+            three += [hit for hit in hits if hit is not None] + [False] * (3 - len(hits))
+            weak.append("weak" in result.message)
+            if not result:
+                firsts.append((-np.inf, False, 0, len(labels[title])))
+            elif hits[0] is not None:
+                own = labels[found[0]]
+                firsts.append((result[0].score, hits[0], jaccard(own, labels[title]), len(own)))
+    _, hits, overlaps, counts = np.array(sorted(firsts, reverse=True)).T
+    halves = " / ".join(f"{half.mean():.0%}" for half in np.array_split(hits, 2))
+    genres = f"{counts.mean():.1f} / {mean(len(labels[n]) for n in labels if themes[n]):.1f}"
+    shares = f"{hits.mean():.1%}", f"{mean(three):.1%}", f"{overlaps.mean():.3f}"
+    return len(firsts), *shares, halves, f"{mean(weak):.0%}", genres
 
 
 def jaccard(a, b):
     return len(a & b) / len(a | b)
-
-
-def overlap_rows(films):
-    """Hold out a fifth of the films, and ask with their plots alone."""
-    for seed in range(3):
-        order = np.random.default_rng(seed).permutation(len(films))
-        held_out, training = np.split(order, [len(films) // 5])
-        columns = films.names, films.texts, films.labels
-        search = ml.SurpriseSearch.from_collection(
-            ml.Collection(*([column[i] for i in training] for column in columns))
-        )
-        labels = dict(zip(search.names_, map(set, search.labels_), strict=True))
-        plain, marked, answered = [], [], 0
-        for i in held_out:
-            truth, where = set(films.labels[i]), search.locate(text=films.texts[i])
-            surprising = search.search(where).surprising
-            nearest = [where.names[j] for j in where.nearest(30)]
-            for overlaps, names in (plain, nearest), (marked, surprising):
-                overlaps += [jaccard(truth, labels[name]) for name in names]
-            answered += bool(surprising)
-        figures = mean(plain), mean(marked), mean(marked) / mean(plain)
-        yield seed, *(f"{figure:.3f}" for figure in figures), f"{answered / len(held_out):.1%}"
-
-
-def title_rows(search):
-    """Ask with every fifth title, whose genres are then known."""
-    labels = dict(zip(search.names_, map(set, search.labels_), strict=True))
-    plain, marked, sizes = [], [], []
-    for title in search.names_[::5]:
-        where, result = search.locate(title), search.search(title)
-        plain += [jaccard(labels[title], labels[where.names[j]]) for j in where.nearest(30)]
-        marked += [jaccard(labels[title], labels[name]) for name in result.surprising]
-        sizes.append(len(result))
-    yield f"{mean(plain):.3f}", f"{mean(marked):.3f}", f"{mean(map(bool, marked)):.0%}", mean(sizes)
 
 
 def enumerate_and_rank(search, title):
@@ -125,7 +169,7 @@ def size_rows():
 def famous_rows(search):
     for title in UNSEEN:
         best = search.search(title)[0]
-        yield title, ", ".join(best.words), "; ".join(best.surprising)
+        yield title, ", ".join(best.words), best.surprising[0], f"{best.score:.2f}"
 
 
 def run():
@@ -134,25 +178,31 @@ def run():
         return
     films = read_films("films")
     search = ml.SurpriseSearch.from_collection(films)
-    print_table("Surprise AUC, mean of three splits", ["Space", "AUC", "Target"], auc_rows(films))
     print_table(
-        "Genre overlap (Jaccard) with held-out plots; targets: ratio 0.5 or less, 80% answered",
-        ["Split", "30 nearest", "Marked surprising", "Ratio", "Answered"],
-        overlap_rows(films),
+        "Surprises that share a theme keyword; targets: 30%, 23%, Jaccard 0.12, halves 2 to 1",
+        [
+            "Films",
+            "Judged",
+            "First",
+            "Top three",
+            "Genre Jaccard",
+            "Stronger / weaker half",
+            "Called weak",
+            "Genres: surprise / any",
+        ],
+        relatedness_rows(),
     )
-    print_table(
-        "Genre overlap (Jaccard) with titles as queries",
-        ["30 nearest", "Marked surprising", "Marked, and sharing a genre", "Groups a query"],
-        title_rows(search),
-    )
+    print_table("Label spaces", ["", "Films", "Emotions", "Bibtex"], space_rows(films))
     print_table(
         "Search against ranking all concepts of the 100 nearest films; target: 10x",
         ["Query", "Default", "Max-min", "Enumerate and rank", "Concepts", "Default's lead"],
         speed_rows(search),
     )
     print_table(
-        "Fitting and searching; targets: 100 ms a search, 2 GB",
+        "Fitting and searching; targets: 20 ms a search, 2 GB",
         ["Films", "Fit", "By title, median / worst", "By plot, median / worst", "Peak memory"],
         size_rows(),
     )
-    print_table("Best group of ten films", ["Query", "Words", "Surprising"], famous_rows(search))
+    print_table(
+        "Best group of ten films", ["Query", "Words", "Surprise", "Strength"], famous_rows(search)
+    )

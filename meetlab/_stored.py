@@ -20,11 +20,11 @@ _MOVED: dict[str, dict[str, str] | str] = {
         "Drawing": "labels.drawing:Drawing",
         "OrderingStep": "labels.drawing:OrderingStep",
     },
-    "surprise.contrast": {"Contrast": "surprise._ranking.contrast:Contrast"},
+    "surprise.contrast": {"Contrast": "_stored:_Dropped"},
     "surprise.features": {"FeatureSpace": "surprise.feature_space:FeatureSpace"},
     "surprise.fitted": {"Fitted": "surprise._model.fitted:Fitted"},
     "surprise.titles": {"Titles": "surprise._model.titles:Titles"},
-    "surprise.topics": {"Topics": "surprise._ranking.topics:Topics"},
+    "surprise.topics": {"Topics": "_stored:_Dropped"},
     "surprise.words": {
         "Vocabulary": "surprise._model.vocabulary:Vocabulary",
         "_japanese_nouns": "text.japanese:nouns",
@@ -41,6 +41,10 @@ class _StepOfBitSets:
 
         step = import_module("meetlab.fca").FCFindStep
         return step(kind, context, *(frozenset(positions(bits)) for bits in sets[:5]))
+
+
+class _Dropped:
+    """A part of a fitted search that is worked out again from the rest."""
 
 
 class _OldModules:

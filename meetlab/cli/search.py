@@ -16,7 +16,7 @@ Find groups of objects whose texts are near the query's but whose labels differ,
 and print them, best first, with the words that each group shares."""
 EXAMPLES = """\
   meetlab search films.csv "Toy Story"
-  meetlab search films.csv Rocky --query-label Sports
+  meetlab search films.csv "Jurassic Park" --about dinosaurs
   meetlab search films.csv "a robot is stranded on a distant planet" --top 3 --json"""
 
 
@@ -33,6 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="a label of the query, in place of those in FILE or predicted; may be repeated",
     )
+    add("--about", metavar="WORDS", help="words that steer the query")
+    add("--difference", metavar="X", type=float, help="the weight of other labels (default: 0.4)")
     add("--objective", choices=["telling", "max-min"], help="how to rank (default: telling)")
     add("--delta-m", metavar="X", type=float, help="relevant within this distance between texts")
     add("--delta-l", metavar="X", type=float, help="far beyond this distance in label space")
@@ -56,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
     if args.dimensions is not None:
         search.set_params(embedding="spectral", n_components=args.dimensions)
     query = {"text" if args.free_text else "q": args.query}
-    options = given(args, "top objective delta_m delta_l min_extent min_intent")
+    options = given(args, "top objective delta_m delta_l min_extent min_intent about difference")
     # From here on, labels and text are the query's. --labels and --text name columns of FILE.
     flags = as_flags(args, labels="query_label", text="free_text")
     try:

@@ -27,11 +27,11 @@ def complete_answer(
     wanted = relevant & where.far(delta_l)
     rows = np.flatnonzero(where.relevant(np.inf) if relaxed else relevant)
     # An intent lies within each member's attributes, so no others can be part of the answer.
-    columns = np.unique(fitted.X[wanted].indices)
+    columns = np.unique(fitted.traits.table[wanted].indices)
     context = Context.from_matrix(
-        fitted.X[rows][:, columns],
+        fitted.traits.table[rows][:, columns],
         [fitted.names[i] for i in rows],
-        [fitted.attributes[j] for j in columns],
+        [fitted.traits.names[j] for j in columns],
     )
     try:
         found = concepts(context, min_extent, min_intent, limit)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -27,10 +28,11 @@ from ._model.vocabulary import Splitter, Vocabulary
 from .answer import complete_answer
 from .collection import Collection
 from .feature_space import FeatureSpace, as_vectors, table_names
-from .label_space import embed, regress, weighted
+from .label_space import ChanceSpace, embed, regress, weighted
 from .location import Location
 from .ranking import ranked_search
 from .results import SearchResult
+from .strength import DIFFERENCE
 
 __all__ = ["SurpriseSearch"]
 
@@ -43,16 +45,17 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
-    embedding : {"crossings", "spectral"}
-        Label space: ranks 1, 2, … on the line with few crossings, or real spectral coordinates.
+    embedding : {"crossings", "spectral", "labels"}
+        Label space: ranks 1, 2, … on the line with few crossings, real spectral coordinates, or
+        one coordinate for each label.
     n_components : int
         The dimensions of label space. More than one needs "spectral".
     metric : str or callable
         The distance between features: any that `sklearn.metrics.pairwise_distances` takes.
     recipe : {"robust", "paper"}
-        "robust" gives objects with identical labels their mean place, lets weaker spectral
-        dimensions count for less, and fits a ridge regression with an intercept. "paper" gives
-        each object its own place, weighs dimensions alike, and solves X w ≈ π as it stands.
+        "robust" gives objects with identical labels their mean place, keeps rare labels from
+        taking over spectral dimensions, and fits a ridge regression with an intercept. "paper"
+        gives each its own place, takes the plain eigenvectors, and solves X w ≈ π as it stands.
     alpha : float
         The ridge penalty, in units of the features' total variance.
     label_weights : "idf" or dict, optional
@@ -83,7 +86,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
     >>> from meetlab.datasets import load_films
     >>> search = SurpriseSearch.from_collection(load_films())
     >>> result = search.search("Alien")
-    >>> result.known, result[0].words
+    >>> result.known, result[0].words[:2]
     (('Horror', 'Science Fiction'), ('ship', 'crew'))
     """
 
@@ -169,12 +172,23 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         edges = weighted(graph, self.label_weights)
         coordinates = embed(edges, self.embedding, self.n_components, robust)
         space = regress(vectors, coordinates, self.alpha if robust else None)
+        space = ChanceSpace(**vars(space)) if self.embedding == "labels" else space
         features = FeatureSpace(vectors, self.metric, self.metric_params or {}, self.reduce_to)
         own = collection.labels if collection else tuple(map(graph.labels_of, graph.objects))
-        years = collection.years if collection else ()
+        years, texts = (collection.years, collection.texts) if collection else ((), ())
         # One update, so that an interrupt cannot leave half of each fit.
         self.__dict__.update(
-            _fitted=Fitted(graph.objects, attributes, own, features, space, vocabulary, years),
+            _fitted=Fitted(
+                graph.objects,
+                attributes,
+                own,
+                features,
+                space,
+                vocabulary,
+                years,
+                texts,
+                self.alpha,
+            ),
             _label_form=LabelForm.of(y, graph),
             X_=vectors,
             names_=graph.objects,
@@ -217,19 +231,20 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         """Return distances in label space, queries × objects; NaN to an unlabelled object."""
         return self._state().space.distances(np.asarray(self.transform(X)))
 
-    def predict(self, X: Any, space: str = "labels") -> Any:
-        """Return each query's likely labels, by a vote of its neighbours.
+    def predict(self, X: Any, space: str = "regression") -> Any:
+        """Return each query's likely labels.
 
         They take the form that `fit` was given: a 0/1 table, one label a query, or else a tuple
-        for each query, likeliest first. With ``space="labels"`` the neighbours are those on the
-        line, or in k dimensions. With "features" they are those in feature space, as in `search`.
+        for each query, likeliest first. By default a ridge regression gives each label a
+        chance. With ``space="labels"`` the query's neighbours in label space vote, as in the
+        paper, and with "features" those in feature space, as in `search`.
         """
         index = X.index if hasattr(X, "columns") else None
-        return self._label_form.written(self._voted(X, space), index)
+        return self._label_form.written(self._predicted(X, space), index)
 
     def score(self, X: Any, y: Any = None) -> float:
         """Return the micro-averaged F1 of `predict`. The arguments are as for `fit`."""
-        rows = self._voted(X, "labels")
+        rows = self._predicted(X, "regression")
         if isinstance(X, Collection) and y is None:
             truth = X.label_graph()
         else:
@@ -244,14 +259,19 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         return 2 * right / (sum(map(len, rows)) + truth.matrix.nnz)
 
     def locate(
-        self, q: Any = None, *, text: str | None = None, labels: Iterable[Name] | None = None
+        self,
+        q: Any = None,
+        *,
+        text: str | None = None,
+        labels: Iterable[Name] | None = None,
+        about: str | None = None,
     ) -> Location:
         """Return the query's place and labels, and its distances to every object.
 
         Give `text` in place of `q` for free text that could pass for a title, and `labels` to
-        state the query's known labels.
+        state the query's known labels. The words of `about` weigh as much as the whole query.
         """
-        return self._state().locate(q, text, labels)
+        return self._state().locate(q, text, labels, about)
 
     def concepts(
         self,
@@ -285,46 +305,67 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         min_intent: int | None = None,
         text: str | None = None,
         labels: Iterable[Name] | None = None,
+        about: str | None = None,
+        difference: float = DIFFERENCE,
     ) -> SearchResult:
         """Return the best groups of related objects, with the words that they share.
 
-        A member is marked surprising if it is far in label space and its labels include
-        none of the query's known ones, or else of its predicted ones.
+        A member is marked surprising if it is far in label space and its labels clearly differ
+        from the query's known ones, or else from its predicted ones.
 
         Parameters
         ----------
-        q, text, labels
+        q, text, labels, about
             The query, as for `locate`.
         top : int
-            The most groups to return. A "telling" list ends sooner if its groups turn weak.
+            The most groups to return.
         delta_m, delta_l : float, optional
             The thresholds of `concepts`. By default they are chosen for the query.
         objective : {"telling", "max-min"}
-            "telling" ranks groups that share a few words of the query's theme, each with a new
-            surprising member. "max-min" is the paper's: it ranks the relevant objects' concepts
+            "telling" ranks the surprising objects by `strength`, each in the group of those that
+            share its words. "max-min" is the paper's: it ranks the relevant objects' concepts
             by the least label distance in the extent, whether or not a member surprises.
         min_extent, min_intent : int, optional
-            The fewest members and shared words: 2 and 1 for "telling", 3 and 2 for "max-min".
+            The fewest members and shared words: 1 and 1 for "telling", 3 and 2 for "max-min".
+        difference : float
+            How much different labels count against a close text. 0 ranks by closeness alone.
         """
         top = min(as_count(top, "top", 1), sys.maxsize)
-        where = self.locate(q, text=text, labels=labels)
+        if not 0 <= as_number(difference, "difference") < np.inf:
+            raise InputError(f"must be 0 or more, not {difference!r}", argument="difference")
+        where = self.locate(q, text=text, labels=labels, about=about)
         thresholds, sizes = (delta_m, delta_l), (min_extent, min_intent)
-        return ranked_search(self._state(), where, top, thresholds, objective, sizes)
+        return ranked_search(self._state(), where, top, thresholds, objective, sizes, difference)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        fitted, collection = state.get("_fitted"), state.get("collection_")
+        if fitted and "texts" not in vars(fitted):
+            # It was pickled by 0.1.0, which ranked in another way.
+            texts = collection.texts if collection else ()
+            state["_fitted"] = replace(fitted, texts=texts, alpha=state["alpha"])
+        super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.target_tags.required = True
         return tags
 
-    def _voted(self, X: Any, space: str) -> list[tuple[Name, ...]]:
-        check_choice(space, "space", ["labels", "features"])
+    def _predicted(self, X: Any, space: str) -> list[tuple[Name, ...]]:
+        check_choice(space, "space", ["regression", "labels", "features"])
         fitted = self._state()
         vectors = fitted.vectors(X)
+        if space == "regression":
+            return fitted.regressed(vectors)
         if space == "labels":
             points = fitted.space.project(vectors)
             return [fitted.vote(fitted.space.distances(point[None])[0]) for point in points]
-        rows = range(vectors.shape[0])
-        return [fitted.vote(fitted.features.distances(vectors[[i]])) for i in rows]
+        rows = (vectors[[i]] for i in range(vectors.shape[0]))
+        # Where no object shares a feature with a query, nobody can vote.
+        return [
+            fitted.vote(fitted.features.distances(row), fitted.sharing(row))
+            or fitted.regressed(row)[0]
+            for row in rows
+        ]
 
     def _check_parameters(self) -> None:
         as_count(self.n_components, "n_components", 1)

@@ -9,15 +9,18 @@ from scipy.sparse import csr_array
 from scipy.sparse.linalg import lsqr
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import Ridge
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
 from meetlab.common.arrays import places
 from meetlab.common.names import Name, plural, unknown_name
 from meetlab.common.sparse import twin_rows
-from meetlab.errors import InputError, Remedy, as_number, check_choice
+from meetlab.errors import InputError, LimitError, Remedy, as_number, check_choice
 from meetlab.labels import LabelGraph, minimize_crossings, spectral_embedding
 
-__all__ = ["LabelSpace", "embed", "regress", "weighted"]
+__all__ = ["MOST_LABELS", "ChanceSpace", "LabelSpace", "embed", "regress", "weighted"]
 
+MOST_LABELS = 1000  # that each get a regression of their own
 _DENSE_CELLS = 4_000_000  # Up to here, least squares is solved directly.
 
 
@@ -36,6 +39,14 @@ class LabelSpace:
     def distances(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
         """Return the distances from points to objects; NaN to an object without labels."""
         return cdist(points, self.coordinates)
+
+
+class ChanceSpace(LabelSpace):
+    """One coordinate for each label: 1 or 0 for an object, and a chance for a query."""
+
+    def distances(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Return the chance that a query has none of an object's labels."""
+        return np.exp(np.log1p(-points.clip(0, 0.999)) @ self.coordinates.T)
 
 
 def weighted(graph: LabelGraph, weights: str | Mapping[Name, float] | None) -> LabelGraph:
@@ -64,32 +75,58 @@ def embed(
     graph: LabelGraph, embedding: str, n_components: int, robust: bool
 ) -> NDArray[np.float64]:
     """Return each object's coordinates, which are NaN if it has no label."""
-    check_choice(embedding, "embedding", ["crossings", "spectral"])
+    check_choice(embedding, "embedding", ["crossings", "spectral", "labels"])
     labelled = np.flatnonzero(np.diff(graph.matrix.indptr))
     if len(labelled) < 2:
         raise InputError(
             f"at least 2 objects must have labels; these give {plural(len(labelled), 'sample')}"
         )
-    if embedding == "spectral":
-        spectrum = spectral_embedding(graph, n_components)
-        # As in a diffusion map, a dimension counts by how much of it survives one step from
-        # objects to labels and back. The first keeps its scale.
-        survival = (1 - np.array(spectrum.eigenvalues)).clip(0.1) ** 2
-        return spectrum.object_array * (survival / survival[0] if robust else 1)
-    if n_components != 1:
+    if embedding == "spectral" and not (robust and n_components > 1):
+        return spectral_embedding(graph, n_components).object_array
+    if embedding != "spectral" and n_components != 1:
+        own = "one dimension" if embedding == "crossings" else "a dimension each"
         raise InputError(
-            "crossings give one dimension", Remedy("for more, use {}", "embedding", "spectral")
+            f"{embedding} give {own}", Remedy("to choose, use {}", "embedding", "spectral")
         )
-
     matrix = graph.matrix[labelled]
+    if embedding == "labels":
+        _check_dimensions(len(graph.labels))
+        points = matrix.sign().toarray()
+    else:
+        points = (
+            _directions(matrix, n_components) if embedding == "spectral" else _ranks(matrix, robust)
+        )
+    coordinates = np.full((len(graph.objects), points.shape[1]), np.nan)
+    coordinates[labelled] = points
+    return coordinates
+
+
+def _check_dimensions(count: int) -> None:
+    if count > MOST_LABELS:
+        raise LimitError(f"a label space has at most {MOST_LABELS:,} dimensions, not {count:,}")
+
+
+def _directions(matrix: csr_array, n_components: int) -> NDArray[np.float64]:
+    """Return spectral coordinates that a few objects with rare labels cannot take over."""
+    _check_dimensions(n_components)
+    degrees = matrix.sum(axis=0)
+    # Each label counts as having the mean degree besides its own.
+    scaled = matrix * matrix.sum(axis=1)[:, None] ** -0.5 * (degrees + degrees.mean()) ** -0.5
+    count = min(n_components + 1, *matrix.shape)
+    vectors, values, _ = randomized_svd(csr_array(scaled), count, n_iter=20, random_state=0)
+    points = np.zeros((matrix.shape[0], n_components))
+    # On the unit sphere, without the first axis, along which all objects lie.
+    points[:, : count - 1] = normalize(vectors * (values > 1e-9))[:, 1:]
+    return points
+
+
+def _ranks(matrix: csr_array, robust: bool) -> NDArray[np.float64]:
     order = minimize_crossings(LabelGraph.from_matrix(matrix)).objects
     ranks = 1.0 + places(np.array(order))
     if robust:
         twins, _ = twin_rows(matrix)
         ranks = (np.bincount(twins, ranks) / np.bincount(twins))[twins]
-    coordinates = np.full((len(graph.objects), 1), np.nan)
-    coordinates[labelled, 0] = ranks
-    return coordinates
+    return ranks[:, None]
 
 
 def regress(X: csr_array, coordinates: NDArray[np.float64], alpha: float | None) -> LabelSpace:

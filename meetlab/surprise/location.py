@@ -46,9 +46,12 @@ class Location:
     places, label_distances : arrays
         Places on the line, and distances in all of label space. NaN for an unlabelled object.
     differs : array of bool
-        Which objects have none of the query's known (or else predicted) labels.
+        Which objects' labels clearly differ from the query's known (or else predicted) ones: they
+        share at most half of either side's weight, where rare labels weigh more.
     note : str
         A remark on how the query was read, if one is due.
+    about : tuple of int
+        The features that steer the query. A ranked surprise has one of them.
     """
 
     query: str
@@ -64,6 +67,7 @@ class Location:
     label_distances: NDArray[np.float64]
     differs: NDArray[np.bool_]
     note: str = ""
+    about: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         for array in (self.distances, self.places, self.label_distances, self.differs):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,23 +14,29 @@ from meetlab.errors import Message, Remedy, as_count, check_choice
 from meetlab.fca import Context
 
 from ._model.fitted import Fitted
-from ._ranking.entries import Entries, Floats
-from ._ranking.telling import Choice, telling_groups
 from .location import Location
 from .max_min import max_min_concepts
 from .results import Group, SearchResult
+from .strength import WEAK, Floats, strength
 
-__all__ = ["ranked_search"]
+__all__ = []
 
 T = TypeVar("T")
 
 # The least extent and intent of each objective. Small extents win max-min trivially.
-_LEAST_SIZES = {"telling": (2, 1), "max-min": (3, 2)}
-_NEIGHBOURS = 50
-_DIFFERING_NEIGHBOURS = 30
-_NEAR_SHARE = 0.2
-_WEAK_SCORE = 0.05
-_CONTEXT_WORDS = 8
+_LEAST_SIZES = {"telling": (1, 1), "max-min": (3, 2)}
+# Thresholds that are not given reach so many neighbours, and let in so many of the best surprises.
+_NEIGHBOURS = {"telling": 10, "max-min": 50}
+_BEST = 3
+_MOST_WORDS, _CONTEXT_WORDS = 4, 8
+
+
+class _Choice(NamedTuple):
+    """A ranked group, as row and column numbers."""
+
+    rows: Indices
+    columns: Indices
+    score: float
 
 
 def ranked_search(
@@ -40,86 +46,106 @@ def ranked_search(
     thresholds: tuple[float | None, float | None],
     objective: str,
     least_sizes: tuple[int | None, int | None],
+    difference: float,
 ) -> SearchResult:
     """Carry out `SurpriseSearch.search`."""
     check_choice(objective, "objective", _LEAST_SIZES)
     min_extent, min_intent = (
-        default if given is None else given
-        for given, default in zip(least_sizes, _LEAST_SIZES[objective], strict=True)
-    )
-    min_extent, min_intent = (
-        as_count(min_extent, "min_extent", 1),
-        as_count(min_intent, "min_intent"),
-    )
-    delta_m, delta_l = thresholds
-    related = fitted.sharing_a_feature(where)
-    if delta_m is None:
-        delta_m = _choose_delta_m(where, related)
-    relevant = where.relevant(delta_m)
-    if delta_l is None:
-        delta_l = _choose_delta_l(where, relevant) if objective == "telling" else 0.0
-    surprising = where.surprising(delta_m, delta_l)
-
-    query = abs(where.vector.toarray()[0])
-    query /= np.linalg.norm(where.vector.data) or 1
-    if objective == "telling":
-        rows = np.flatnonzero(relevant & related)
-        choices = telling_groups(
-            fitted.features.unit, fitted.topics, query, rows, surprising, min_extent, min_intent
+        as_count(default if given is None else given, name, least)
+        for given, default, name, least in zip(
+            least_sizes, _LEAST_SIZES[objective], ("min_extent", "min_intent"), (1, 0), strict=True
         )
+    )
+    query = fitted.likeness.stressed(fitted.traits.of(where.vector), where.row)
+    words, topics = fitted.likeness.cosines(query)
+    strengths = strength(
+        words,
+        fitted.phrase_cosines(where),
+        topics,
+        *fitted.contrast.compare(where.known or where.predicted),
+        difference,
+    )
+    related = where.relevant(np.inf) & (words > 0)
+    if where.about:
+        related &= np.isin(
+            np.arange(len(related)), np.concatenate([*map(fitted.likeness.holders, where.about)])
+        )
+    candidates = np.flatnonzero(related & where.differs)
+    candidates = candidates[np.argsort(-strengths[candidates], kind="stable")]
+
+    delta_m, delta_l = _thresholds(where, related, candidates, *thresholds, objective)
+    relevant = where.relevant(delta_m)
+    leads = candidates[where.surprising(delta_m, delta_l)[candidates]]
+    if objective == "telling":
+        choices = _telling(fitted, query, leads, strengths, relevant, min_extent, min_intent)
     else:
         choices = _max_min(fitted, where, relevant, delta_l, min_extent, min_intent)
-    groups = tuple(
-        _group(fitted, where, query, c, relevant, surprising) for c in islice(choices, top)
-    )
+    groups = tuple(_group(fitted, where, query, one, leads) for one in islice(choices, top))
+
     reason = Message("")
     if not groups:
         reason = _why_none(where, related, delta_m, delta_l, objective) or Message(
             f"Found no group of at least {plural(min_extent, 'object')} that share at least "
             f"{plural(min_intent, 'attribute')}.",
-            Remedy("lower {}", "min_extent"),
-            Remedy("lower {}", "min_intent"),
-            Remedy("lower {}", "delta_l"),
+            *(Remedy("lower {}", name) for name in ("min_extent", "min_intent", "delta_l")),
             Remedy("raise {}", "delta_m"),
         )
-    elif objective == "telling" and groups[0].score < _WEAK_SCORE and len(where.known) > 2:
-        reason = Message(
-            f"The link is weak: few related objects avoid all {len(where.known)} of the query's "
-            "labels.",
-            Remedy("to widen the choice, name only its main ones with {}", "labels"),
-        )
+    elif objective == "telling" and groups[0].score < WEAK:
+        reason = Message("The link is weak: no object with other labels is much like the query.")
     message = Message(f"{where.note} {reason.cause}".strip(), *reason.remedies)
     return SearchResult(
-        where.query,
-        where.known,
-        where.predicted,
-        groups,
-        objective,
-        float(delta_m),
-        float(delta_l),
-        message,
+        where.query, where.known, where.predicted, groups, objective, delta_m, delta_l, message
     )
 
 
-def _choose_delta_m(where: Location, related: NDArray[np.bool_]) -> float:
-    """Reach the nearest objects, and then on until enough of them differ in their labels."""
-    rows = where.nearest()
-    rows = rows[related[rows]]
-    if not rows.size:
-        return 0.0
-    differing = np.flatnonzero(where.differs[rows])[:_DIFFERING_NEIGHBOURS]
-    return where.distances[rows[differing.max(initial=min(_NEIGHBOURS, len(rows)) - 1)]]
+def _thresholds(
+    where: Location,
+    related: NDArray[np.bool_],
+    candidates: Indices,
+    delta_m: float | None,
+    delta_l: float | None,
+    objective: str,
+) -> tuple[float, float]:
+    """Fill in each missing threshold, as tightly as lets in the best candidates."""
+    if delta_m is None:
+        nearest = np.sort(where.distances[related])[: _NEIGHBOURS[objective]]
+        delta_m = max([0.0, *nearest[-1:], *where.distances[candidates[:_BEST]]])
+    if delta_l is None:
+        relevant, gaps = where.relevant(delta_m), where.label_distances
+        best = gaps[candidates[relevant[candidates]][:_BEST]]
+        bound = best.min() if best.size and objective == "telling" else 0
+        # Halfway to the next object, so that the boundary runs through none.
+        delta_l = (bound + gaps[relevant & (gaps < bound)].max(initial=0)) / 2
+    return float(delta_m), float(delta_l)
 
 
-def _choose_delta_l(where: Location, relevant: NDArray[np.bool_]) -> float:
-    """Call the closest fifth of the neighbours near, but never most of those that differ."""
-    gaps = where.label_distances
-    differing = gaps[relevant & where.differs]
-    if not differing.size:
-        return 0.0
-    near = gaps[relevant & (gaps < np.median(differing))]
-    fifth = np.nanquantile(gaps[relevant], _NEAR_SHARE, method="lower")
-    return near[near <= fifth].max(initial=0.0)
+def _telling(
+    fitted: Fitted,
+    query: Floats,
+    leads: Indices,
+    strengths: Floats,
+    relevant: NDArray[np.bool_],
+    min_extent: int,
+    min_intent: int,
+) -> Iterator[_Choice]:
+    """Yield for each surprise the words that tie it most to the query, and all that have them."""
+    seen = set()
+    for lead in leads.tolist():
+        columns, weights = fitted.likeness.entries(lead)
+        ties = weights * query[columns]
+        ranked = columns[np.argsort(-ties, kind="stable")[: np.count_nonzero(ties)]]
+        extent, words = np.flatnonzero(relevant), list[int]()
+        for column in ranked[: _MOST_WORDS + max(min_intent - 1, 0)].tolist():
+            narrower = np.intersect1d(extent, fitted.likeness.holders(column), assume_unique=True)
+            # A further word may not cost the surprise all of its company.
+            is_lonely = len(words) >= max(min_intent, 1) and len(narrower) < min(len(extent), 2)
+            if len(narrower) >= min_extent and not is_lonely:
+                extent, words = narrower, [*words, column]
+        if len(words) >= max(min_intent, 1) and (key := frozenset(words)) not in seen:
+            seen.add(key)
+            yield _Choice(
+                np.append(lead, extent[extent != lead]), np.array(words), float(strengths[lead])
+            )
 
 
 def _max_min(
@@ -129,62 +155,55 @@ def _max_min(
     delta_l: float,
     min_extent: int,
     min_intent: int,
-) -> Iterator[Choice]:
+) -> Iterator[_Choice]:
     gaps = np.nan_to_num(where.label_distances)  # An unlabelled object is never far.
     rows = np.flatnonzero(relevant)
     rows = rows[np.argsort(-gaps[rows], kind="stable")]
     if len(rows) < min_extent:
         return
-    X = fitted.X[rows]
-    columns = np.flatnonzero((X != 0).sum(axis=0) >= min_extent)
-    context = Context.from_matrix(X[:, columns])
+    table = fitted.traits.table[rows] != 0
+    columns = np.flatnonzero(table.sum(axis=0) >= min_extent)
+    context = Context.from_matrix(table[:, columns])
     n_far = int(where.far(delta_l)[rows].sum())
     found = max_min_concepts(context, gaps[rows].tolist(), n_far, min_extent, min_intent)
     for extent, intent, score in found:
-        yield Choice(rows[[*positions(extent)]], columns[[*positions(intent)]], score)
+        words = columns[[*positions(intent)]]
+        yield _Choice(rows[[*positions(extent)]], words, score)
 
 
 def _group(
-    fitted: Fitted,
-    where: Location,
-    query: Floats,
-    choice: Choice,
-    relevant: NDArray[np.bool_],
-    surprising: NDArray[np.bool_],
+    fitted: Fitted, where: Location, query: Floats, choice: _Choice, leads: Indices
 ) -> Group:
     rows = choice.rows[np.lexsort((choice.rows, where.distances[choice.rows]))]
-    row, column, value = Entries.of(fitted.features.unit, rows)
-    columns, column = np.unique(column, return_inverse=True)
-    # The query's words come first, by their evidence, and then what the members stress.
-    stress = np.bincount(column, np.sqrt(value), len(columns))
-    order = np.lexsort((-stress, -stress * np.sqrt(query[columns])))
-    has = np.zeros((len(rows), len(columns)), bool)
-    has[row, column] = True
-    is_word = np.zeros(len(columns), bool)
-    is_word[np.searchsorted(columns, choice.columns)] = True
-    words = order[is_word[order]]
+    surprises = leads[np.isin(leads, rows)]
+    surprises = surprises[np.argsort(surprises != choice.rows[0], kind="stable")]
+    entries = [fitted.likeness.entries(row) for row in rows.tolist()]
+    columns, place = np.unique(np.concatenate([one[0] for one in entries]), return_inverse=True)
+    stress = np.bincount(place, np.concatenate([one[1] for one in entries]))
+    # The query's words come first, and then what the members stress.
+    order = np.lexsort((-stress, -stress * query[columns]))
+    words = columns[order][np.isin(columns[order], choice.columns)]
     # Words that only some members have give FCFIND something to find below the group.
-    partial = order[np.bincount(column)[order] < len(rows)]
-    shown = np.concatenate([words[: _CONTEXT_WORDS // 2], partial])[:_CONTEXT_WORDS]
-
-    holders = Entries.of(fitted.features.by_column, choice.columns).column
-    extent = np.flatnonzero(relevant & (np.bincount(holders, None, len(relevant)) == len(words)))
-    extent = extent[np.argsort(where.distances[extent], kind="stable")]
-    members = _pick(fitted.names, rows)
+    partial = columns[order][np.bincount(place)[order] < len(rows)]
+    shown = np.concatenate([words[:_MOST_WORDS], partial])[:_CONTEXT_WORDS]
+    crosses = np.array([(one[0][:, None] == shown).any(axis=0) for one in entries])
+    members, names = _pick(fitted.names, rows), fitted.traits.names
+    holders = np.bincount(
+        np.concatenate([rows[:0], *map(fitted.likeness.holders, words)]), None, len(fitted.names)
+    )
     return Group(
         members=members,
         labels=_pick(fitted.labels, rows),
-        surprising=_pick(fitted.names, rows[surprising[rows]]),
-        words=_pick(fitted.attributes, columns[words]),
+        surprising=_pick(fitted.names, surprises),
+        words=_pick(names, words),
         score=choice.score,
-        extent=_pick(fitted.names, extent),
-        context=Context.from_matrix(
-            has[:, shown], members, _pick(fitted.attributes, columns[shown])
-        ),
+        extent=members,
+        context=Context.from_matrix(crosses, members, _pick(names, shown)),
+        n_holders=int((where.relevant(np.inf) & (holders == len(words))).sum()),
     )
 
 
-def _pick(values: tuple[T, ...], positions: Indices) -> tuple[T, ...]:
+def _pick(values: tuple[T, ...], positions: NDArray[np.integer]) -> tuple[T, ...]:
     return tuple([values[i] for i in positions.tolist()])
 
 
@@ -202,8 +221,7 @@ def _why_none(
         differing = related & where.differs
         if not differing.any():
             return Message(
-                "Every related object shares a label with the query, or has none, so none "
-                "surprises.",
+                "No related object has labels that differ from the query's, so none surprises.",
                 "try another query",
                 Remedy("name its main labels with {}", "labels"),
             )

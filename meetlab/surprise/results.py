@@ -29,15 +29,18 @@ class Group:
     members, labels : tuples
         The objects, nearest first, and each one's labels.
     surprising : tuple
-        The members that are far in label space and whose labels clearly differ from the query's.
+        The members that are far in label space and whose labels clearly differ from the query's,
+        starting with the one that the group is for.
     words : tuple
         Attributes that all members have, the most telling first.
     score : float
-        What the group was ranked by.
+        What the group was ranked by: by default, the strength of its first surprise.
     extent : tuple
-        Every relevant object that has the words. The members are those that stress them most.
+        The members again: every relevant object that has the words.
     context : Context
         The members and a few telling words, small enough to step through with `far`.
+    n_holders : int or None
+        How many objects have the words, relevant or not, apart from the query.
     """
 
     members: tuple[Name, ...]
@@ -47,6 +50,7 @@ class Group:
     score: float
     extent: tuple[Name, ...]
     context: Context
+    n_holders: int | None = None
 
     @property
     def far(self) -> tuple[Name, ...]:
@@ -149,6 +153,10 @@ class SearchResult(Sequence[Group]):
     def __len__(self) -> int:
         return len(self.groups)
 
+    @property
+    def _measure(self) -> str:
+        return "Strength" if self.objective == "telling" else "Distance"
+
     def _heading(self) -> list[str]:
         query = " ".join(self.query.split())
         lines = {
@@ -164,15 +172,20 @@ class SearchResult(Sequence[Group]):
             words, surprises, others = group._cells()
             parts = {"surprising:": surprises, "with:      ": others}
             lines = (f"\n   {title} {text}" for title, text in parts.items() if text)
-            blocks.append(f"{rank}. {words}{''.join(lines)}")
+            blocks.append(
+                f"{rank}. {words} ({self._measure.lower()} {group.score:.2f}){''.join(lines)}"
+            )
         return "\n\n".join(filter(None, [*blocks, self.message]))
 
     def _repr_html_(self) -> str:
         heading = f"<p>{'<br>'.join(map(html_text, self._heading()))}</p>"
         if not self.groups:
             return f"{heading}<p>{html_text(self.message)}</p>"
-        rows = ((rank, *group._cells()) for rank, group in enumerate(self.groups, 1))
-        header = ["Rank", "Shared words", "Surprising", "Also in the group"]
+        rows = (
+            (rank, f"{group.score:.2f}", *group._cells())
+            for rank, group in enumerate(self.groups, 1)
+        )
+        header = ["Rank", self._measure, "Shared words", "Surprising", "Also in the group"]
         return heading + html_table(header, rows, self.message)
 
 

@@ -112,8 +112,8 @@ def test_search_prints_what_the_library_finds(run):
     assert run("search films.csv Alien --top 1 -o hits.tsv").out == f"{result}\n"
     hits = table(Path("hits.tsv").read_text("utf-8-sig"))
     assert {row[2] for row in hits if row[4] == "X"} == set(result.surprising)
-    found = json.loads(run("search films.csv Alien --free-text --json").out)
-    assert found == search.search(text="Alien").to_dict()
+    found = json.loads(run("search films.csv Robot --free-text --json").out)
+    assert found == search.search(text="Robot").to_dict()
     assert "Toy Story" in run("search films.csv 'Toy Stroy'", 1).err
 
 

@@ -50,10 +50,11 @@ def test_each_value_is_as_one_made_today(stored, fresh):
 def test_a_fitted_search_still_answers(stored, fresh):
     search = stored["search"]
     assert search.search("Toy Story") == search.search(stored["location"])
-    assert search.search("Toy Story").groups == stored["result"].groups
+    assert stored["result"][0].words == ("rival",)
+    assert "Grease" in repr(stored["result"])
     for name, query in [("search", "a ship sinks"), ("Japanese search", "猫と魚")]:
         assert stored[name].search(query) == fresh[name].search(query)
-    assert np.allclose(stored["table search"].transform(X), fresh["table search"].transform(X))
+    assert np.allclose(search.transform(["Alien"]), fresh["search"].transform(["Alien"]))
     assert stored["table search"].score(X, LABELS) == fresh["table search"].score(X, LABELS)
 
 

@@ -101,11 +101,10 @@ def test_label_weights_equal_weighted_edges():
     spectrum = ml.spectral_embedding(ml.LabelGraph(dict(enumerate(edges))), 2)
     unscaled = ml.SurpriseSearch("spectral", 2, recipe="paper").fit(X, edges).embedding_
     assert np.allclose(unscaled, spectrum.object_array)
-    first, second = spectrum.eigenvalues
-    expected = spectrum.object_array * [1, ((1 - second) / (1 - first)) ** 2]
+    expected = ml.SurpriseSearch("spectral", 2).fit(X, edges).embedding_
     by_label = fitted(embedding="spectral", n_components=2, label_weights={"a": 5})
     assert np.allclose(by_label.embedding_, expected)
-    assert np.allclose(ml.SurpriseSearch("spectral", 2).fit(X, edges).embedding_, expected)
+    assert not np.allclose(fitted(embedding="spectral", n_components=2).embedding_, expected)
     plain, idf = (fitted(embedding="spectral", label_weights=w) for w in (None, "idf"))
     assert not np.allclose(plain.embedding_, idf.embedding_)
 

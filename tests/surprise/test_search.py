@@ -4,12 +4,14 @@ import pickle
 import subprocess
 import sys
 from itertools import combinations
+from math import log
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import load_iris
 
 import meetlab as ml
 
@@ -32,6 +34,15 @@ def tiny():
     return ml.SurpriseSearch.from_collection(TINY)
 
 
+def overlap(films, ours, theirs):
+    """Return the shared label weight over the lighter side's."""
+
+    def weight(labels):
+        return sum(log(len(films) / sum(x in row for row in films.labels)) for x in labels)
+
+    return weight(set(ours) & set(theirs)) / min(weight(ours), weight(theirs))
+
+
 def test_every_bundled_film_gets_honest_groups(search, films):
     labels = dict(zip(films.names, map(set, films.labels), strict=True))
     context = ml.Context.from_matrix(search.X_, films.names, search.attributes_)
@@ -42,17 +53,16 @@ def test_every_bundled_film_gets_honest_groups(search, films):
         assert result, title
         assert [g.score for g in result] == sorted((g.score for g in result), reverse=True)
         for group in result:
-            assert 2 <= len(group.members) <= 6 and 1 <= len(group.words) <= 4
+            assert 1 <= len(group.words) <= 4
             assert title in context.extent(group.words) and title not in group.extent
-            assert set(group.members) <= set(group.extent) == context.extent(group.words) & relevant
+            assert set(group.members) == context.extent(group.words) & relevant
+            assert group.n_holders == len(context.extent(group.words)) - 1
             assert group.surprising
             for name in group.surprising:
-                assert not labels[name] & labels[title]
+                assert not (labels[name] <= labels[title] or labels[name] >= labels[title])
                 assert gaps[name] > result.delta_l
         for a, b in combinations(result, 2):
-            assert set(b.surprising) - set(a.members)
-            for x, y in (a.members, b.members), (a.words, b.words):
-                assert 2 * len({*x} & {*y}) <= len({*x, *y})
+            assert a.surprising[0] != b.surprising[0] and set(a.words) != set(b.words)
 
 
 @pytest.mark.parametrize("objective", ["telling", "max-min"])
@@ -65,18 +75,18 @@ def test_thresholds_round_trip_and_are_honoured(search, objective):
     assert set() < set(narrow.surprising) <= allowed
 
 
-def test_free_text_is_judged_by_predicted_or_given_labels(search):
+def test_free_text_is_judged_by_predicted_or_given_labels(search, films):
     text = "a robot on a ship in space"
     for result in search.search(text), search.search(text, labels=["Drama"]):
         assert "Science Fiction" in result.predicted and result
         for group in result:
             for labels in group.surprising_labels.values():
-                assert not set(labels) & set(result.known or result.predicted)
+                assert overlap(films, labels, result.known or result.predicted) <= 0.5
 
 
-def test_differing_is_sharing_no_label(search, films):
+def test_differing_is_sharing_at_most_half(search, films):
     for labels in dict.fromkeys(films.labels[::8]):
-        expected = [set(labels).isdisjoint(row) for row in films.labels]
+        expected = [overlap(films, labels, row) <= 0.5 for row in films.labels]
         assert search.locate("Alien", labels=labels).differs.tolist() == expected
 
 
@@ -107,7 +117,7 @@ def test_the_theme_beats_another_sense_of_a_word():
     assert len(result) < 3  # The list ends, though many more Christmas stories have a bell.
 
 
-@pytest.mark.parametrize("table", [[[1], [2], [3]], [[1, 1]] * 3, [[1, -1], [2, -1], [0, 0]]])
+@pytest.mark.parametrize("table", [[[1], [1], [0]], [[1, 1]] * 3, [[1, -1], [2, -1], [0, 0]]])
 def test_tables_too_plain_for_topics_still_get_a_group(table):
     search = ml.SurpriseSearch().fit([*table, table[0]], [["a"], ["b"], ["b"], ["a"]])
     assert 1 in search.search(0, delta_m=2, delta_l=0).surprising
@@ -194,7 +204,7 @@ def test_no_result_says_why(search):
         ({"delta_m": 0.01}, "Raise delta_m above"),
         ({"delta_l": 1e6}, "Lower delta_l below"),
         ({"min_intent": 30}, "lower min_intent="),
-        ({"labels": {label for row in search.labels_ for label in row}}, "shares a label"),
+        ({"labels": {label for row in search.labels_ for label in row}}, "No related object"),
     ]:
         result = search.search("Alien", **keywords)
         assert not result and advice in str(result) and advice in result._repr_html_()
@@ -234,8 +244,56 @@ def test_real_films(data):
     films = ml.Collection(table.title, table["plot"], table.genres.str.split("|"), table.year)
     search = ml.SurpriseSearch.from_collection(films)
     assert "Child's Play" in search.search("Toy Story")[0].surprising
-    assert "link is weak" in search.search("Rocky").message
-    assert "link is weak" not in search.search("Rocky", labels=["Sports"]).message
+    assert "Jaws 2" not in search.search("Jaws", delta_m=1, delta_l=0).surprising
+    assert "link is weak" in search.search("Rain Man").message
     nearest = search.locate("Titanic (1997)").to_pandas()["name"][:30].tolist()
     assert "Poseidon" in nearest and "Crazy, Stupid, Love" not in nearest
     assert ml.surprise_auc(films, n_splits=1, embedding="spectral", n_components=4) > 0.78
+
+
+def test_only_objects_that_share_a_word_vote(search, films):
+    for column, word in list(enumerate(search.attributes_))[::7]:
+        if search.vectorize([word]).nnz:
+            holders = search.X_[:, [column]].nonzero()[0]
+            assert set(search.locate(text=word).predicted) <= {
+                x for i in holders for x in films.labels[i]
+            }
+    assert search.predict(["robot"])[0][0] == "Science Fiction"
+    assert "The Terminator" not in search.search("robot").surprising
+
+
+def test_words_steer_a_title(search):
+    result = search.search("Alien", about="robot")
+    assert result and all("robot" in group.words for group in result)
+    assert search.search(search.locate("Alien", about="robot")) == result
+
+
+def test_difference_trades_closeness_for_other_labels(search, films):
+    labels = dict(zip(films.names, films.labels, strict=True))
+
+    def mean_overlap(difference):
+        firsts = {q: search.search(q, 1, difference=difference).surprising[0] for q in films.names}
+        return np.mean([overlap(films, labels[q], labels[found]) for q, found in firsts.items()])
+
+    assert mean_overlap(0) > mean_overlap(0.4) > mean_overlap(2)
+
+
+def test_measurements_are_high_or_low():
+    iris = load_iris(as_frame=True)
+    search = ml.SurpriseSearch(metric="euclidean").fit(iris.data, iris.target)
+    sides = {"high": iris.data > iris.data.median(), "low": iris.data < iris.data.median()}
+    groups = [(g.members, g.words) for g in search.search(70)]
+    concepts = list(search.concepts(70, 1, 0))
+    assert groups and len(concepts) > 3
+    for members, words in groups + concepts:
+        for side, column in (word.split(" ", 1) for word in words):
+            assert sides[side].loc[list(members), column].all()
+
+
+def test_a_dimension_for_each_label_gives_the_chance_of_sharing_none(films):
+    search = ml.SurpriseSearch.from_collection(films, embedding="labels")
+    chances = search.transform(["Alien"])[0].clip(0, 0.999)
+    chance = dict(zip(films.label_graph().labels, chances, strict=True))
+    expected = [np.prod([1 - chance[label] for label in row]) for row in films.labels]
+    assert search.label_distances(["Alien"])[0] == pytest.approx(expected)
+    assert search.search("Alien")

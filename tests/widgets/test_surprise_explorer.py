@@ -37,7 +37,6 @@ def assert_truthful(w, search):
     where, result, shown = search.locate(w.query), w.result, marks(w)
     assert result.to_dict() == search.search(where, 10, result.delta_m, result.delta_l).to_dict()
     regions = [mark.at for key, mark in shown.items() if key.endswith("region")]
-    own = set(where.known or where.predicted)
     drawn = {int(key.split()[1]): m for key, m in shown.items() if key.startswith("object")}
     assert drawn.keys() == {row for row in where.nearest(NEAREST_DRAWN) if where.labels[row]}
     for row, dot in drawn.items():
@@ -47,8 +46,8 @@ def assert_truthful(w, search):
         depth = max(min(a + wide - x, y - b, b + high - y) for a, b, wide, high in regions)
         far = where.distances[row] <= result.delta_m and where.label_distances[row] > result.delta_l
         assert depth >= -0.2 if far else depth <= 0.2
-        assert (dot.look.fill == "far") == (far and own.isdisjoint(where.labels[row]))
-        assert (dot.look.stroke == "far") == (far and not own.isdisjoint(where.labels[row]))
+        assert (dot.look.fill == "far") == (far and where.differs[row])
+        assert (dot.look.stroke == "far") == (far and not where.differs[row])
 
 
 def test_opens_on_a_film_with_a_surprise(films):
@@ -133,7 +132,7 @@ def test_the_stepper_holds_the_chosen_concept_and_closes_with_its_owner(films):
     second = w.stepper
     assert first.comm is None
     assert second.context.objects == w.result[1].members
-    assert second.far == w.result[1].surprising
+    assert set(second.far) == set(w.result[1].surprising)
     w.close()
     assert second.comm is None
 
@@ -195,9 +194,36 @@ def test_the_main_labels_can_be_named(films):
     w._handle(Event("reset"))
     expected = [group.members for group in films.search("Alien", labels=["Horror"])]
     assert [group.members for group in w.result] == expected
-    assert "none of its given labels" in w.caption
+    assert "Given labels:" in texts(w)
     assert ml.SurpriseExplorer(films, "Alien", labels=["Horror"]).caption == w.caption
     w._handle(Event("labels", "Horor"))
     assert "did you mean 'Horror'" in control(w, "labels")["error"]
     w._handle(Event("labels", ""))
     assert control(w, "labels")["value"] == "Horror, Science Fiction"
+
+
+def test_an_open_stepper_follows_and_says_what_it_shows(films):
+    w = ml.SurpriseExplorer(films, "Alien")
+    w._handle(Event("open"))
+    for event in Event("chosen", 1), Event("query", "Jaws"), Event("delta_m", 0.99):
+        w._handle(event)
+        assert w.stepper.context.objects == w.chosen.extent
+        assert set(w.stepper.far) == set(w.chosen.surprising)
+        assert w.chosen.words[0] in control(w, "shut")["note"]
+    w.delta_m = 0.01
+    assert w.stepper is None
+    assert control(w, "shut") is None
+
+
+def test_a_click_on_an_object_says_why(films):
+    w, where, seen = ml.SurpriseExplorer(films, "Alien", delta_m=0.9), films.locate("Alien"), set()
+    for row in where.nearest(45).tolist():
+        w._handle_mark({"mark": f"object {row}"})
+        tests = where.relevant(0.9), where.far(w.delta_l), where.differs
+        words = "not relevant", "not far", "no surprise"
+        verdict = next(
+            (x for x, passes in zip(words, tests, strict=True) if not passes[row]), "surprises"
+        )
+        assert w.caption.startswith(where.names[row]) and verdict in w.caption
+        seen.add(verdict)
+    assert len(seen) == 4

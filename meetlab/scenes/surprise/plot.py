@@ -1,6 +1,6 @@
 """The objects around a query, the two thresholds, and the names of one group's members."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import product
 from typing import Any
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meetlab.common.names import listing
-from meetlab.surprise import Group, Location, SearchResult
+from meetlab.common.names import Name, listing
+from meetlab.surprise import Location, SearchResult
 
 from ..fonts import fit, text_width
 from ..marks import Action, Mark, box, boxes, dots, segments, text
@@ -20,7 +20,7 @@ PLOT = "Plot"
 # meaning: (radius, fill, stroke)
 KINDS = {
     "surprising": (4.5, "far", ""),
-    "far, but shares a label": (3.6, "paper", "far"),
+    "far, but labels alike": (3.6, "paper", "far"),
     "relevant, not far": (3, "muted", ""),
     "not relevant": (2.2, "line", ""),
 }
@@ -62,8 +62,8 @@ def delta_l_at(axes: Axes, side: int, y: float, present: float) -> float:
     return max(delta_l, present) if is_outside else delta_l
 
 
-def draw_plot(scene: Scene, axes: Axes, result: SearchResult, group: Group | None) -> None:
-    """Draw the plot, with the members of `group` lit."""
+def draw_plot(scene: Scene, axes: Axes, result: SearchResult, lit_names: Collection[Name]) -> None:
+    """Draw the plot, with some objects lit and named."""
     keep = partial(scene.keep, panel=PLOT)
     keep(*axes.marks(), key="axes")
     _draw_boundaries(keep, axes, result)
@@ -80,7 +80,8 @@ def draw_plot(scene: Scene, axes: Axes, result: SearchResult, group: Group | Non
             keep(crowd._replace(look=crowd.look._replace(layer=1)), key=f"crowd {kind}")
     for row in rows[:NEAREST_DRAWN][::-1]:
         tip = f"{where.names[row]} [{listing(where.labels[row])}]: {meanings[kinds[row]]}"
-        keep(dot(meanings[kinds[row]], [points[row]])._replace(tip=tip), key=f"object {row}")
+        mark = dot(meanings[kinds[row]], [points[row]])
+        keep(mark.on(Action("click", "object", int(row)), tip), key=f"object {row}")
 
     y = float(axes.y.at(axes.origin))
     tag = (axes.left + 1, y - 9, text_width(_QUERY_TAG, 12, True) + 8, 18)
@@ -90,8 +91,7 @@ def draw_plot(scene: Scene, axes: Axes, result: SearchResult, group: Group | Non
         text(axes.left + 5, y, _QUERY_TAG, 12, "first", bold=True),
         key="query",
     )
-    if group:
-        members = set(group.members)
+    if members := set(lit_names):
         lit = [row for row in rows.tolist() if where.names[row] in members]
         keep(dots(points[lit], 8, "now", "ink", layer=1), key="lit")
         named = [(str(where.names[row]), points[row], bool(kinds[row] == 0)) for row in lit]

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from meetlab.common.names import listing, plural
-from meetlab.surprise import Group, SearchResult
+from meetlab.surprise import Group, Location, SearchResult
 
 from ..fonts import fit, text_width, wrap, wrap_list
 from ..marks import Action, Mark, box, text
@@ -19,19 +19,25 @@ from .plot import KINDS, PLOT, dot, draw_plot, kinds_of
 _QUERY, _CARDS = "Asked for", "Ranked concepts"
 _WIDTH, _TEXT_X, _LINE = 328, 24, 16
 _TEXT_WIDTH = _WIDTH - _TEXT_X - 8
-_MOST_MEMBERS = 12
+_MOST_SURPRISES, _MOST_LINES = 3, 3
 _PLOT_HEIGHT = BOTTOM + 40
 
 
-def surprise_scene(axes: Axes, result: SearchResult, chosen: int) -> Scene:
-    """Return the one picture of a result, with the group at index `chosen`, if any, lit."""
+def surprise_scene(
+    axes: Axes, result: SearchResult, chosen: int, asked: int | None = None
+) -> Scene:
+    """Return the one picture of a result, with the group at index `chosen`, if any, lit.
+
+    With `asked`, the object in that row is lit instead, and the caption gives its verdict.
+    """
     scene = Scene(f"{plural(len(result), 'concept')} for {fit(result.query, 420, 14)}")
     group = result[chosen] if result else None
     where = axes.where
     is_own = where.row is not None and set(where.known) == set(where.labels[where.row])
     header = list(_header(result, is_own))
     scene.keep(*header, key="header", panel=_QUERY)
-    draw_plot(scene, axes, result, group)
+    lit = [where.names[asked]] if asked is not None else group.members if group else ()
+    draw_plot(scene, axes, result, lit)
     scene.keep(*_key(axes, result), key="key", panel=PLOT)
     scene.keep(title(f"{_CARDS} ({len(result)})"), key="list", panel=_CARDS)
     if result:
@@ -47,7 +53,7 @@ def surprise_scene(axes: Axes, result: SearchResult, chosen: int) -> Scene:
             Panel(_CARDS, _WIDTH, height, HEAD, least=(_WIDTH, 200)),
         ],
     ]
-    scene.end_step(_caption(result, group, is_own))
+    scene.end_step(_caption(result, group) if asked is None else _verdict(where, result, asked))
     return scene
 
 
@@ -90,19 +96,22 @@ def _draw_cards(scene: Scene, result: SearchResult, chosen: int) -> float:
     top = 1
     for index, group in enumerate(result):
         marks, y = [text(_TEXT_X - 6, top + 13, str(index + 1), 12, "muted", anchor="end")], top - 3
-        for words in wrap_list(group.words, _TEXT_WIDTH / 1.1, 14, 3):
+        marks.append(
+            text(_WIDTH - 8, top + 13, f"strength {group.score:.2f}", 12, "muted", anchor="end")
+        )
+        for words in wrap_list(group.words, (_TEXT_WIDTH - 80) / 1.1, 14, 4):
             marks.append(text(_TEXT_X, y := y + _LINE, words, 14, bold=True))
-        for name, labels in list(group.surprising_labels.items())[:_MOST_MEMBERS]:
+        for name, labels in list(group.surprising_labels.items())[:_MOST_SURPRISES]:
             marks.append(dot("surprising", [(_TEXT_X - 10, y + _LINE)]))
             for words in wrap(str(name), _TEXT_WIDTH, 12, 4, bold=True):
                 marks.append(text(_TEXT_X, y := y + _LINE, words, 12, "far", bold=True))
             for words in wrap_list(labels, _TEXT_WIDTH, 12, 3):
                 marks.append(text(_TEXT_X, y := y + _LINE, words, 12, "far"))
-        if hidden := len(group.surprising[_MOST_MEMBERS:]):
+        if hidden := len(group.surprising[_MOST_SURPRISES:]):
             marks.append(text(_TEXT_X, y := y + _LINE, f"{hidden:,} more", 12, "far", bold=True))
         others = [name for name in group.members if name not in group.surprising]
         marks += [text(_TEXT_X, y + _LINE, "with", 12, "muted")] * bool(others)
-        for words in wrap_list(others, _TEXT_WIDTH - 28, 12, _MOST_MEMBERS, "; "):
+        for words in wrap_list(others, _TEXT_WIDTH - 28, 12, _MOST_LINES, "; "):
             marks.append(text(_TEXT_X + 28, y := y + _LINE, words, 12))
 
         is_chosen = index == chosen
@@ -125,15 +134,32 @@ def _story(group: Group) -> str:
     return f"{story} With {listing(others, 6, '; ')}." if others else story
 
 
-def _caption(result: SearchResult, group: Group | None, is_own: bool) -> str:
+def _caption(result: SearchResult, group: Group | None) -> str:
     if group is None:
         return result.message
-    first, *others = group.surprising
-    rest = spoken(others) if len(others) == 1 else plural(len(others), "other")
-    subject = f"{spoken([first])} and {rest} have" if others else f"{spoken([first])} has"
-    labels = "labels" if is_own else "given labels"
-    labels = labels if result.known else "predicted labels"
+    count, first = len(group.members), group.surprising[0]
+    have = f"{plural(count, 'relevant object')} {'has' if count == 1 else 'have'}"
+    more = f" (of {group.n_holders:,} in all)" if (group.n_holders or 0) > count else ""
     return (
-        f"{plural(len(group.members), 'object')} near the query share “{spoken(group.words, 4)}”, "
-        f"yet {subject} none of its {labels}. {result.message}"
+        f"{have} the query's “{spoken(group.words, 4)}”{more}, yet {spoken([first])} is "
+        f"{spoken(group.surprising_labels[first])}. {result.message}"
     ).strip()
+
+
+def _verdict(where: Location, result: SearchResult, row: int) -> str:
+    """Say why an object is surprising, or the first test that it fails."""
+    name, own = spoken([where.names[row]]), where.known or where.predicted
+    distance = f"feature distance {where.distances[row]:.3g}"
+    gap = f"label distance {where.label_distances[row]:.3g}"
+    shared = spoken(label for label in where.labels[row] if label in own)
+    if not where.relevant(result.delta_m)[row]:
+        return f"{name} is not relevant: its {distance} is above δ_M = {result.delta_m:.3g}."
+    if not where.far(result.delta_l)[row]:
+        return f"{name} is relevant but not far: its {gap} is within δ_L = {result.delta_l:.3g}."
+    if not where.differs[row]:
+        why = (
+            f"it shares {shared}, most of one side's labels" if shared else "no label sets it apart"
+        )
+        return f"{name} is relevant and far, but no surprise: {why}."
+    labels = f"only {shared}" if shared else "no label"
+    return f"{name} surprises: it is relevant ({distance}), far ({gap}), and shares {labels}."

@@ -10,21 +10,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse, vstack
+from sklearn.preprocessing import normalize
 
 from meetlab.common.names import Name, as_names, listing, name_key, unknown_name
 from meetlab.errors import InputError
 
-from .._ranking.contrast import Contrast
-from .._ranking.topics import Topics
 from ..collection import Collection
 from ..feature_space import FeatureSpace, as_vectors
-from ..label_space import LabelSpace
+from ..label_space import MOST_LABELS, LabelSpace, regress
 from ..location import Location
+from .contrast import Contrast
+from .likeness import Likeness
+from .phrases import Phrases
 from .titles import Titles, either
+from .traits import Traits
 from .vocabulary import Vocabulary
 
 _MOST_VOTERS = 50
-_WINNING_SHARE = 0.4
+_WINNING_SHARE, _FAIR_CHANCE = 0.4, 0.35
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -38,11 +41,13 @@ class Fitted:
     space: LabelSpace
     vocabulary: Vocabulary | None
     years: tuple[object, ...]  # empty without a collection
+    texts: tuple[str, ...]  # likewise
+    alpha: float
 
     def __post_init__(self) -> None:
         if self.vocabulary is not None:
             # Built now, so that the first search is as fast as any.
-            _ = self.titles, self.contrast, self.topics
+            _ = self.titles, self.contrast, self.likeness, self.phrases
 
     @property
     def X(self) -> csr_array:
@@ -61,10 +66,47 @@ class Fitted:
         return Contrast(self.labels)
 
     @cached_property
-    def topics(self) -> Topics:
-        return Topics(self.features.unit)
+    def traits(self) -> Traits:
+        return Traits(self.X, self.attributes, self.vocabulary is not None)
 
-    def locate(self, query: Any, text: str | None, labels: Iterable[Name] | None) -> Location:
+    @cached_property
+    def likeness(self) -> Likeness:
+        openings = [text[: len(text) // 3] for text in self.texts]
+        return Likeness(self.traits.table, self.vocabulary and self.vocabulary.vectors(openings))
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.texts)
+
+    def phrase_cosines(self, where: Location) -> NDArray[np.float64]:
+        """Return the query's cosine in phrases with each object; 0 if they are not texts."""
+        if not self.texts:
+            return np.zeros(len(self.names))
+        return self.phrases.cosines(where.query if where.row is None else self.texts[where.row])
+
+    @cached_property
+    def chances(self) -> tuple[list[Name], LabelSpace]:
+        """The commonest labels, and the map from features to the chance of each."""
+        holders = self.contrast.holders
+        labels = sorted(holders, key=lambda label: -len(holders[label]))[:MOST_LABELS]
+        table = np.zeros((len(self.names), len(labels)))
+        for column, label in enumerate(labels):
+            table[holders[label], column] = 1
+        table[~self.labelled] = np.nan
+        return labels, regress(self.X, table, self.alpha)
+
+    def regressed(self, vectors: csr_array) -> list[tuple[Name, ...]]:
+        """Return each row's likeliest label, and then any others with a fair chance."""
+        labels, space = self.chances
+        found = []
+        for chances in space.project(vectors):
+            ranked = np.argsort(-chances, kind="stable")[: max((chances >= _FAIR_CHANCE).sum(), 1)]
+            found.append(tuple(labels[column] for column in ranked))
+        return found
+
+    def locate(
+        self, query: Any, text: str | None, labels: Iterable[Name] | None, about: str | None
+    ) -> Location:
         """Carry out `SurpriseSearch.locate`."""
         if (query is None) == (text is None):
             raise TypeError("give one query: a name, a text or a vector, or else text=")
@@ -83,8 +125,13 @@ class Fitted:
                 if label not in self.contrast.holders:
                     raise unknown_name(label, self.contrast.holders, "label")
 
+        steering = query.about if isinstance(query, Location) else ()
+        if about is not None:
+            words = self._known_words(about, "")
+            vector, steering = csr_array(normalize(vector + words)), tuple(words.indices.tolist())
+
         distances = self.features.distances(vector)
-        predicted = self.vote(distances, without=row)
+        predicted = self.vote(distances, self.sharing(vector, row))
         point = self.space.project(vector)
         return Location(
             query=title,
@@ -100,6 +147,7 @@ class Fitted:
             label_distances=self.space.distances(point)[0],
             differs=self.contrast.differing(known or predicted),
             note=note,
+            about=steering,
         )
 
     def vectors(self, queries: Any) -> csr_array:
@@ -116,30 +164,30 @@ class Fitted:
                 return csr_array(vstack([self._read(item, None)[2] for item in items]))
         return self._table(queries)
 
-    def vote(self, distances: NDArray[np.float64], without: int | None = None) -> tuple[Name, ...]:
-        """Return the labels that many of the nearest objects have, likeliest first."""
-        rows = np.flatnonzero(self.labelled)
-        rows = rows[rows != without]
-        gaps = distances[rows]
-        n_voters = min(isqrt(len(rows)), _MOST_VOTERS)
-        voting = gaps <= np.partition(gaps, n_voters - 1)[n_voters - 1]  # All who tie get a vote.
+    def sharing(self, vector: csr_array, without: int | None = None) -> NDArray[np.bool_]:
+        """Tell which objects have a feature that the vector has."""
+        sharing = np.zeros(len(self.names), bool)
+        sharing[self.features.by_column[:, vector.indices].indices] = True
+        sharing[[] if without is None else without] = False
+        return sharing
+
+    def vote(self, distances: NDArray[np.float64], allowed: Any = True) -> tuple[Name, ...]:
+        """Return the labels that many of the nearest allowed objects have, likeliest first."""
+        rows = np.flatnonzero(self.labelled & allowed)
+        if not rows.size:
+            return ()
+        n_voters = min(isqrt(self.labelled.sum()), _MOST_VOTERS, len(rows))
+        last = np.partition(distances[rows], n_voters - 1)[n_voters - 1]
+        rows = rows[distances[rows] <= last]  # All who tie get a vote.
         # A vote fades with distance, to nothing at the first object that has none.
-        rim = gaps[~voting].min(initial=np.inf)
-        weights = rim - gaps[voting] if np.isfinite(rim) else np.ones(voting.sum())
+        rim = distances[distances > last].min(initial=np.inf)
+        weights = rim - distances[rows] if np.isfinite(rim) else np.ones(len(rows))
         votes: Counter[Name] = Counter()
-        for row, share in zip(rows[voting].tolist(), weights / weights.sum(), strict=True):
+        for row, share in zip(rows.tolist(), weights / weights.sum(), strict=True):
             for label in self.labels[row]:
                 votes[label] += share
         ranked = sorted(votes, key=lambda label: (-votes[label], name_key(label)))
         return (ranked[0], *(label for label in ranked[1:] if votes[label] >= _WINNING_SHARE))
-
-    def sharing_a_feature(self, where: Location) -> NDArray[np.bool_]:
-        """Tell which objects, other than the query, have an attribute that it has."""
-        sharing = np.zeros(len(self.names), bool)
-        sharing[self.features.by_column[:, where.vector.indices].indices] = True
-        if where.row is not None:
-            sharing[where.row] = False
-        return sharing
 
     def _read(self, query: Any, text: str | None) -> tuple[str, int | None, csr_array, str]:
         """Return a query's title, its row if it is an object, its vector, and a remark."""
@@ -164,7 +212,7 @@ class Fitted:
             raise TypeError(f"text must be a string, not {type(text).__name__}")
         if self.vocabulary is None:
             raise InputError("free text needs a search made by SurpriseSearch.from_collection")
-        return self.vocabulary.vector(text)
+        return self.vocabulary.vectors([text])
 
     def _known_words(self, text: str, hint: str) -> csr_array:
         vector = self.text_vector(text)

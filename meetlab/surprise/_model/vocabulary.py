@@ -100,13 +100,16 @@ class Vocabulary:
         )
         return vocabulary, vocabulary._weighted(counts)
 
-    def vector(self, text: str) -> csr_array:
-        """Return a text's vector, as one row. It is zero if no word is known."""
-        counts = np.zeros((1, len(self.words)))
-        for stem, count in self._counted(text):
-            if stem in self.columns:
-                counts[0, self.columns[stem]] += count
-        return self._weighted(csr_array(counts))
+    def vectors(self, texts: Sequence[str]) -> csr_array:
+        """Return a row for each text. It is zero if no word is known."""
+        cells = (
+            (row, self.columns[stem], count)
+            for row, text in enumerate(texts)
+            for stem, count in self._counted(text)
+            if stem in self.columns
+        )
+        rows, columns, counts = np.fromiter(cells, (np.int32, 3)).T
+        return self._weighted(csr_array((counts, (rows, columns)), (len(texts), len(self.words))))
 
     def knows_all(self, text: str) -> bool:
         """Tell whether each word of a text is in the vocabulary, or too common to be."""
