@@ -72,7 +72,7 @@ def time_peer(module, prepare, K, patience, expected=None):
             time, count = pool.apply_async(_time_and_count, (prepare, K)).get(patience)
         except multiprocessing.TimeoutError:
             return None, f"stopped after {patience} s"
-    return time, seconds(time) + ("" if expected in (None, count) else f" ({count:,} concepts)")
+    return time, seconds(time) + ("" if expected in (None, count) else f" (found {count:,})")
 
 
 def enumeration_rows(contexts, patience):

@@ -125,6 +125,9 @@ CONTEXTS = [
         lambda x: count(ml.fcfind_steps(x.context, ["object 1"])),
     ),
     ("fcfind, one far object", PAIRS, lambda x: count(ml.fcfind(x.context, ["object 1"]))),
+    ("implications", OUTPUT, lambda x: len(ml.implications(x.context))),
+    ("association_rules", PAIRS, lambda x: ml.association_rules(x.context, 0.02)),
+    ("Lattice.stability", PAIRS, lambda x: x.lattice.stability(1)),
     ("Lattice.covers", OUTPUT, lambda x: len(ml.Lattice(x.context).covers)),
     ("Lattice.join", LINEAR, lambda x: x.lattice.join(1, 2)),
     ("Lattice.to_networkx", OUTPUT, lambda x: x.lattice.to_networkx().number_of_edges()),
@@ -191,6 +194,7 @@ COMMANDS = [
     ("similarity", PAIRS, lambda x: [x.file("baskets.csv")]),
     ("crossings", LINEAR, lambda x: [x.file("graph.csv")]),
     ("concepts", PAIRS, lambda x: [x.file("context.cxt")]),
+    ("rules", PAIRS, lambda x: [x.file("context.cxt")]),
     ("search", LINEAR, lambda x: [x.file("texts.csv"), "object 1"]),
 ]
 # `lab` hands over to JupyterLab, which stops at once when asked for its version.

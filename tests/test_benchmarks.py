@@ -18,6 +18,7 @@ NOT_JOBS = {
     *("InputError", "LimitError", "Concept", "Concepts", "Drawing", "Coordinates", "Comparison"),
     *("MeetStep", "OrderingStep", "FCFindStep", "GroupedFamilies", "Score", "Exercise"),
     *("Feedback", "Group", "Location", "SearchResult"),
+    *("Implication", "Implications", "AssociationRule", "Rules"),
 }
 
 

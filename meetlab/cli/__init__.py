@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from meetlab import __version__
 from meetlab.errors import InputError
 
-from . import concepts, crossings, export, lab, search, similarity
+from . import concepts, crossings, export, lab, rules, search, similarity
 from .options import as_flags
 
 COMMANDS = {
@@ -22,6 +22,7 @@ COMMANDS = {
     "similarity": similarity,
     "crossings": crossings,
     "concepts": concepts,
+    "rules": rules,
     "search": search,
     "export": export,
 }

@@ -1,15 +1,13 @@
 """``meetlab concepts``: list the formal concepts of a context."""
 
 import argparse
-import json
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 import meetlab as ml
-from meetlab.common.bits import members
-from meetlab.common.names import Name, plural
+from meetlab.common.names import plural
 
-from .options import READING, add_columns, add_file, given, whole_number
+from .context_file import add_context, cell_writer, read_context
+from .options import given, whole_number
 from .output import add_output, check_outputs, deliver
 
 SUMMARY = "list the formal concepts of a context"
@@ -23,27 +21,7 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    reading = add_file(parser, "a .cxt, .cex or FIMI .dat file, a cross table, or pairs")
-    add_columns(reading, objects="the objects' names", attributes="pairs or lists")
-    reading.add_argument(
-        "--no-objects", dest="objects", action="store_const", const=False, help="number the rows"
-    )
-    reading.add_argument(
-        "--format",
-        metavar="NAME",
-        help="table, pairs, lists, baskets, burmeister, cex, fimi or arff",
-    )
-    parser.add_argument(
-        "--scale",
-        metavar="COLUMN[=HOW]",
-        action="append",
-        default=[],
-        help="make attributes of a column: HOW is nominal (the default), ordinal, interordinal, "
-        "intervals, ignore, or thresholds such as 18,30; may be repeated",
-    )
-    parser.add_argument(
-        "--scale-all", action="store_true", help="do so for every column that does not hold marks"
-    )
+    add_context(parser)
     for flag, meaning in [
         ("--min-extent", "keep concepts with at least N objects"),
         ("--min-intent", "keep concepts with at least N attributes"),
@@ -56,15 +34,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args)
-    reading = given(args, f"objects attributes format {READING}")
-    context = ml.read_context(
-        args.file, scale=args.scale_all or dict(map(_scale, args.scale)), **reading
-    )
+    context = read_context(args)
     sizes = given(args, "min_extent min_intent limit")
     found = ml.concepts(context, **sizes)
 
     def rows() -> Iterator[list[object]]:
-        objects, attributes = _cell_writer(context.objects), _cell_writer(context.attributes)
+        objects, attributes = cell_writer(context.objects), cell_writer(context.attributes)
         yield ["objects", "attributes", "extent", "intent"]
         for extent, intent in zip(found.extent_bits(), found.intent_bits(), strict=True):
             yield [extent.bit_count(), intent.bit_count(), objects(extent), attributes(intent)]
@@ -77,19 +52,3 @@ def run(args: argparse.Namespace) -> None:
         deliver(args.output, summary, rows, lambda: ml.hasse_diagram(ml.Lattice(context, **sizes)))
     else:
         print(len(found))
-
-
-def _scale(flag: str) -> tuple[str, str | list[float]]:
-    """Read COLUMN, COLUMN=KIND or COLUMN=THRESHOLDS."""
-    column, _, how = flag.rpartition("=")
-    if column and re.fullmatch(r"-?\d+(\.\d+)?(,-?\d+(\.\d+)?)*", how):
-        return column, [float(one) for one in how.split(",")]
-    return (column, how) if column and how.isalpha() else (flag, "nominal")
-
-
-def _cell_writer(names: Sequence[Name]) -> Callable[[int], str]:
-    """Return the function that prints a bit set: with bars, or as JSON if a name holds a bar."""
-    texts = [str(name) for name in names]
-    if any("|" in text for text in texts):
-        return lambda chosen: json.dumps(list(members(chosen, texts)), ensure_ascii=False)
-    return lambda chosen: "|".join(members(chosen, texts))

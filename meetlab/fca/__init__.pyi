@@ -1,5 +1,7 @@
 from .all_concepts import Concepts as Concepts
 from .all_concepts import concepts as concepts
+from .association import association_rules as association_rules
+from .basis import implications as implications
 from .concept import Concept as Concept
 from .context import Context as Context
 from .fcfind import far_first_order as far_first_order
@@ -10,3 +12,7 @@ from .hasse import HasseEdge as HasseEdge
 from .hasse import HasseLayout as HasseLayout
 from .hasse import hasse_layout as hasse_layout
 from .lattice import Lattice as Lattice
+from .rules import AssociationRule as AssociationRule
+from .rules import Implication as Implication
+from .rules import Implications as Implications
+from .rules import Rules as Rules

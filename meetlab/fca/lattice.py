@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import ceil
 from numbers import Integral
 from typing import Any
 
@@ -12,15 +13,15 @@ import numpy as np
 from meetlab.common.bits import members, positions
 from meetlab.common.display import html_text
 from meetlab.common.names import Name, plural
-from meetlab.errors import InputError, LimitError, Remedy
+from meetlab.errors import InputError, LimitError, Remedy, as_count
 
 from ._bulk.covering import cover_pairs
-from ._bulk.limits import MAX_GRAPH_CONCEPTS
+from ._bulk.limits import MAX_CONCEPTS, MAX_GRAPH_CONCEPTS
 from .all_concepts import Concepts, concepts
 from .concept import Concept
-from .context import Context
+from .context import Context, check_context
 
-__all__ = ["Lattice"]
+__all__ = ["Lattice", "least_objects"]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -35,6 +36,7 @@ class Lattice:
         The context.
     min_extent, min_intent
         Keep only the concepts with at least so many objects (an iceberg lattice) and attributes.
+        A `min_extent` that is a float is a share of the objects.
         `top`, `bottom`, `meet` and `join` still answer for the whole lattice, so their result
         may not be among those kept.
     limit
@@ -64,11 +66,12 @@ class Lattice:
     def __init__(
         self,
         context: Context,
-        min_extent: int = 0,
+        min_extent: float = 0,
         limit: int | None = None,
         *,
         min_intent: int = 0,
     ) -> None:
+        min_extent = least_objects(context, min_extent, "min_extent")
         found = concepts(context, min_extent, min_intent, limit)
         if not found:
             sizes = f"{plural(min_extent, 'object')} and {plural(min_intent, 'attribute')}"
@@ -133,6 +136,22 @@ class Lattice:
         extent, intent = self._bits(concept)
         return _own(intent, extent, self.context.columns, self.context.attributes)
 
+    def stability(self, concept: Concept | int) -> float:
+        """Return the share of the subsets of a concept's extent that have exactly its intent."""
+        extent, _ = self._bits(concept)
+        # Inclusion and exclusion: a subset fails if all of it has some further attribute.
+        signs = Counter({extent: 1})
+        for part in {extent & column for column in self.context.columns} - {extent}:
+            for objects, sign in list(signs.items()):
+                signs[objects & part] -= sign
+            signs = Counter({objects: sign for objects, sign in signs.items() if sign})
+            if len(signs) > MAX_CONCEPTS:
+                raise LimitError(f"stability takes up to {MAX_CONCEPTS:,} concepts below a concept")
+        return (
+            sum(sign << objects.bit_count() for objects, sign in signs.items())
+            / 2 ** extent.bit_count()
+        )
+
     def to_networkx(self) -> Any:
         """Return the Hasse diagram as a DiGraph, with an edge from each concept up to its covers.
 
@@ -176,6 +195,19 @@ class Lattice:
     def _repr_html_(self) -> str:
         hint = "<p>Draw it with <code>ml.hasse_diagram(lattice)</code>.</p>"
         return f"<p>{html_text(repr(self))}</p>{self.concepts._repr_html_()}{hint}"
+
+
+def least_objects(context: Context, size: float, argument: str) -> int:
+    """Return a number of objects that is given as a count, or as a float that is their share."""
+    check_context(context)
+    if not isinstance(size, float):
+        return as_count(size, argument)
+    if not 0 <= size <= 1:
+        raise InputError(
+            f"must be a whole number, or a share from 0 to 1, not {size}", argument=argument
+        )
+    # Rounding first keeps 0.07 × 100 from coming to 8.
+    return ceil(round(size * len(context.objects), 9))
 
 
 def _neighbours(

@@ -208,3 +208,17 @@ def test_advice_that_only_python_can_follow_is_left_out(run):
     assert run("search one.csv A", 1).err.endswith("give longer texts\n")
     assert run("similarity ja.csv", 1).err.endswith("use --language ja\n")
     assert "--min-intent, or raise --limit" in run("concepts k.csv --limit 0", 1).err
+
+
+def test_rules_prints_what_the_library_finds(run):
+    Path("shop.csv").write_text("milk,eggs\nmilk,eggs\nmilk\ntea\n")
+    assert table(run("rules shop.csv --format baskets").out) == [
+        ["premise", "conclusion", "support"],
+        ["eggs", "milk", "2"],
+        ["milk|tea", "eggs", "0"],
+    ]
+    rows = table(run("rules shop.csv --format baskets --min-confidence 0.6").out)
+    assert [(*row[:2], round(float(row[3]), 2)) for row in rows[1:]] == [
+        ("eggs", "milk", 1),
+        ("milk", "eggs", 0.67),
+    ]

@@ -1,0 +1,131 @@
+"""Association rules: implications that may have exceptions."""
+
+from collections.abc import Iterator
+
+from meetlab.common.bits import members
+from meetlab.common.collector import collector_paused
+from meetlab.errors import InputError, LimitError, Remedy, as_number
+
+from ._bulk import limits
+from .context import Context, check_context
+from .lattice import Lattice, least_objects
+from .rules import AssociationRule, Rules
+
+__all__ = ["association_rules"]
+
+# A rule in bits: its premise, its conclusion, and how many objects have the premise, both, and the
+# conclusion.
+_Counted = tuple[int, int, int, int, int]
+
+
+@collector_paused()
+def association_rules(
+    context: Context, min_support: float = 0.01, min_confidence: float = 0.5, *, basis: bool = False
+) -> Rules[AssociationRule]:
+    """Return every rule with enough support and confidence, the most confident first.
+
+    Parameters
+    ----------
+    context : Context
+    min_support : int or float
+        The fewest objects that have both sides. A float is a share of all objects.
+    min_confidence : float
+    basis : bool
+        Return only the Luxenburger basis: a rule for each cover of the iceberg lattice, from the
+        upper intent to the rest of the lower. With `implications`, it determines all the others.
+
+    Examples
+    --------
+    >>> association_rules(Context({1: ["a", "b"], 2: ["a", "b"], 3: ["b"], 4: []}))
+    2 rules
+    {a} → {b} (support 2, confidence 1, lift 1.33)
+    {b} → {a} (support 2, confidence 0.667, lift 1.33)
+    """
+    check_context(context)
+    least = max(least_objects(context, min_support, "min_support"), 1)
+    if not 0 <= as_number(min_confidence, "min_confidence") <= 1:
+        raise InputError(f"must be from 0 to 1, not {min_confidence!r}", argument="min_confidence")
+    if least > len(context.objects):
+        return Rules(context, ())
+    counted = (
+        _of_covers(context, least) if basis else _of_frequent_sets(context, least, min_confidence)
+    )
+    kept = [rule for rule in counted if rule[3] / rule[2] >= min_confidence]
+    kept.sort(key=lambda rule: (-rule[3] / rule[2], -rule[3], rule))
+    n, names = len(context.objects), context.attributes
+    named = {
+        side: frozenset(members(side, names)) for side in {s for rule in kept for s in rule[:2]}
+    }
+    rules = (
+        AssociationRule(named[A], named[B], both, both / a, both * n / (a * b))
+        for A, B, a, both, b in kept
+    )
+    return Rules(context, tuple(rules))
+
+
+def _of_covers(context: Context, least: int) -> Iterator[_Counted]:
+    lattice = Lattice(context, least)
+    intents, sizes = list(lattice.concepts.intent_bits()), lattice.concepts.extent_sizes.tolist()
+    _check(len(lattice.covers), limits.MAX_RULES, "rules")
+    for lower, upper in lattice.covers:
+        gained = intents[lower] ^ intents[upper]
+        yield (
+            intents[upper],
+            gained,
+            sizes[upper],
+            sizes[lower],
+            context.extent_bits(gained).bit_count(),
+        )
+
+
+def _of_frequent_sets(context: Context, least: int, min_confidence: float) -> Iterator[_Counted]:
+    """Move attributes to the conclusion one by one, which can only lower the confidence."""
+    supports, n_rules = _frequent_sets(context, least), 0
+    for whole, both in supports.items():
+        # A premise, and the attributes that may yet leave it.
+        stack = [(whole, whole)]
+        while stack:
+            premise, movable = stack.pop()
+            while movable:
+                bit = movable & -movable
+                movable ^= bit
+                if (smaller := premise ^ bit) and both / supports[smaller] >= min_confidence:
+                    _check(n_rules := n_rules + 1, limits.MAX_RULES, "rules")
+                    yield (
+                        smaller,
+                        whole ^ smaller,
+                        supports[smaller],
+                        both,
+                        supports[whole ^ smaller],
+                    )
+                    stack.append((smaller, movable))
+
+
+def _frequent_sets(context: Context, least: int) -> dict[int, int]:
+    """Return the support of each set of attributes that at least so many objects have."""
+    columns = [(column.bit_count(), 1 << a, column) for a, column in enumerate(context.columns)]
+    supports: dict[int, int] = {}
+    # Each entry lists frequent sets that differ in their last attribute only, the rarest first.
+    stack = [sorted(one for one in columns if one[0] >= least)]
+    while stack:
+        siblings = stack.pop()
+        for place, (count, attributes, extent) in enumerate(siblings, 1):
+            supports[attributes] = count
+            children = [
+                (size, attributes | other, shared)
+                for _, other, theirs in siblings[place:]
+                if (size := (shared := extent & theirs).bit_count()) >= least
+            ]
+            if children:
+                stack.append(children)
+        _check(len(supports), limits.MAX_RULES, "frequent sets of attributes")
+    return supports
+
+
+def _check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        advice = (
+            Remedy("raise {}", "min_support"),
+            Remedy("keep only a basis with {}", "basis", True),
+        )
+        raise LimitError(f"there are more than {limit:,} {what}", *advice)
