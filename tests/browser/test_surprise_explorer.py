@@ -51,7 +51,7 @@ def test_a_typed_query_and_its_error(notebook):
     ask(player, "Toy Stroy")
     expect(player.root.locator('[data-name="query"]')).to_contain_text("did you mean 'Toy Story'")
     ask(player, "a robot falls in love")
-    expect(player.caption).to_contain_text("predicted labels")
+    expect(player.caption).to_contain_text("“robot”")
     assert player.label_faults() == []
 
 
