@@ -127,6 +127,7 @@ CONTEXTS = [
     ("fcfind, one far object", PAIRS, lambda x: count(ml.fcfind(x.context, ["object 1"]))),
     ("implications", OUTPUT, lambda x: len(ml.implications(x.context))),
     ("association_rules", PAIRS, lambda x: ml.association_rules(x.context, 0.02)),
+    ("Exploration", PAIRS, lambda x: ml.Exploration(x.context).question),
     ("Lattice.stability", PAIRS, lambda x: x.lattice.stability(1)),
     ("Lattice.covers", OUTPUT, lambda x: len(ml.Lattice(x.context).covers)),
     ("Lattice.join", LINEAR, lambda x: x.lattice.join(1, 2)),
@@ -186,6 +187,7 @@ WIDGETS = [
     ("MeetExplorer", PAIRS, lambda x: ml.MeetExplorer(*x.drawn_pair)),
     ("CrossingExplorer", PAIRS, lambda x: ml.CrossingExplorer(x.drawn_graph)),
     ("FCFindStepper", PAIRS, lambda x: ml.FCFindStepper(x.drawn_context)),
+    ("AttributeExplorer", PAIRS, lambda x: ml.AttributeExplorer(x.drawn_context)),
     ("ClusterExplorer", PAIRS, lambda x: ml.ClusterExplorer(*x.drawn_families)),
     ("SurpriseExplorer", LINEAR, lambda x: ml.SurpriseExplorer(x.search, "object 1")),
 ]

@@ -79,9 +79,11 @@ __version__: str
 
 from .families import nearest_families as nearest_families
 from .fca import AssociationRule as AssociationRule
+from .fca import Exploration as Exploration
 from .fca import Implication as Implication
 from .fca import Implications as Implications
 from .fca import Rules as Rules
 from .fca import association_rules as association_rules
 from .fca import implications as implications
 from .io import scale as scale
+from .widgets import AttributeExplorer as AttributeExplorer

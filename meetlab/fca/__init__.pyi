@@ -4,6 +4,7 @@ from .association import association_rules as association_rules
 from .basis import implications as implications
 from .concept import Concept as Concept
 from .context import Context as Context
+from .exploration import Exploration as Exploration
 from .fcfind import far_first_order as far_first_order
 from .fcfind import fcfind as fcfind
 from .fcfind import fcfind_steps as fcfind_steps

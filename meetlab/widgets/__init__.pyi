@@ -1,3 +1,4 @@
+from .attribute_explorer import AttributeExplorer as AttributeExplorer
 from .base import SceneWidget as SceneWidget
 from .base import Score as Score
 from .cluster_explorer import ClusterExplorer as ClusterExplorer

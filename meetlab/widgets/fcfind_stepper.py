@@ -8,15 +8,13 @@ import numpy as np
 
 from meetlab import io
 from meetlab.common.names import Name, as_names
-from meetlab.errors import InputError
 from meetlab.fca import Context, far_first_order
-from meetlab.io.contexts import FORMATS
 from meetlab.io.files import Source
 from meetlab.scenes.fcfind.recording import fcfind_scene
 from meetlab.scenes.fcfind.tree import MOST_OBJECTS_FOR_ALL_SUBSETS
 from meetlab.scenes.scene import Scene
 
-from ._importing.draft import Importer, counted
+from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER
 from .base import SceneWidget
 from .controls import Control, Event, download_button, is_source, upload_buttons
 from .setting import Setting
@@ -37,13 +35,6 @@ class _Settings:
     @property
     def is_small(self) -> bool:
         return len(self.context.objects) <= MOST_OBJECTS_FOR_ALL_SUBSETS
-
-
-def _outcome(context: Context) -> str:
-    if not context.objects:
-        raise InputError("there is no row for any object")
-    objects = counted(context.objects, "object", 3)
-    return f"{objects} and {counted(context.attributes, 'attribute', 6)}."
 
 
 class FCFindStepper(SceneWidget[_Settings]):
@@ -70,7 +61,7 @@ class FCFindStepper(SceneWidget[_Settings]):
     'Figure 2 as printed loses 2 of the 5 concepts: Ext = {1, 2, 3, 4}, {1, 3, 4}.'
     """
 
-    _importer = Importer((io.read_context,), ("objects", "attributes"), FORMATS[:-1], _outcome)
+    _importer = CONTEXT_IMPORTER
 
     context = Setting()
     far = Setting()
@@ -113,7 +104,7 @@ class FCFindStepper(SceneWidget[_Settings]):
             *([subsets] if settings.is_small else []),
             Control("switch", "lattice", "Lattice", settings.lattice),
             Control("switch", "printed", "Figure 2 as printed", settings.printed),
-            *upload_buttons(".cxt", ".ctx", ".cex", ".dat"),
+            *upload_buttons(*CONTEXT_ENDINGS),
             *download_button("context.csv", context.objects, context.attributes, crosses),
             Control("hint", "hint", "Click a cell or a far/near mark to edit."),
         ]

@@ -16,6 +16,7 @@ WIDGETS = [
     "ml.FCFindStepper(step=14, lattice=True)",
     "ml.ClusterExplorer()",
     "ml.SurpriseExplorer()",
+    "ml.AttributeExplorer()",
 ]
 NAMES = ["</script><b>", "$x^$", "a&b", "東京タワー"]
 LONG = "An exceedingly long name that no column could hold in full (1976)"

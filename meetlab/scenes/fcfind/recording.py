@@ -8,10 +8,10 @@ from meetlab.common.names import Name, plural
 from meetlab.errors import LimitError
 from meetlab.fca import Context, FCFindStep, concepts, far_first_order, fcfind_steps
 
+from ..lattice.cross_table import TABLE, CrossTable
 from ..parts import spoken_set
 from ..scene import MAX_STEPS, Panel, Scene
 from .code import CODE, VARIABLES, Code, Variables
-from .cross_table import TABLE, CrossTable
 from .results import ConceptList, LatticeView
 from .tree import TREE, Tree
 from .words import (

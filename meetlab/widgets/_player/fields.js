@@ -90,7 +90,10 @@ class Field {
       this.element.append(this.label, this.shown);
     } else {
       setAttributes(this.label, { role: kind === "status" && "status" });
-      this.element.append(kind === "button" ? button(label, () => send({ name, value: null })) : this.label);
+      const press = button(label, () => {});
+      // The second click of a double click would act on a picture that has not been seen.
+      press.addEventListener("click", ({ detail }) => detail < 2 && send({ name, value: null }));
+      this.element.append(kind === "button" ? press : this.label);
     }
     this.element.append(this.note, this.error);
   }
@@ -138,7 +141,7 @@ class Field {
   }
 
   download() {
-    const href = URL.createObjectURL(new Blob([this.control.value], { type: "text/csv" }));
+    const href = URL.createObjectURL(new Blob([this.control.value]));
     html("a", { href, download: this.control.options[0] }).click();
     URL.revokeObjectURL(href);
   }

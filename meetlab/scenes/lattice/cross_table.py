@@ -1,4 +1,4 @@
-"""A context as a cross table, with a far/near mark on each row and a concept's cells lit."""
+"""A context as a cross table, perhaps with a far/near mark on each row, and with a concept lit."""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
@@ -33,24 +33,31 @@ class _Headers(NamedTuple):
 class CrossTable:
     """Lays out a context. Its rows stand as in `names`, so that no edit moves one.
 
-    `context` has the objects in the order of the search, and bit sets count in that order.
+    `context` has the objects in the order of the search, and bit sets count in that order. With
+    `far` None there is no search, and only the last row can be edited.
     """
 
-    def __init__(self, context: Context, names: tuple[Name, ...], far: Collection[Name]) -> None:
+    def __init__(
+        self, context: Context, names: tuple[Name, ...], far: Collection[Name] | None
+    ) -> None:
         self.context, self.far = context, far
-        later = [name for name in names[_MOST_ROWS:] if name in far]
+        later = [
+            name for name in names[_MOST_ROWS:] if name in (names[-1:] if far is None else far)
+        ]
         self.objects = *names[:_MOST_ROWS], *later[:_MOST_LATER_FAR_ROWS]
         self.attributes = context.attributes[:_MOST_COLUMNS]
         self.places = [context.objects.index(name) for name in self.objects]
 
         self.name_room, lines = _room(self.objects, _SIZE)
         self.row_height = max(22 if len(self.objects) <= 9 else 18, 14 * lines + 4)
-        self.left = _FAR_WIDTH + self.name_room + 10
+        self.indent = 0 if far is None else _FAR_WIDTH
+        self.left = self.indent + self.name_room + 10
         self.headers = _headers(self.attributes, _WIDTH - self.left - 2)
         self.cell_width, self.top = self.headers.cell_width, self.headers.height
         width = max(self.left + self.headers.width + 2, _WIDTH)
 
-        self.notes = [*wrap_list(context.objects, _WIDTH, 12, 4, " ≺ "), *self._left_out()]
+        order = [] if far is None else wrap_list(context.objects, _WIDTH, 12, 4, " ≺ ")
+        self.notes = [*order, *self._left_out()]
         height = self.top + self.row_height * len(self.objects) + 2
         least = max(_WIDTH, min(self.left + 100, 330)), max(self.top + 5 * self.row_height, 236)
         foot, frozen = 15 * len(self.notes) + 5, (self.left, self.top)
@@ -95,18 +102,13 @@ class CrossTable:
         height = self.row_height
         for row, (name, place) in enumerate(zip(self.objects, self.places, strict=True)):
             y, middle, crosses = self._y(row), self._y(row + 0.5), []
-            state, tone = ("far", "far") if name in self.far else ("near", "muted")
-            fill = "far-soft" if name in self.far else "paper"
-            switch = box(1, y + 1.5, _FAR_WIDTH - 4, height - 3, fill, tone, size=7)
-            marks = [
-                switch.on(Action("click", "far mark", name), f"{name}: {state}"),
-                text(_FAR_WIDTH / 2 - 1, middle, state, 12, tone, anchor="middle"),
-            ]
+            marks = self._far_mark(name, row)
             for column, attribute in enumerate(self.attributes):
                 has = self.context.rows[place] >> column & 1
                 tip = f"{name} {'has' if has else 'lacks'} {attribute}"
                 cell = box(self._x(column), y, self.cell_width, height, layer=4)
-                marks.append(cell.on(Action("click", "cell", (name, attribute)), tip))
+                if self.far is not None or name == self.objects[-1]:
+                    marks.append(cell.on(Action("click", "cell", (name, attribute)), tip))
                 if has:
                     x = self._x(column + 0.5)
                     crosses += [(x - 4, middle - d, x + 4, middle + d) for d in (-4, 4)]
@@ -122,7 +124,7 @@ class CrossTable:
         """Return the highlights on the names in P and the cells of Ext × Int, all bit sets."""
         height, width = self.row_height, self.cell_width
         names = [
-            (_FAR_WIDTH, self._y(row), self.left - _FAR_WIDTH, count * height)
+            (self.indent, self._y(row), self.left - self.indent, count * height)
             for row, count in _runs(path, self.places)
         ]
         rows, columns = _runs(extent, self.places), _runs(intent, range(len(self.attributes)))
@@ -143,6 +145,17 @@ class CrossTable:
         return self._y(
             self.objects.index(name) + 0.5 if name in self.objects else len(self.objects)
         )
+
+    def _far_mark(self, name: Name, row: int) -> list[Mark]:
+        if self.far is None:
+            return []
+        is_far = name in self.far
+        state, tone, fill = ("far", "far", "far-soft") if is_far else ("near", "muted", "paper")
+        switch = box(1, self._y(row) + 1.5, _FAR_WIDTH - 4, self.row_height - 3, fill, tone, size=7)
+        return [
+            switch.on(Action("click", "far mark", name), f"{name}: {state}"),
+            text(_FAR_WIDTH / 2 - 1, self._y(row + 0.5), state, 12, tone, anchor="middle"),
+        ]
 
     def _left_out(self) -> list[str]:
         sides = (

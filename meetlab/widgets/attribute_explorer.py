@@ -1,0 +1,154 @@
+"""The widget for attribute exploration."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any, cast
+
+from meetlab import io
+from meetlab.common.names import Name
+from meetlab.errors import InputError
+from meetlab.fca import Context, Exploration
+from meetlab.io.files import Source, format_suffix, load
+from meetlab.scenes.lattice.exploration import exploration_scene
+from meetlab.scenes.scene import Scene
+
+from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER
+from .base import SceneWidget
+from .controls import MAX_UPLOAD_BYTES, Control, Event, is_source, upload_buttons
+from .setting import Setting
+
+__all__ = ["AttributeExplorer"]
+
+
+def _number(n: int) -> list[str]:
+    n_divisors = sum(n % d == 0 for d in range(1, n + 1))
+    kinds = {"prime": n_divisors == 2, "square": n_divisors % 2 == 1, "composite": n_divisors > 2}
+    return ["odd" if n % 2 else "even", *(kind for kind, holds in kinds.items() if holds)]
+
+
+_EXAMPLES = {
+    "Numbers": Context(
+        {str(n): _number(n) for n in range(1, 11)}, ["even", "odd", "prime", "square", "composite"]
+    ),
+    # A triangle is named by its angles.
+    "Triangles": Context(
+        {
+            "60-60-60": ["equilateral", "isosceles", "acute"],
+            "30-60-90": ["right"],
+            "30-30-120": ["isosceles", "obtuse"],
+        },
+        ["equilateral", "isosceles", "acute", "obtuse", "right"],
+    ),
+}
+_OWN = "Your own"
+
+
+@dataclass(frozen=True)
+class _Settings:
+    kept: Exploration  # is never changed: an answer goes to a copy
+    ticked: frozenset[Name]
+    name: str = ""
+    example: str = _OWN
+    earlier: "_Settings | None" = None  # what a new start replaced, so that Undo can bring it back
+
+    @property
+    def exploration(self) -> Exploration:
+        return copy(self.kept)
+
+
+class AttributeExplorer(SceneWidget[_Settings]):
+    """Answer an exploration's questions, and watch its table, lattice and rules grow.
+
+    Parameters
+    ----------
+    exploration : Context, Exploration, or a path or DataFrame
+        The first examples, or an exploration to resume, which a ``.json`` file holds. By default,
+        the numbers from 1 to 10.
+
+    Examples
+    --------
+    >>> AttributeExplorer().caption
+    'No example has “prime” and “composite”. Is that impossible?'
+    """
+
+    _importer = CONTEXT_IMPORTER
+
+    exploration = Setting()
+
+    def __init__(
+        self, exploration: "Context | Exploration | Source | None" = None, **options: Any
+    ) -> None:
+        example = "Numbers" if exploration is None else _OWN
+        given = _EXAMPLES[example] if exploration is None else exploration
+        super().__init__(_asking(_exploration(given), example), **options)
+
+    def _record(self, settings: _Settings) -> Scene:
+        return exploration_scene(settings.kept, settings.ticked)
+
+    def _fields(self, settings: _Settings) -> list[Control]:
+        examples = tuple(dict.fromkeys([*_EXAMPLES, settings.example]))
+        how = "Click its attributes in the table's last row."
+        answers = [
+            Control("text", "name", "Counterexample", settings.name, note=how),
+            Control("button", "reject", "No: add it"),
+            Control("button", "accept", "Yes: accept it"),
+        ]
+        return [
+            Control("select", "example", "Example", settings.example, examples),
+            *upload_buttons(*CONTEXT_ENDINGS),
+            *_save_button(settings.kept),
+            Control("upload", "resume", "Resume…", MAX_UPLOAD_BYTES, (".json",)),
+            Control("button", "undo", "Undo"),
+            *(answers if settings.kept.question else []),
+        ]
+
+    def _react(self, settings: _Settings, event: Event) -> _Settings:
+        exploration = settings.exploration
+        match event.name:
+            case "cell":
+                return replace(settings, ticked=settings.ticked ^ {event.value[1]})
+            case "name":
+                return replace(settings, name=event.value)
+            case "accept":
+                exploration.accept()
+            case "reject" if not settings.name.strip():
+                raise InputError("give the counterexample a name")
+            case "reject":
+                exploration.reject(settings.name.strip(), settings.ticked)
+            case "undo" if settings.earlier and not exploration.n_answers:
+                return settings.earlier
+            case "undo":
+                exploration.undo()
+            case "example" if event.value in _EXAMPLES:
+                return _asking(Exploration(_EXAMPLES[event.value]), event.value, settings)
+            case "resume":
+                return _asking(Exploration.from_json(event.value.getvalue()), _OWN, settings)
+            case "loaded":
+                return _asking(Exploration(*event.value), _OWN, settings)
+            case "exploration":
+                return _asking(_exploration(event.value), _OWN, settings)
+        return _asking(exploration, settings.example, settings.earlier)
+
+
+def _asking(exploration: Exploration, example: str, earlier: _Settings | None = None) -> _Settings:
+    """Return settings whose new row starts with the premise, which any counterexample has."""
+    question = exploration.question
+    return _Settings(
+        exploration, question.premise if question else frozenset(), "", example, earlier
+    )
+
+
+def _exploration(given: object) -> Exploration:
+    if isinstance(given, Exploration):
+        return copy(given)
+    if isinstance(given, str | PathLike) and format_suffix(given) == ".json":
+        return Exploration.from_json(load(given, "utf-8").text())
+    return Exploration(io.read_context(given) if is_source(given) else cast(Context, given))
+
+
+def _save_button(exploration: Exploration) -> list[Control]:
+    try:
+        return [Control("download", "save", "Save", exploration.to_json(), ("exploration.json",))]
+    except InputError as error:
+        return [Control("hint", "save", f"It cannot be saved: {error}")]
