@@ -107,13 +107,14 @@ def _thresholds(
     objective: str,
 ) -> tuple[float, float]:
     """Fill in each missing threshold, as tightly as lets in the best candidates."""
+    candidates = candidates if objective == "telling" else candidates[:0]
     if delta_m is None:
         nearest = np.sort(where.distances[related])[: _NEIGHBOURS[objective]]
         delta_m = max([0.0, *nearest[-1:], *where.distances[candidates[:_BEST]]])
     if delta_l is None:
         relevant, gaps = where.relevant(delta_m), where.label_distances
         best = gaps[candidates[relevant[candidates]][:_BEST]]
-        bound = best.min() if best.size and objective == "telling" else 0
+        bound = best.min() if best.size else 0
         # Halfway to the next object, so that the boundary runs through none.
         delta_l = (bound + gaps[relevant & (gaps < bound)].max(initial=0)) / 2
     return float(delta_m), float(delta_l)

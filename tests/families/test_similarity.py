@@ -1,8 +1,8 @@
 import random
 import sys
 from fractions import Fraction
+from io import StringIO
 
-import ipykernel
 import joblib
 import numpy as np
 import pandas as pd
@@ -171,16 +171,16 @@ def test_progress_bar_only_on_long_runs(capsys, monkeypatch):
     monkeypatch.setattr(matrix, "_QUIET_SECONDS", 0)
     ml.similarity_matrix(["{a}", "{ab}"], progress=False)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     ml.similarity_matrix(["{a}", "{ab}"])
     assert "MEET similarity" in capsys.readouterr().err
 
     # In a notebook, standard error would leave a pink band.
-    monkeypatch.setitem(sys.modules, "ipykernel", ipykernel)
+    pink = type("OutStream", (StringIO,), {"__module__": "ipykernel.iostream"})()
+    monkeypatch.setattr(sys, "stderr", pink)
     ml.similarity_matrix(["{a}", "{ab}"])
     printed = capsys.readouterr()
     assert "MEET similarity" in printed.out
-    assert not printed.err
+    assert not pink.getvalue()
 
 
 def test_worker_processes():

@@ -3,11 +3,13 @@
 import subprocess
 import sys
 import warnings
+from collections import Counter
 
 import numpy as np
 import pytest
 from ipywidgets.widgets.widget import _instances
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 from PIL import Image
 
 import meetlab as ml
@@ -88,3 +90,21 @@ def test_closing_or_failing_leaves_no_widget_registered():
 def test_importing_meetlab_loads_nothing_heavy():
     code = "import sys, meetlab; print({'numpy', 'matplotlib', 'IPython'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_figure_has_whole_panels():
+    widget = ml.FCFindStepper(ml.datasets.load_planets(), lattice=True, step=-1)
+    drawn = Counter(text.get_text() for text in widget.figure().findobj(Text))
+    assert drawn >= Counter(p.mark.text for p in widget._scene.marks_at(widget.step) if p.mark.text)
+
+
+def test_a_saved_figure_says_once_how_to_get_a_font(tmp_path, monkeypatch):
+    for module in "scenes.fonts", "plots.scene_figure":
+        monkeypatch.setattr(f"meetlab.{module}.font_families", lambda: ["DejaVu Sans"])
+    widget = ml.MeetExplorer([["東京", "京都"]], [["京都"]], step=1)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        widget._repr_mimebundle_()
+        assert caught == []
+        widget.figure().savefig(tmp_path / "step.png")
+    [warning] = caught
+    assert "pip install matplotlib-fontja" in str(warning.message)
