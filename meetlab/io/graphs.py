@@ -123,13 +123,10 @@ def _is_matrix(table: Table) -> bool:
     if not corner:
         is_matrix, is_in_doubt = True, is_listed and not has_marks
     elif len(titles) == 1:
-        # Labels may be the numbers 0 and 1.
-        is_matrix, is_in_doubt = (
-            False,
-            has_marks
-            and not all(map(str.isdigit, filter(None, table.values[1])))
-            and not {"x", "y"} <= table.values[1].keys(),
-        )
+        # Under a header, labels may be the numbers 0 and 1. Or they are the letters x and y.
+        cells = table.values[1].keys() - {""}
+        are_numbers = table.has_header is not False and all(map(str.isdigit, cells))
+        is_matrix, is_in_doubt = False, has_marks and not (are_numbers or {"x", "y"} <= cells)
     else:
         is_matrix = not is_listed and (has_marks or NAME.names(corner))
         is_in_doubt = is_listed and has_marks
@@ -161,7 +158,7 @@ def _from_matrix(
             f"the column {table.header[used[-1]]!r} looks like totals; "
             "remove it or, if it is a label, move it to the left"
         )
-    yes, weights = yes_cells(table, marked), np.zeros((len(table), len(used)))
+    yes, weights = yes_cells(table, used), np.zeros((len(table), len(used)))
     for place, i in enumerate(used):
         if i in marked:
             weights[:, place] = [cell in yes for cell in table.columns[i]]

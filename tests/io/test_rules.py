@@ -65,10 +65,12 @@ def test_both_rules(upload, read, header, pools):
         csv.writer(out, delimiter=delimiter).writerows([header.split(",")] * bool(header) + rows)
         return read(upload("t.csv", out.getvalue()), **({} if header else {"header": False}))
 
-    for _ in range(400):
+    for _ in range(1000):
         # Few kinds of cell in one table, so that it is often valid.
         kinds = [rng.sample(pool, min(len(pool), rng.randint(1, 3))) for pool in pools[1:]]
-        names = rng.choices(NAMES, k=rng.randint(1, 4))
+        # Only a name that is no mark comes twice, or the first column would be an attribute.
+        names = rng.sample(NAMES, rng.randint(1, 3))
+        names += [name for name in names[:1] if len(name) > 1] * rng.randint(0, 1)
         rows = [[name, *map(rng.choice, kinds)] for name in names]
         new = [rng.choice([one for one in NAMES if one not in names])]
         new += [rng.choice(rng.choice(both)) for both in zip(kinds, pools[1:], strict=True)]

@@ -38,6 +38,12 @@ def test_an_object_may_be_called_total(row, upload):
     assert "Total" in ml.read_context(upload("t.csv", CROSSES + row)).objects
 
 
+def test_written_pairs_may_end_on_a_total(tmp_path):
+    K = ml.Context({"Total": ["25"]})
+    ml.write_context(K, tmp_path / "k.csv", format="pairs")
+    assert ml.read_context(tmp_path / "k.csv") == K
+
+
 def test_a_failed_read_leaves_the_collector_running(upload):
     with pytest.raises(ml.InputError):
         ml.read_context(upload("t.csv", ""))

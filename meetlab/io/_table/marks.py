@@ -30,13 +30,15 @@ def are_marks(cells: Iterable[str]) -> bool:
 
 
 def yes_cells(table: Table, columns: Sequence[int]) -> set[str]:
-    """Return the cells that say yes in some columns of marks."""
+    """Return the cells that say yes in some columns."""
     plain = {cell: plain_mark(cell) for cell in set().union(*(table.values[i] for i in columns))}
     seen = set(plain.values())
     # Beside ○, as in Japan, × says no. Beside blanks it says yes. Anything else could be either.
-    is_mixed = seen & _TICKS and ("x" in seen or ("×" in seen and seen & _NO))
+    is_mixed = ("x" in seen and seen & _TICKS) or (
+        "×" in seen and bool(seen & _TICKS) == bool(seen & _NO)
+    )
     is_bare = seen & {"✗", "✘"} and not seen & _YES
-    if is_mixed or is_bare or seen == {"×"}:
+    if is_mixed or is_bare:
         raise table.error("here a cross could mean yes or no; write 1 for yes and 0 for no")
     yes = _YES - {"×"} if seen & _TICKS else _YES
     return {cell for cell, mark in plain.items() if mark in yes}

@@ -16,6 +16,7 @@ from meetlab.errors import InputError, Remedy
 from ..files import File, Source, load, refuse_unused
 from ..formats.delimited import parse_delimited
 from .columns import is_usual_header
+from .pairs import has_pairs_header
 from .table import NUMBER, Table
 
 if TYPE_CHECKING:
@@ -89,6 +90,8 @@ def as_table(
             row[:] = row[:width] + [""] * (width - len(row))
     columns = list(zip(*rows, strict=True)) if rows else [()] * width
     used = [i for i in range(width) if names[i] or any(columns[i]) or not rows]
+    # With no header, a blank column among others keeps its place, and so its number.
+    used = [*range(used[0], used[-1] + 1)] if header is False else used
     names, columns = [names[i] for i in used], [columns[i] for i in used]
     table = Table(
         opened.name, names, columns, header_line, lines, has_header=header, titles=titles, **known
@@ -138,7 +141,8 @@ def _given(encoding: str) -> str | None:
 def _checked_for_totals(table: Table) -> Table:
     """Refuse a last row of totals. One of 0 and 1 alone is as likely to be an object."""
     word, *cells = [column[-1] for column in table.columns if column and column[-1]] or [""]
-    if TOTAL.fullmatch(word) and all(map(NUMBER.fullmatch, cells)) and set(cells) - {"0", "1"}:
+    is_total = TOTAL.fullmatch(word) and not has_pairs_header(table)
+    if is_total and all(map(NUMBER.fullmatch, cells)) and set(cells) - {"0", "1"}:
         advice = "remove it or, if it is data, move it up"
         raise table.error("this looks like a row of totals", advice, row=len(table) - 1)
     return table

@@ -111,8 +111,8 @@ def _is_table(labels: Any) -> bool:
     if issparse(labels) or hasattr(labels, "columns"):
         return True
     if isinstance(labels, np.ndarray):
-        # Whole numbers with no 0 among them are names, as they are in a list.
-        is_named = labels.dtype.kind in "iu" and labels.all() and labels.max(initial=0) > 1
+        # Whole numbers other than 0 and 1 are names, as they are in a list.
+        is_named = labels.dtype.kind in "iu" and labels.max(initial=0) > 1
         return labels.ndim == 2 and labels.dtype.kind in "biuf" and not is_named
     # As names, [0, 1, 0] and [1, 0, 0] would be the same labels.
     return (
