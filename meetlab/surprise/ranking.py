@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from meetlab.common.arrays import Indices
+from meetlab.common.arrays import Floats, Indices
 from meetlab.common.bits import positions
 from meetlab.common.names import plural
 from meetlab.errors import Message, Remedy, as_count, check_choice
@@ -17,7 +17,7 @@ from ._model.fitted import Fitted
 from .location import Location
 from .max_min import max_min_concepts
 from .results import Group, SearchResult
-from .strength import WEAK, Floats, strength
+from .strength import WEAK, strength
 
 __all__ = []
 
@@ -50,12 +50,10 @@ def ranked_search(
 ) -> SearchResult:
     """Carry out `SurpriseSearch.search`."""
     check_choice(objective, "objective", _LEAST_SIZES)
-    min_extent, min_intent = (
-        as_count(default if given is None else given, name, least)
-        for given, default, name, least in zip(
-            least_sizes, _LEAST_SIZES[objective], ("min_extent", "min_intent"), (1, 0), strict=True
-        )
-    )
+    min_extent, min_intent = least_sizes
+    usual_extent, usual_intent = _LEAST_SIZES[objective]
+    min_extent = as_count(usual_extent if min_extent is None else min_extent, "min_extent", 1)
+    min_intent = as_count(usual_intent if min_intent is None else min_intent, "min_intent", 0)
     query = fitted.likeness.stressed(fitted.traits.of(where.vector), where.row)
     words, topics = fitted.likeness.cosines(query)
     strengths = strength(
@@ -67,9 +65,7 @@ def ranked_search(
     )
     related = where.relevant(np.inf) & (words > 0)
     if where.about:
-        related &= np.isin(
-            np.arange(len(related)), np.concatenate([*map(fitted.likeness.holders, where.about)])
-        )
+        related &= fitted.likeness.count_held(where.about) > 0
     candidates = np.flatnonzero(related & where.differs)
     candidates = candidates[np.argsort(-strengths[candidates], kind="stable")]
 
@@ -183,15 +179,14 @@ def _group(
     stress = np.bincount(place, np.concatenate([one[1] for one in entries]))
     # The query's words come first, and then what the members stress.
     order = np.lexsort((-stress, -stress * query[columns]))
-    words = columns[order][np.isin(columns[order], choice.columns)]
+    ranked = columns[order]
+    words = ranked[np.isin(ranked, choice.columns)]
     # Words that only some members have give FCFIND something to find below the group.
-    partial = columns[order][np.bincount(place)[order] < len(rows)]
+    partial = ranked[np.bincount(place)[order] < len(rows)]
     shown = np.concatenate([words[:_MOST_WORDS], partial])[:_CONTEXT_WORDS]
     crosses = np.array([(one[0][:, None] == shown).any(axis=0) for one in entries])
     members, names = _pick(fitted.names, rows), fitted.traits.names
-    holders = np.bincount(
-        np.concatenate([rows[:0], *map(fitted.likeness.holders, words)]), None, len(fitted.names)
-    )
+    has_all = fitted.likeness.count_held(words) == len(words)
     return Group(
         members=members,
         labels=_pick(fitted.labels, rows),
@@ -200,7 +195,7 @@ def _group(
         score=choice.score,
         extent=members,
         context=Context.from_matrix(crosses, members, _pick(names, shown)),
-        n_holders=int((where.relevant(np.inf) & (holders == len(words))).sum()),
+        n_holders=int((where.relevant(np.inf) & has_all).sum()),
     )
 
 

@@ -1,11 +1,9 @@
 """The formula that ranks surprises."""
 
-import numpy as np
-from numpy.typing import NDArray
+from meetlab.common.arrays import Floats
 
 __all__ = ["DIFFERENCE", "WEAK", "strength"]
 
-Floats = NDArray[np.float64]
 
 #: What overlapping labels cost, unless a search asks for another price.
 DIFFERENCE = 0.4

@@ -1,6 +1,7 @@
 """How alike a query and each object are: in their words, and in the topics of those."""
 
-from typing import Any, TypeAlias
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-Floats: TypeAlias = NDArray[np.float64]
+from meetlab.common.arrays import Floats
 
 #: How much more the first third of a text counts. That is where a story says what it is about.
 OPENING = 0.5
@@ -56,6 +57,13 @@ class Likeness:
     def holders(self, column: int) -> NDArray[np.int32]:
         """Return the rows that have an attribute."""
         return self.by_column.indices[slice(*self.by_column.indptr[column : column + 2])]
+
+    def count_held(self, columns: Iterable[int]) -> NDArray[np.intp]:
+        """Return for each row how many of these attributes it has."""
+        counts = np.zeros(self.rows.shape[0], np.intp)
+        for column in columns:
+            counts[self.holders(column)] += 1
+        return counts
 
     def entries(self, row: int) -> tuple[NDArray[np.int32], Floats]:
         """Return a row's attributes and their weights. SciPy's slicing is too slow for this."""

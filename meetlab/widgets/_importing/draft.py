@@ -110,12 +110,13 @@ class Draft:
     def with_setting(self, argument: str, value: Any) -> Self:
         """Change an argument that names no column. None leaves it to the readers."""
         # Other columns may come of another way of cutting up the file.
-        kept = _SAVING if argument in (*_SAVING, "format") else self.options
+        cuts_anew = argument in (*_SAVING, "format")
+        kept = _SAVING if cuts_anew else self.options
         options = {name: one for name, one in self.options.items() if name in kept}
         options = {
             name: one for name, one in (options | {argument: value}).items() if one is not None
         }
-        read = self.likeliest if kept is _SAVING else self.read
+        read = self.likeliest if cuts_anew else self.read
         return read(self.importer, self.file, options)
 
     def with_role(self, column: str, role: str) -> Self:
