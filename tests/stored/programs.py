@@ -15,6 +15,11 @@ RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 FILE = "programs.json.gz"
 
 
+def since(version):
+    """Return the folders of a release and of all later ones."""
+    return RELEASES[[release.name for release in RELEASES].index(version) :]
+
+
 def of_each_release(kind):
     """Return {"release/name": program} for the "examples", "commands" or "lessons"."""
     return {
@@ -44,9 +49,10 @@ def cells(notebook):
 
 if __name__ == "__main__":
     source, folder = map(Path, sys.argv[1:])
-    paths = [source / "README.md", *sorted(source.glob("docs/*.md"))]
+    paths = [source / "README.md", *sorted(source.glob("docs/**/*.md"))]
     pages = {path.name: path.read_text("utf-8") for path in paths}
-    commands = re.findall(r"(?m)^meetlab (?!lab)\w+ .*", pages["commands.md"])
+    # `lab` and `export` run for minutes, and have tests of their own.
+    commands = re.findall(r"(?m)^meetlab (?!lab|export)\w+ .*", pages["commands.md"])
     programs = {
         "examples": {
             name: "\n".join(blocks)

@@ -44,7 +44,6 @@ def inputs(tmp_path_factory):
     ml.write_context(ml.datasets.load_planets(), folder / "planets.cxt")
     tables = {
         "posts.csv": {"author": list("ABCDEFGH"), "topic": list("xy" * 4), "text": JAPANESE * 2},
-        "survey.xlsx": {"name": list("ABCDEFGHIJKL"), "colour": ["red"] * 11 + ["blue"]},
         "films.csv": {
             "title": films.names,
             "genres": list(map("|".join, films.labels)),
@@ -52,8 +51,7 @@ def inputs(tmp_path_factory):
         },
     }
     for name, columns in tables.items():
-        table = pd.DataFrame(columns)
-        (table.to_csv if name.endswith("csv") else table.to_excel)(folder / name, index=False)
+        pd.DataFrame(columns).to_csv(folder / name, index=False)
     return folder
 
 
@@ -63,6 +61,10 @@ def test_a_command_runs(name, inputs, monkeypatch, capsys):
     if "ja" in words:
         pytest.importorskip("fugashi")
     monkeypatch.chdir(inputs)
+    if "survey.xlsx" in words:
+        survey = {"name": list("ABCDEFGHIJKL"), "colour": ["red"] * 11 + ["blue"]}
+        ages = {"age": range(20, 32)} if "age=" in COMMANDS[name] else {}
+        pd.DataFrame(survey | ages).to_excel("survey.xlsx", index=False)
     assert main(words) == 0
     outputs = [Path(words[i + 1]) for i, word in enumerate(words) if word == "-o"]
     assert all(path.stat().st_size for path in outputs) if outputs else capsys.readouterr().out

@@ -77,9 +77,36 @@ def values():
     }
 
 
+def values_since_0_2():
+    K = ml.Context(CONTEXT)
+    return {
+        "implications": ml.implications(K),
+        "implication": ml.implications(K)[0],
+        "rules": ml.association_rules(K, min_support=1, min_confidence=0.5),
+        "scaled context": ml.scale(pd.DataFrame({"age": [20, 40]}, ["Ann", "Bo"]), {"age": [30]}),
+        "exploration": exploration(),
+        "own exercise": ml.exercise("concepts-by-hand", seed=3, context=K),
+        "comparison": ml.compare_measures(
+            ["{ab, cd}", "{ab, cd, e}", "{ac, bd}", "{ac, bd, e}"], list("xxyy"), seeds=2
+        ),
+        "chance search": ml.SurpriseSearch("labels").fit(X, LABELS),
+        "measured search": ml.SurpriseSearch().fit([[1, 7], [2, 5], [4, 6], [3, 9]], LABELS),
+    }
+
+
+def exploration():
+    """Return an exploration that is half done, with answers of both kinds."""
+    explored = ml.Exploration(ml.Context(CONTEXT))
+    explored.accept()
+    explored.reject(7, ["c"])
+    return explored
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir()
-    (folder / "values.pickle.gz").write_bytes(gzip.compress(pickle.dumps(values()), mtime=0))
+    pickled = pickle.dumps(values() | values_since_0_2())
+    (folder / "values.pickle.gz").write_bytes(gzip.compress(pickled, mtime=0))
+    (folder / "exploration.json").write_text(exploration().to_json(), "utf-8")
     for name in CONTEXT_FILES:
         ml.write_context(ml.Context(CONTEXT), folder / name)
