@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+#: Marks an output for meetlab's JupyterLab extension. Its details are in the output's metadata.
+MIME_TYPE = "application/vnd.meetlab+json"
+
 
 def html_text(text: object) -> str:
     """Escape text for HTML, so that neither the browser nor MathJax interprets it."""

@@ -1,5 +1,6 @@
 """Fonts for figures, and text measured so that it fits in browsers and figures alike."""
 
+import json
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -7,8 +8,6 @@ from importlib.util import find_spec
 from math import ceil
 from pathlib import Path
 from unicodedata import east_asian_width
-
-from matplotlib import font_manager, get_data_path
 
 __all__ = [
     "FIGURE_FONT_SCALE",
@@ -30,6 +29,8 @@ _JAPANESE_FONTS = "Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "I
 @cache
 def font_families() -> list[str]:
     """Return matplotlib's font fallback list, with Japanese from the `ja` extra or the system."""
+    from matplotlib import font_manager
+
     # Importing that package would change the user's default font, so only its file is read.
     package = find_spec("matplotlib_fontja")
     if package is None or package.origin is None:
@@ -46,6 +47,8 @@ def font_families() -> list[str]:
 
 def missing_characters(text: str) -> str:
     """Return the characters that no font of `font_families` has."""
+    from matplotlib import font_manager
+
     faces = (font_manager.FontProperties(family=[name]) for name in font_families())
     fonts = [font_manager.get_font(font_manager.findfont(face)) for face in faces]
     drawn = (c for c in dict.fromkeys(text) if c.isprintable())
@@ -53,28 +56,18 @@ def missing_characters(text: str) -> str:
 
 
 @cache
-def _arial_ems(bold: bool) -> dict[str, float]:
-    """Return the widths of ASCII in Helvetica, which Arial shares."""
-    name = "Helvetica-Bold.afm" if bold else "Helvetica.afm"
-    metrics = Path(get_data_path(), "fonts", "pdfcorefonts", name).read_text("ascii")
-    widths = re.findall(r"(?m)^C (\d+) ; WX (\d+)", metrics)
-    return {chr(int(code)): int(width) / 1000 for code, width in widths if int(code) < 127}
+def _widths(bold: bool) -> dict[str, float]:
+    """Return each character's width in a browser or in a figure, whichever is greater.
+
+    The table spares a widget the import of matplotlib. tests/widgets/test_fonts.py writes it.
+    """
+    table = json.loads(Path(__file__).with_name("widths.json").read_text("utf-8"))
+    return {c: ems for ems, characters in table["bold" if bold else "regular"] for c in characters}
 
 
 @cache
 def _ems(character: str, bold: bool) -> float:
-    """Return a character's width in a browser or in a figure, whichever is greater."""
-    if east_asian_width(character) in "WF":
-        return 1.02
-    face = font_manager.FontProperties(
-        family=["DejaVu Sans"], style="normal", weight=700 if bold else 400
-    )
-    font = font_manager.get_font(font_manager.findfont(face))
-    if not font.get_char_index(ord(character)):
-        return 1.1
-    font.set_size(100, 72)
-    advance = font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
-    return max(advance * FIGURE_FONT_SCALE, _arial_ems(bold).get(character, advance * 1.03))
+    return 1.02 if east_asian_width(character) in "WF" else _widths(bold).get(character, 1.1)
 
 
 @lru_cache(4096)

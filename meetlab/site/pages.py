@@ -17,7 +17,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from meetlab.plots.notebook_figure import MIME_TYPE
+from meetlab.common.display import MIME_TYPE
 from meetlab.widgets.standalone import html_page
 
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

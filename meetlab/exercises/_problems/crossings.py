@@ -1,5 +1,7 @@
 """Lesson 3: crossings."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -10,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
+import meetlab as ml  # Its names load on first use, so other lessons do not wait for SciPy.
 from meetlab.common.names import name_key
 from meetlab.errors import InputError
 from meetlab.families.notation import format_item
-from meetlab.labels import LabelGraph, count_crossings, minimize_crossings, ordering_steps
 
 from .._judging.answers import as_order, as_pair, name_mistake, number_judge
 from .._judging.functions import Case, FunctionTask
@@ -35,12 +37,12 @@ _SWEEP_RULE = (
 )
 
 
-def graph_of(rows: Rows) -> LabelGraph:
+def graph_of(rows: Rows) -> ml.LabelGraph:
     """Return the graph, with its labels in alphabetical order."""
-    return LabelGraph(rows, labels=attributes_of(rows))
+    return ml.LabelGraph(rows, labels=attributes_of(rows))
 
 
-def labels_by_object(graph: LabelGraph) -> Rows:
+def labels_by_object(graph: ml.LabelGraph) -> Rows:
     """Return each object's set of labels."""
     return {o: set(graph.labels_of(o)) for o in graph.objects}
 
@@ -50,7 +52,7 @@ def edge_name(edge: tuple[Any, Any]) -> str:
     return "–".join(map(format_item, edge))
 
 
-def show_drawing(graph: LabelGraph) -> Code:
+def show_drawing(graph: ml.LabelGraph) -> Code:
     """Show both orders, and the edges of each object on a line."""
     lines = ("  ".join(edge_name(e) for e in graph.edges if e[0] == o) for o in graph.objects)
     return Code(
@@ -76,8 +78,8 @@ def _lettered_rows(rng: Random, n: int, labels: str) -> Rows:
     return dict(zip("PQRSTUVWXY", random_rows(rng, n, labels).values(), strict=False))
 
 
-def _sweep(graph: LabelGraph, start: Any = None) -> tuple[list[Any], list[Any]]:
-    *_, step = islice(ordering_steps(graph, "barycenter", start), 3)
+def _sweep(graph: ml.LabelGraph, start: Any = None) -> tuple[list[Any], list[Any]]:
+    *_, step = islice(ml.ordering_steps(graph, "barycenter", start), 3)
     return list(step.objects), list(step.labels)
 
 
@@ -121,7 +123,7 @@ _MISTAKES = {
 }
 
 
-def _read_orders(answer: Any, graph: LabelGraph | None = None) -> tuple[list[Any], list[Any]]:
+def _read_orders(answer: Any, graph: ml.LabelGraph | None = None) -> tuple[list[Any], list[Any]]:
     objects, labels = as_pair(answer, _PAIR)
     return (
         as_order(objects, "objects", None if graph is None else graph.objects),
@@ -147,9 +149,9 @@ def crossings_by_hand(rng: Random, *, graph: Any = None, size: int | None = None
         n = as_size(size, 4, 4, 8)
         while True:
             graph = graph_of(random_rows(rng, n, letters(n), 1, 2))
-            if n <= count_crossings(graph) <= (n - 1) ** 2:
+            if n <= ml.count_crossings(graph) <= (n - 1) ** 2:
                 break
-    count, place = count_crossings(graph), graph.labels.index
+    count, place = ml.count_crossings(graph), graph.labels.index
     pairs = [(e, f) for e, f in combinations(graph.edges, 2) if e[0] != f[0]]
     crossed_by = {
         edge: later
@@ -203,7 +205,7 @@ def sweep_by_hand(rng: Random, *, graph: Any = None, size: int | None = None) ->
 
     slips = [swapped(order, rng.randrange(max(len(order) - 1, 1))) for order in result]
     working: list[Block] = ["Sort the objects by the first table, then the labels by the second."]
-    for step in islice(ordering_steps(graph, "barycenter"), 1, 3):
+    for step in islice(ml.ordering_steps(graph, "barycenter"), 1, 3):
         means = [Fraction(score).limit_denominator(MOST_EDGES) for score in step.scores.values()]
         working.append(table([step.side, *step.scores], [["barycenter", *means]]))
     return Problem(
@@ -237,10 +239,10 @@ def _widest_gap(rows: Rows) -> int:
 def beat_barycenter(rng: Random, *, graph: Any = None, size: int | None = None) -> Problem:
     if is_own(size, {"graph": graph}):
         graph = own_graph(graph, MOST_EDGES)
-        stuck = minimize_crossings(graph, "barycenter")
-        better = minimize_crossings(graph, "sifting", start=stuck)
+        stuck = ml.minimize_crossings(graph, "barycenter")
+        better = ml.minimize_crossings(graph, "sifting", start=stuck)
         if better.crossings == stuck.crossings:
-            better = minimize_crossings(graph, "auto", start=stuck)
+            better = ml.minimize_crossings(graph, "auto", start=stuck)
         if better.crossings == stuck.crossings:
             raise InputError(
                 f"no drawing was found with fewer crossings than barycenter's {stuck.crossings}",
@@ -254,13 +256,13 @@ def beat_barycenter(rng: Random, *, graph: Any = None, size: int | None = None) 
             if n <= 6 and _widest_gap(rows) < _GAP:
                 continue
             graph = graph_of(rows)
-            stuck = minimize_crossings(graph, "barycenter")
-            better = minimize_crossings(graph, "sifting", start=stuck)
+            stuck = ml.minimize_crossings(graph, "barycenter")
+            better = ml.minimize_crossings(graph, "sifting", start=stuck)
             if better.crossings <= stuck.crossings - _GAP:
                 break
 
     def judge(answer: Any) -> None:
-        count = count_crossings(graph, *_read_orders(answer, graph))
+        count = ml.count_crossings(graph, *_read_orders(answer, graph))
         if count >= stuck.crossings:
             raise Wrong(f"That has {count} crossings, and barycenter gets {stuck.crossings}.")
 

@@ -1,14 +1,16 @@
 """Reading an instructor's own input, and refusing what a student could not work by hand."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
+import meetlab as ml  # Its names load on first use, so other lessons do not wait for SciPy.
 from meetlab.common.names import Name, as_names, listing, unknown_name
 from meetlab.errors import InputError, LimitError, as_count
 from meetlab.families import Family
 from meetlab.fca import Context
-from meetlab.labels import LabelGraph
 
 MOST_OBJECTS, MOST_ATTRIBUTES, MOST_SETS, MOST_ITEMS = 30, 20, 8, 20
 
@@ -71,9 +73,9 @@ def own_context(table: Any, most: int = MOST_OBJECTS) -> Context:
     return Context(rows, map(plain, K.attributes))
 
 
-def own_graph(labelled: Any, most_edges: int) -> LabelGraph:
+def own_graph(labelled: Any, most_edges: int) -> ml.LabelGraph:
     """Read a LabelGraph, or the dict that makes one, with no weights and no lone node."""
-    graph = labelled if isinstance(labelled, LabelGraph) else LabelGraph(labelled)
+    graph = labelled if isinstance(labelled, ml.LabelGraph) else ml.LabelGraph(labelled)
     check_count(graph.matrix.nnz, "edges", 2, most_edges)
     if (graph.matrix.data != 1).any():
         raise InputError("the exercises count each edge once; give a graph without weights")
@@ -81,4 +83,4 @@ def own_graph(labelled: Any, most_edges: int) -> LabelGraph:
         if lone := [node for node in getattr(graph, f"{side}s") if node not in linked]:
             raise InputError(f"the {side} {lone[0]!r} has no edge; leave it out")
     rows = {plain(o): graph.labels_of(o) for o in graph.objects}
-    return LabelGraph(rows, labels=map(plain, graph.labels))
+    return ml.LabelGraph(rows, labels=map(plain, graph.labels))

@@ -1,5 +1,7 @@
 """Lesson 4: the spectral view."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import pairwise
@@ -8,11 +10,9 @@ from typing import Any
 
 import numpy as np
 
+import meetlab as ml  # Its names load on first use, so other lessons do not wait for SciPy.
 from meetlab.common.names import plural
-from meetlab.common.sparse import components
 from meetlab.errors import InputError
-from meetlab.labels import LabelGraph, count_crossings, fiedler_vector, linear_arrangement_cost
-from meetlab.labels.barycenter import barycenters
 
 from .._judging.answers import (
     OBJECTS,
@@ -39,16 +39,16 @@ from .options import as_size, check_count, is_own, own_graph
 from .samples import Rows, attributes_of, letters, random_rows, subsets
 
 
-def _gaps(graph: LabelGraph) -> list[int]:
+def _gaps(graph: ml.LabelGraph) -> list[int]:
     return [graph.objects.index(o) - graph.labels.index(a) for o, a in graph.edges]
 
 
-def _rival_costs(graph: LabelGraph) -> dict[str, float]:
+def _rival_costs(graph: ml.LabelGraph) -> dict[str, float]:
     gaps = _gaps(graph)
     return {
         "Signs cancelled. Each edge adds its absolute difference.": abs(sum(gaps)),
         "Those are squares. This cost adds plain distances.": sum(gap**2 for gap in gaps),
-        "That is the number of crossings, a different cost.": count_crossings(graph),
+        "That is the number of crossings, a different cost.": ml.count_crossings(graph),
     }
 
 
@@ -59,9 +59,9 @@ def arrangement_by_hand(rng: Random, *, graph: Any = None, size: int | None = No
         n = as_size(size, 4, 4, 10)
         while True:
             graph = graph_of(random_rows(rng, n, letters(n), 1, 2))
-            if len({linear_arrangement_cost(graph), *_rival_costs(graph).values()}) == 4:
+            if len({ml.linear_arrangement_cost(graph), *_rival_costs(graph).values()}) == 4:
                 break
-    cost, mistakes = linear_arrangement_cost(graph), _rival_costs(graph)
+    cost, mistakes = ml.linear_arrangement_cost(graph), _rival_costs(graph)
     return Problem(
         question=[
             "Let h be a node's position on its own side, from 1. Work out the linear arrangement"
@@ -82,7 +82,7 @@ def arrangement_by_hand(rng: Random, *, graph: Any = None, size: int | None = No
     )
 
 
-def _random_path(rng: Random, n: int) -> LabelGraph:
+def _random_path(rng: Random, n: int) -> ml.LabelGraph:
     """Draw a path whose objects do not already stand in its order."""
     while True:
         chain, objects = rng.sample(letters(n - 1), n - 1), rng.sample(range(1, n + 1), n)
@@ -91,7 +91,9 @@ def _random_path(rng: Random, n: int) -> LabelGraph:
             return graph_of(dict(sorted(zip(objects, links, strict=True))))
 
 
-def _check_path(graph: LabelGraph) -> None:
+def _check_path(graph: ml.LabelGraph) -> None:
+    from meetlab.common.sparse import components
+
     check_count(len(graph.objects), "objects", 3, MOST_SUMMED_EDGES)
     most_edges = max(graph.matrix.sum(axis=0).max(), graph.matrix.sum(axis=1).max())
     is_tree = len(graph.edges) == len(graph.objects) + len(graph.labels) - 1
@@ -108,7 +110,7 @@ def predict_fiedler(rng: Random, *, graph: Any = None, size: int | None = None) 
     else:
         graph = _random_path(rng, as_size(size, 6, 5, 12))
     rows = labels_by_object(graph)
-    values = dict(zip(rows, fiedler_vector(graph).object_array.tolist(), strict=True))
+    values = dict(zip(rows, ml.fiedler_vector(graph).object_array.tolist(), strict=True))
     expected = sorted(rows, key=values.__getitem__)
     # The ends stay, since an object with one label is known at a glance.
     one, other = rng.sample(range(1, len(rows) - 2) if len(rows) > 4 else range(2), 2)
@@ -215,6 +217,8 @@ def _read_places(result: Any) -> dict[Any, float]:
 
 
 def _averaged(labels_of: Rows, x: dict[str, float]) -> dict[str, float]:
+    from meetlab.labels.barycenter import barycenters
+
     matrix = graph_of(labels_of).matrix
     objects = barycenters(matrix, np.array(list(x.values())))
     return dict(zip(x, barycenters(matrix.T.tocsr(), objects).tolist(), strict=True))
