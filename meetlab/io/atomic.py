@@ -2,8 +2,8 @@
 
 import errno
 import os
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,7 +27,7 @@ def check_writable(given: Path) -> Path:
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a temporary path of the same name, and move it to `path` if the block succeeds.
+    """Yield an empty file beside `path`, with its suffix, and move it there if the block succeeds.
 
     A file that is replaced keeps its permissions, and a symbolic link keeps pointing at it.
 
@@ -40,12 +40,15 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """
     given = Path(path).expanduser()
     target = check_writable(given)
-    # A file made inside a private folder gets ordinary permissions, unlike one from mkstemp.
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".meetlab-") as folder:
-        draft = Path(folder, given.name)
+    # The tempfile module would give the draft permissions that let only its owner read it.
+    draft = target.with_name(f".meetlab-{secrets.token_hex(6)}{given.suffix}")
+    draft.touch(exist_ok=False)
+    try:
+        if target.exists():
+            shutil.copymode(target, draft)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
         draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
