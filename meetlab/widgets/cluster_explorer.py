@@ -23,7 +23,7 @@ from meetlab.scenes.cluster.study import Pair, Study
 from meetlab.scenes.scene import Scene
 
 from ._importing.draft import Importer
-from ._importing.families import FAMILY_ROLES, families_outcome, left_out
+from ._importing.families import families_outcome, left_out
 from .base import SceneWidget
 from .controls import OWN, Control, Event, is_source, upload_buttons
 from .setting import Setting
@@ -73,9 +73,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
     (('p', 'r'), {'jaccard': 0.5, 'meet': 1.0})
     """
 
-    _importer = Importer(
-        (io.read_families, io.read_groups), (*FAMILY_ROLES, "group"), (), families_outcome
-    )
+    _importer = Importer("read_families read_groups", families_outcome)
 
     families = Setting()
     groups = Setting()

@@ -5,8 +5,6 @@ from typing import cast
 from meetlab import io
 from meetlab.errors import InputError
 from meetlab.fca import Context
-from meetlab.io.contexts import FORMATS
-from meetlab.io.files import formats_by_suffix
 
 from ..controls import is_source
 from .draft import Importer, counted
@@ -24,6 +22,5 @@ def _outcome(context: Context) -> str:
     return f"{objects} and {counted(context.attributes, 'attribute', 6)}."
 
 
-CONTEXT_ENDINGS = tuple(formats_by_suffix(FORMATS))
-# ARFF, the last format, is told by its suffix and needs no place in the menu.
-CONTEXT_IMPORTER = Importer((io.read_context,), ("objects", "attributes"), FORMATS[:-1], _outcome)
+CONTEXT_ENDINGS = ".cxt", ".ctx", ".cex", ".dat"
+CONTEXT_IMPORTER = Importer("read_context", _outcome)

@@ -1,21 +1,23 @@
 """One way of reading a file: the readers' arguments, and what they make of it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import signature
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from charset_normalizer import from_bytes
-
+from meetlab import io
 from meetlab.common.names import Name, listing, plural
 from meetlab.errors import InputError, Remedy
 from meetlab.fca.scaling import SCALES
-from meetlab.io.families import groups_if_any
 from meetlab.io.files import format_suffix, formats_by_suffix
-from meetlab.io.tables import Table, likely_column, read_table
 from meetlab.scenes.fonts import fit
 
 from ..controls import Upload
+
+if TYPE_CHECKING:
+    from meetlab.io.tables import Table
 
 ENCODINGS = "utf-8", "cp1252", "cp932", "utf-16", "euc-jp", "cp1251", "gb18030"
 # The arguments that say how a file was saved, and the roles that take several columns or none.
@@ -25,17 +27,29 @@ _OPTIONAL = "owner", "objects", "set", "year", "weight", "group"
 _MOST_GUESSES = 200
 
 
-class Importer(NamedTuple):
-    """What a widget reads.
+_READS = {
+    "read_context": ("objects attributes", "table pairs lists baskets burmeister cex fimi"),
+    "read_label_graph": (
+        "name labels weight year",
+        "pairs lists table baskets pace burmeister cex",
+    ),
+    "read_families": ("owner set item text", ""),
+    "read_families read_groups": ("owner set item text group", ""),
+    "read_collection": ("name text labels year", ""),
+}
 
-    `roles` are the arguments that name columns. `outcome` says in a sentence what the readers
-    returned, or raises if that will not do. A second reader is for a "group" column, if any.
-    """
 
-    readers: tuple[Callable[..., Any], ...]
-    roles: tuple[str, ...]
-    formats: tuple[str, ...]
-    outcome: Callable[..., str]
+class Importer:
+    """What a widget reads: the names of its readers, and what says in a sentence what they gave."""
+
+    def __init__(self, names: Any, *rest: Any) -> None:
+        self.names = names if isinstance(names, str) else " ".join(f.__name__ for f in names)
+        self.roles, self.formats = (tuple(words.split()) for words in _READS[self.names])
+        self.outcome: Callable[..., str] = rest[-1]
+
+    @property
+    def readers(self) -> list[Callable[..., Any]]:
+        return [getattr(io, name) for name in self.names.split()]
 
     def takes(self, argument: str) -> bool:
         return argument in signature(self.readers[0]).parameters
@@ -62,6 +76,9 @@ class Draft:
         table: Table | None = None,
     ) -> Self:
         """Read a file. `table` spares parsing it again."""
+        from meetlab.io.families import groups_if_any
+        from meetlab.io.tables import read_table
+
         source: Any = Upload(file.name, file.getvalue())
         given = dict(options)
         by_suffix = formats_by_suffix(importer.formats)
@@ -167,10 +184,14 @@ class Draft:
 
     def _likely(self, remedy: Remedy) -> Any:
         if remedy.argument == "encoding":
+            from charset_normalizer import from_bytes
+
             found = from_bytes(self.file.getvalue(), cp_isolation=list(ENCODINGS)).best()
             return found.encoding.replace("_", "-") if found else ...
         if remedy.value is not ... or not self.table or remedy.argument not in self.importer.roles:
             return remedy.value
+        from meetlab.io.tables import likely_column
+
         free = [one for one in self.table.header if self.role_of(one) in ("", remedy.argument)]
         return likely_column(self.table, remedy.argument, free) if free else ...
 
