@@ -7,11 +7,11 @@ from itertools import count
 from random import Random
 from typing import Any
 
+from meetlab import families  # best_matching loads SciPy on first use.
 from meetlab.common.names import as_sequence, listing, name_key
 from meetlab.errors import InputError
 from meetlab.errors import as_number as as_option
 from meetlab.families import Family, jaccard_similarity, meet, meet_similarity
-from meetlab.families.clustering import best_matching
 from meetlab.families.notation import format_set
 
 from .._judging.answers import (
@@ -102,7 +102,7 @@ def similarity_by_hand(
 def _right(groups: Sequence[Any], clusters: Sequence[Any]) -> tuple[int, int, int]:
     """Count who is right: under the best matching, in each cluster's majority, and as numbered."""
     counts = Counter(zip(clusters, groups, strict=True))
-    best = sum(counts[pair] for pair in best_matching(groups, clusters).items())
+    best = sum(counts[pair] for pair in families.best_matching(groups, clusters).items())
     greedy = sum(max(counts[c, g] for g in groups) for c in set(clusters))
     in_order = zip(_kinds(clusters), _kinds(groups), strict=False)
     return best, greedy, sum(counts[pair] for pair in in_order)
@@ -163,7 +163,8 @@ def accuracy_by_hand(
         f"That is the number of people. Accuracy is their share of all {n}.": best,
         "That is a percentage. Give the share, from 0 to 1.": 100 * best / n,
     }
-    counts, matched = Counter(zip(clusters, groups, strict=True)), best_matching(groups, clusters)
+    counts = Counter(zip(clusters, groups, strict=True))
+    matched = families.best_matching(groups, clusters)
     matching = listing(f"{c} to {matched[c]}" for c in _kinds(clusters) if c in matched)
     return Problem(
         question=[
