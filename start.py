@@ -26,8 +26,8 @@ def install(extras: str) -> None:
     # The JupyterLab extension is a copy of the player, made at installation.
     files = [ROOT / "pyproject.toml", *sorted(ROOT.glob("meetlab/widgets/_player/*.*"))]
     wanted = hashlib.sha256(b"".join(map(Path.read_bytes, files)) + bytes(ROOT)).hexdigest()
-    receipt = ENVIRONMENT / f"installed-{extras or 'base'}"
-    if receipt.exists() and receipt.read_text() == wanted:
+    stamp = ENVIRONMENT / f"installed-{extras or 'base'}"
+    if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing into {ENVIRONMENT}; the first time takes a few minutes.", flush=True)
     if not PYTHON.with_stem("pip").exists():
@@ -35,7 +35,7 @@ def install(extras: str) -> None:
     target = f".[{extras}]" if extras else "."
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "-e", target], cwd=ROOT):
         sys.exit("The installation failed: see pip's message above, then run this again.")
-    receipt.write_text(wanted)
+    stamp.write_text(wanted)
 
 
 def meetlab_arguments(arguments: "list[str]") -> "list[str]":
@@ -54,12 +54,16 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__, flush=True)
     is_test = arguments[:1] == ["test"]
-    install("test" if is_test else "ja" if wants_japanese else "")
+    wanted = {"ja": wants_japanese, "live": arguments[:1] == ["export"] and "--live" in arguments}
+    install("test" if is_test else ",".join(extra for extra in wanted if wanted[extra]))
     if is_test:
         command = ["-m", "pytest", *PARALLEL, *arguments[1:]]
     else:
         # -P keeps a user's own random.py or json.py out of meetlab's imports.
         command = ["-P", "-m", "meetlab", *meetlab_arguments(arguments)]
+    if os.name == "posix" and not is_test:
+        # The command takes this process's place, so that a signal to end it reaches the command.
+        os.execv(PYTHON, [PYTHON, *command])
     # Ctrl-C reaches the child too, which decides when to stop.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([PYTHON, *command], cwd=ROOT if is_test else None)

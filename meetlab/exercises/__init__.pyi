@@ -2,6 +2,8 @@ from .catalogue import Catalogue as Catalogue
 from .catalogue import catalogue as catalogue
 from .catalogue import define as define
 from .catalogue import exercise as exercise
+from .catalogue import homework as homework
+from .catalogue import prose as prose
 from .notes import Code as Code
 from .notes import Feedback as Feedback
 from .notes import Solution as Solution

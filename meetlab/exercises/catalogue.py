@@ -4,15 +4,16 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from meetlab.errors import InputError, check_choice
 
 from ._problems import LESSONS
-from .notes import Note, table
-from .problem import Entry, Exercise, Problem
+from .notes import InNotebook, Note, table
+from .problem import Entry, Exercise, Problem, Unanswered, Wrong
 
-__all__ = ["Catalogue", "catalogue", "define", "exercise"]
+__all__ = ["Catalogue", "catalogue", "define", "exercise", "homework", "prose"]
 
 _ENTRIES = {
     name: Entry(name, lesson, kind, title, make)
@@ -31,7 +32,9 @@ class Catalogue(Note):
     names: tuple[str, ...]
 
 
-def exercise(name: str, seed: int | str | None = None, **options: Any) -> Exercise:
+def exercise(
+    name: str, seed: int | str | None = None, *, points: float = 1, **options: Any
+) -> Exercise:
     """Return an exercise from the `catalogue`, or one of your own (see `define`).
 
     Parameters
@@ -41,6 +44,8 @@ def exercise(name: str, seed: int | str | None = None, **options: Any) -> Exerci
     seed
         A number or a student's name, from which the problem is generated. None gives the one in
         the lessons. A function to write is the same for every seed.
+    points
+        What `meetlab grade` gives for a right answer.
     **options
         Your own input, such as ``context=K``, or another ``size=``. An option that the exercise
         does not take is refused with a list of those that it does.
@@ -55,14 +60,44 @@ def exercise(name: str, seed: int | str | None = None, **options: Any) -> Exerci
     'unanswered'
     """
     if os.environ.get("MEETLAB_STRICT"):
-        # Whoever sets it takes a run without errors for full marks.
+        # Scripts that set this variable treat exit status 0 as full marks, so ignoring it would
+        # pass everyone.
         raise InputError("MEETLAB_STRICT cannot mark a notebook; unset it, and use meetlab grade")
     entries = _ENTRIES | _DEFINED
     if not isinstance(name, str) or name not in entries:
         close = " or ".join(map(repr, get_close_matches(str(name), entries, n=2)))
         advice = f"did you mean {close}?" if close else "meetlab.exercises.catalogue() lists them"
         raise InputError(f"there is no exercise named {name!r}; {advice}")
-    return Exercise(entries[name], seed, **options)
+    return Exercise(entries[name], seed, points, **options)
+
+
+def prose(name: str, question: str, *, points: float = 1) -> Exercise:
+    """Return a question to answer in words. `meetlab grade` collects the answers for you to mark.
+
+    >>> prose("why", "Why is every closure closed?").check("It gains no attribute.").status
+    'written'
+    """
+    if not (isinstance(name, str) and isinstance(question, str)):
+        raise TypeError('give a name and a question, as in prose("why", "Why is it closed?")')
+    return Exercise(Entry(name, 0, "prose", name, partial(_in_words, question)), None, points)
+
+
+def _in_words(question: str, _: object) -> Problem:
+    def judge(answer: object) -> None:
+        if not isinstance(answer, str):
+            raise Wrong('Write your answer in quotes. Three quotes, `"""`, allow several lines.')
+        if not answer.strip(" .\n"):
+            raise Unanswered
+
+    return Problem([question, InNotebook("Answer in words, in quotes.")], judge, [], [], "")
+
+
+def homework(student: str = "", id: str = "") -> None:
+    """Turn ``solution()`` off. `meetlab assign` writes this call into each student's copy.
+
+    `meetlab grade` reads from the call whose notebook it is.
+    """
+    Exercise.shows_solution = False
 
 
 def define(

@@ -10,7 +10,7 @@ from meetlab.common.display import html_table, html_text
 from meetlab.common.names import name_key
 
 __all__ = [
-    "RECEIPT",
+    "SAVED_ANSWER",
     "Block",
     "Code",
     "Feedback",
@@ -23,8 +23,8 @@ __all__ = [
     "table",
 ]
 
-#: The key, in the metadata of a saved output, of `Feedback.receipt`.
-RECEIPT = "meetlab-answer"
+#: The key, in the metadata of a saved output, of `Feedback.saved`.
+SAVED_ANSWER = "meetlab-answer"
 
 
 @dataclass(frozen=True)
@@ -92,10 +92,10 @@ class Note:
 class Feedback(Note):
     """The verdict on an answer, with its reason. It is true only if the answer is correct."""
 
-    status: Literal["correct", "wrong", "unanswered"]
+    status: Literal["correct", "wrong", "unanswered", "written"]
     #: A right answer as JSON, under its exercise's name. The notebook saves it with the output,
     #: because running the cell again cannot bring back an answer that came from a widget.
-    receipt: Mapping[str, str] | None = field(default=None, compare=False)
+    saved: Mapping[str, str] | None = field(default=None, compare=False)
 
     @property
     def _colour(self) -> str:
@@ -105,7 +105,7 @@ class Feedback(Note):
         return self.status == "correct"
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        return {}, {RECEIPT: dict(self.receipt)} if self.receipt else {}
+        return {}, {SAVED_ANSWER: dict(self.saved)} if self.saved else {}
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,7 +118,7 @@ class Solution(Note):
     @property
     def answer(self) -> Any:
         """The value or function that `code` defines, ready for `Exercise.check`."""
-        namespace: dict[str, Any] = {}
+        namespace: dict[str, Any] = {self.variable: ...}
         exec(self.code, namespace)
         return namespace[self.variable]
 

@@ -13,12 +13,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from meetlab.errors import InputError
+from meetlab.errors import InputError, as_number
 
 from .notes import Block, Code, Feedback, Note, Solution
 from .portable import to_json
 
 __all__ = ["Entry", "Exercise", "Problem", "Unanswered", "Wrong", "is_blank", "seed_text"]
+
+_READ_LATER = "Your instructor will read this answer."
 
 
 class Wrong(Exception):
@@ -60,7 +62,7 @@ class Entry(NamedTuple):
 
     name: str
     lesson: int
-    kind: Literal["by hand", "construct", "write"]
+    kind: Literal["by hand", "construct", "write", "prose"]
     title: str
     make: Callable[..., Problem]
 
@@ -75,10 +77,20 @@ class Exercise:
     name, lesson, kind, title
         Its line in the catalogue.
     seed : int, str or None
+    points : float
+        What `meetlab grade` gives for a right answer.
     """
 
-    def __init__(self, entry: Entry, seed: int | str | None = None, /, **options: Any) -> None:
+    #: `homework` turns this off, for every exercise.
+    shows_solution = True
+
+    def __init__(
+        self, entry: Entry, seed: int | str | None = None, /, points: float = 1, **options: Any
+    ) -> None:
         _check_options(entry, options)
+        if not 0 <= as_number(points, "points") <= 10_000:
+            raise InputError(f"must be from 0 to 10,000, not {points}", argument="points")
+        self.points = float(points)
         self.name, self.lesson, self.kind, self.title, make = entry
         self.seed = seed
         self._entry = entry
@@ -130,7 +142,9 @@ class Exercise:
             reason = tuple(part if isinstance(part, Block) else str(part) for part in wrong.args)
             feedback = Feedback(f"✗ Not right yet: {self.title}", reason, "wrong")
         else:
-            return Feedback(f"✓ Correct: {self.title}", (), "correct", self._receipt(answer))
+            if self.kind == "prose":
+                return Feedback(f"✎ Written: {self.title}", (_READ_LATER,), "written")
+            return Feedback(f"✓ Correct: {self.title}", (), "correct", self._to_save(answer))
         if strict:
             raise AssertionError(repr(feedback))
         return feedback
@@ -144,16 +158,20 @@ class Exercise:
             number = self._hints_given = min(self._hints_given + 1, len(hints))
         elif not isinstance(number, int) or not 1 <= number <= len(hints):
             raise InputError(f"this exercise has hints 1 to {len(hints)}, not {number!r}")
-        last = ["`.solution()` shows the worked solution."] if number == len(hints) else []
+        is_last = number == len(hints) and self.shows_solution
+        last = ["`.solution()` shows the worked solution."] if is_last else []
         return Note(f"Hint {number} of {len(hints)}", (hints[number - 1], *last))
 
     def solution(self) -> Solution:
-        """Return the worked solution of this seed's problem."""
+        """Return the worked solution of this seed's problem. In homework it has no `code`."""
         problem = self._problem
+        if not self.shows_solution:
+            advice = "This is homework. `.hint()` still gives a hint."
+            return Solution(f"No solution is shown: {self.title}", (advice,), "", problem.variable)
         blocks = (*problem.working, Code(problem.solution))
         return Solution(f"Solution: {self.title}", blocks, problem.solution, problem.variable)
 
-    def _receipt(self, answer: Any) -> dict[str, str]:
+    def _to_save(self, answer: Any) -> dict[str, str]:
         try:
             return {} if self.kind == "write" else {self.name: to_json(answer)}
         except TypeError:
@@ -162,7 +180,8 @@ class Exercise:
     def question(self) -> Note:
         """Return the question, which is also what displaying the exercise shows."""
         seed = "" if self.seed is None else f" (seed: {self.seed})"
-        return Note(f"Exercise: {self.title}{seed}", tuple(self._problem.question))
+        points = "" if self.points == 1 else f" · {self.points:g} points"
+        return Note(f"Exercise: {self.title}{seed}{points}", tuple(self._problem.question))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -176,7 +195,7 @@ class Exercise:
         return [*super().__dir__(), *self._problem.data]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Exercise, **self._options), (self._entry, self.seed)
+        return partial(Exercise, points=self.points, **self._options), (self._entry, self.seed)
 
     def __repr__(self) -> str:
         return repr(self.question())

@@ -11,8 +11,8 @@ from PIL import Image
 from meetlab.errors import InputError
 from meetlab.io.atomic import replacing
 from meetlab.lessons import lessons_folder
+from meetlab.notebook.running import run_notebooks
 
-from .running import run_notebooks
 from .slides import mark_slides
 
 

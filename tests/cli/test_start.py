@@ -12,6 +12,7 @@ from meetlab.cli import COMMANDS
         ("", "lab", ""),
         ("course --port 9999", "lab course --port 9999", ""),
         ("--ja export site", "export site", "ja"),
+        ("export site --live", "export site --live", "live"),
         ("--version", "--version", ""),
         (f"{list(COMMANDS)[-1]} x", f"{list(COMMANDS)[-1]} x", ""),
     ],
@@ -21,6 +22,9 @@ def test_it_runs_a_command_or_else_opens_the_lessons(monkeypatch, words, expecte
     monkeypatch.setattr(start, "PYTHON", sys.executable)
     monkeypatch.setattr(start, "install", installed.append)
     monkeypatch.setattr(start.signal, "signal", lambda *_: None)
-    monkeypatch.setattr(start.subprocess, "call", lambda command, cwd: command)
-    assert start.main(words.split())[1:] == ["-P", "-m", "meetlab", *expected.split()]
+    monkeypatch.setattr(start.os, "execv", lambda _, command: sys.exit(command))
+    monkeypatch.setattr(start.subprocess, "call", lambda command, cwd: sys.exit(command))
+    with pytest.raises(SystemExit) as ended:
+        start.main(words.split())
+    assert ended.value.code[1:] == ["-P", "-m", "meetlab", *expected.split()]
     assert installed == [extras]

@@ -11,7 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 import meetlab as ml
-from meetlab.exercises.notes import RECEIPT
+from meetlab.exercises.notes import SAVED_ANSWER
 from meetlab.grading import grade
 from meetlab.grading._running import launcher
 
@@ -314,7 +314,7 @@ def test_a_lesson_with_a_drawing_handed_in_from_the_game(tmp_path):
     for name, answer in ("played", "game.drawing.objects, game.drawing.labels"), ("erased", "..."):
         lesson[at] = new_code_cell(f"answer = {answer}\nbeat.check(answer)", outputs=[output])
         write(tmp_path / f"{name}.ipynb", *lesson)
-    assert RECEIPT in json.dumps(output)
+    assert SAVED_ANSWER in json.dumps(output)
     table = grade(tmp_path, 3, progress=False).to_pandas()
     assert table["beat-barycenter"].to_dict() == {"erased": 0, "played": 1, "typed": 1}
     assert table.total["typed"] == len(ml.exercises.catalogue(3).names)

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from meetlab.site.running import run_notebooks
+from meetlab.notebook.running import run_notebooks
 from tests.stored.programs import cells, is_in_changelog, of_each_release
 
 LESSONS = of_each_release("lessons")

@@ -1,5 +1,6 @@
 """Running a student's function so that an endless loop ends."""
 
+import inspect
 import sys
 import sysconfig
 import time
@@ -16,8 +17,11 @@ _SLOW_LINE, _HUGE = 0.005, 1_000_000
 _LIBRARIES = (
     "<frozen",
     str(Path(__file__).parent.parent / "_")[:-1],
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    # Pyodide keeps the standard library in a zip file, and starts its other paths with two slashes.
+    str(Path(inspect.__file__).parent),
+    *(sysconfig.get_path(name).replace("//", "/") for name in ("purelib", "platlib")),
 )
+_clock = getattr(time, "thread_time", time.process_time)  # Pyodide has no threads.
 
 
 class Runaway(BaseException):
@@ -36,7 +40,7 @@ def bounded() -> Iterator[None]:
     Counting lines gives the same verdict on every machine, works in any thread, and needs no
     second process, to which a function from a notebook could not always be sent.
     """
-    lines, start = 0, time.thread_time()
+    lines, start = 0, _clock()
     last = start
 
     def on_call(frame: FrameType, event: str, argument: object) -> Any:
@@ -53,7 +57,7 @@ def bounded() -> Iterator[None]:
                     raise Runaway
                 instruction = frame.f_lasti
             elif event == "line":
-                now = time.thread_time()
+                now = _clock()
                 lines += 1
                 if now - start > MAX_SECONDS or (now - last > _SLOW_LINE and _is_swollen(frame)):
                     lines = max(lines, MAX_LINES + 1)

@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 from zlib import error as ZlibError
 
 from meetlab.errors import InputError, LimitError
-from meetlab.exercises.notes import RECEIPT
+from meetlab.exercises.notes import SAVED_ANSWER
 
 MOST_BYTES = 100 * 2**20
 #: What reading a damaged, locked or oddly packed file can raise.
@@ -75,7 +75,7 @@ def _cell(cell: Any) -> Cell:
         for output in cell["outputs"]:
             text = _text(output.get("data", {}).get("text/plain", output.get("text", "")))
             titles += re.findall(r"(?m)^(?:✓ Correct|Solution): .*", text)
-            receipts += output.get("metadata", {}).get(RECEIPT, {}).items()
+            receipts += output.get("metadata", {}).get(SAVED_ANSWER, {}).items()
     return Cell(_text(cell["source"]), tags, tuple(titles), tuple(receipts))
 
 

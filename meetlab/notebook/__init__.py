@@ -1,0 +1,1 @@
+"""Reading and running notebooks, and making the students' copy of a master."""
