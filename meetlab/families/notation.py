@@ -208,8 +208,13 @@ def _spell(member: _Member, members: list[_Member], asked: bool) -> frozenset[st
             items.extend(text)
             continue
         as_words = listing(format_set([t.text for t in m.tokens], "words", 8) for m in members)
+        advice = f"For whole words write {{{as_words}}}"
+        if problem.endswith("out of order"):
+            spelled = (format_set("".join(t.text for t in m.tokens), "letters") for m in members)
+            advice = (
+                f"For letters write {{{listing(spelled)}}}; for whole words write {{{as_words}}}"
+            )
         raise InputError(
-            f"{text!r} {problem}, and in this notation each letter is an item."
-            f" For whole words write {{{as_words}}}"
+            f"{text!r} {problem}, and in this notation each letter is an item. {advice}"
         )
     return frozenset(items)

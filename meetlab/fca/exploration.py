@@ -2,29 +2,37 @@
 
 import json
 from collections.abc import Iterable
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from numbers import Integral
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from meetlab.common.bits import members
 from meetlab.common.names import Name, as_names, listing, plural
 from meetlab.errors import InputError, LimitError
 
 from ._bulk.limits import MAX_UNASKED_SETS
-from .concept import braced
+from ._scale_rules import scale_rules
 from .context import Context, check_context
 from .next_closure import next_closure
 from .rules import Implication, Implications
 
 __all__ = ["Exploration"]
 
-_FORMAT, _VERSION = "meetlab exploration", 1
+_FORMAT, _VERSION = "meetlab exploration", 2
+# The closure of a premise that nothing can have. It has every bit, so every object lacks some.
+_IMPOSSIBLE = -1
+
+#: "accept", or a counterexample's name and attributes.
+Answer: TypeAlias = Literal["accept"] | tuple[Name, list[Name]]
+_Rules: TypeAlias = tuple[tuple[int, int], ...]
 
 
 class _State(NamedTuple):
     """The examples, the accepted (premise, closure) bit sets, and the premise being asked about."""
 
     context: Context
-    accepted: tuple[tuple[int, int], ...]
+    accepted: _Rules
     premise: int | None
 
 
@@ -33,6 +41,20 @@ class Exploration:
 
     Answer `question` with `accept` or `reject` until it is None. `implications` is then the
     canonical basis of the whole field, and `context` has enough examples to show it.
+
+    Parameters
+    ----------
+    context : Context
+        The first examples.
+    background : collection of (premise, conclusion), optional
+        Implications known beforehand. What follows from them is not asked, and `implications`
+        holds only what must be added to them. A conclusion of None means "impossible".
+    scales : bool
+        Add to the background what scaled columns imply, as their names show: ``age ≥ 30`` gives
+        ``age ≥ 18``, and ``plan=X`` excludes ``plan=Y``. A column is left out if an example
+        shows that it is no scale.
+    answers : list, optional
+        Answers to start with, as in `answers`.
 
     Examples
     --------
@@ -44,9 +66,45 @@ class Exploration:
     <Exploration, finished: 3 examples, 0 rules>
     """
 
-    def __init__(self, context: Context) -> None:
+    _background: _Rules = ()
+
+    def __init__(
+        self,
+        context: Context,
+        background: Iterable[Any] = (),
+        *,
+        scales: bool = True,
+        answers: Iterable[Answer] = (),
+    ) -> None:
         check_context(context)
-        self._states: tuple[_State, ...] = (_asking(context, (), 0),)
+        rules = [*background, *(scale_rules(context) if scales else ())]
+        self._background = tuple(dict.fromkeys(_rule_bits(context, rule) for rule in rules))
+        for name, row in zip(context.objects, context.rows, strict=True):
+            _check_rules(context, name, row, self._background, "background", "leave that rule out")
+        start = _respecting(0, self._background, context)
+        self._states: tuple[_State, ...] = (self._asking(context, (), start),)
+        for answer in answers:
+            if answer == "accept":
+                self.accept()
+            else:
+                self.reject(*answer)
+
+    @property
+    def background(self) -> list[tuple[list[Name], list[Name] | None]]:
+        """The implications known beforehand, with those of the scales."""
+        return [_sides(self.context, *rule) for rule in self._background]
+
+    @property
+    def start(self) -> Context:
+        """The first examples."""
+        return self._states[0].context
+
+    @property
+    def answers(self) -> list[Answer]:
+        """Each answer so far: "accept", or a counterexample as (name, attributes)."""
+        examples = _examples(self.context)
+        counts = [len(state.context.objects) for state in self._states]
+        return [examples[n] if n < later else "accept" for n, later in pairwise(counts)]
 
     @property
     def context(self) -> Context:
@@ -71,34 +129,31 @@ class Exploration:
         return len(self._states) - 1
 
     def accept(self) -> None:
-        """Say that the question holds for every object there is."""
+        """Say that the question holds for every object. At support 0: that none has the premise."""
         context, accepted, premise = self._open()
-        accepted += ((premise, _closure(context, premise)),)
-        self._states += (_asking(context, accepted, _next_premise(premise, accepted, context)),)
+        closure = _closure(context, premise) if context.extent_bits(premise) else _IMPOSSIBLE
+        accepted += ((premise, closure),)
+        self._states += (self._asking(context, accepted, self._after(premise, accepted, context)),)
 
     def reject(self, name: Name, attributes: Iterable[Name]) -> None:
-        """Give an object, with all its attributes, that refutes the question."""
+        """Give an object, with all its attributes, that refutes the question.
+
+        A question of support 0 says that nothing has the premise, so any object with it will do.
+        """
         context, accepted, premise = self._open()
         has = as_names(attributes, "attributes")
         row = context.attribute_bits(has)
         if name in context.objects:
             raise InputError(f"{name!r} is already an example; give the new one another name")
+        _check_rules(context, name, row, self._background, "background")
+        _check_rules(context, name, row, accepted, "accepted", "undo that rule")
         if lacking := premise & ~row:
-            raise InputError(f"{name} refutes nothing, since it lacks {self._listed(lacking)}")
-        if not _closure(context, premise) & ~row:
-            conclusion = self._listed(_closure(context, premise) & ~premise)
+            raise InputError(f"{name} refutes nothing, since it lacks {_listed(context, lacking)}")
+        if context.extent_bits(premise) and not _closure(context, premise) & ~row:
+            conclusion = _listed(context, _closure(context, premise) & ~premise)
             raise InputError(f"{name} refutes nothing, since it has {conclusion} as well")
-        for before, after in accepted:
-            if not before & ~row and after & ~row:
-                rule = self._named(before, after)
-                raise InputError(
-                    f"{name} contradicts the accepted rule {braced(rule.premise)} → "
-                    f"{braced(rule.conclusion)}, since it lacks {self._listed(after & ~row)}",
-                    "correct it",
-                    "undo that rule",
-                )
-        table = {one: context.intent([one]) for one in context.objects} | {name: has}
-        self._states += (_asking(Context(table, context.attributes), accepted, premise),)
+        table = dict([*_examples(context), (name, list(has))])
+        self._states += (self._asking(Context(table, context.attributes), accepted, premise),)
 
     def undo(self) -> None:
         """Take back the last answer."""
@@ -108,22 +163,20 @@ class Exploration:
 
     def to_json(self) -> str:
         """Return the starting examples and every answer, as text that `from_json` resumes."""
-        context = self.context
-        for name in *context.objects, *context.attributes:
-            if not isinstance(name, str | int):
+        for name in *self.context.objects, *self.context.attributes:
+            if not isinstance(name, str | Integral):
                 raise InputError(
                     f"only names that are text or whole numbers can be saved, not {name!r}"
                 )
-        rows = zip(context.objects, context.rows, strict=True)
-        examples = [[name, list(members(row, context.attributes))] for name, row in rows]
-        counts = [len(state.context.objects) for state in self._states]
-        answers = [examples[n] if n < later else "accept" for n, later in pairwise(counts)]
         saved = {
-            "attributes": context.attributes,
-            "examples": examples[: counts[0]],
-            "answers": answers,
+            "format": _FORMAT,
+            "version": _VERSION,
+            "attributes": self.context.attributes,
+            "examples": _examples(self.start),
+            "background": self.background,
+            "answers": self.answers,
         }
-        return json.dumps({"format": _FORMAT, "version": _VERSION} | saved, ensure_ascii=False)
+        return json.dumps(saved, ensure_ascii=False, default=int)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
@@ -132,23 +185,18 @@ class Exploration:
             saved: dict[str, Any] = json.loads(text)
             if saved["format"] != _FORMAT:
                 raise KeyError("format")
-            if saved["version"] != _VERSION:
+            if saved["version"] not in (1, _VERSION):
                 raise InputError(
                     f"this exploration has version {saved['version']!r}; upgrade meetlab"
                 )
-            exploration = cls(Context(dict(saved["examples"]), saved["attributes"]))
-            for answer in saved["answers"]:
-                if answer == "accept":
-                    exploration.accept()
-                else:
-                    exploration.reject(*answer)
+            start = Context(dict(saved["examples"]), saved["attributes"])
+            return cls(start, saved.get("background", ()), scales=False, answers=saved["answers"])
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, RecursionError):
             raise InputError("this is not a saved exploration") from None
-        return exploration
 
-    def _open(self) -> tuple[Context, tuple[tuple[int, int], ...], int]:
+    def _open(self) -> tuple[Context, _Rules, int]:
         context, accepted, premise = self._states[-1]
         if premise is None:
             raise InputError("the exploration is finished, so there is no question to answer")
@@ -158,12 +206,25 @@ class Exploration:
         names = self.context.attributes
         return Implication(
             frozenset(members(premise, names)),
-            frozenset(members(closure ^ premise, names)),
+            frozenset(members(closure & ~premise & _every(self.context), names)),
             self.context.extent_bits(premise).bit_count(),
         )
 
-    def _listed(self, attributes: int) -> str:
-        return listing(members(attributes, self.context.attributes))
+    def _asking(self, context: Context, accepted: _Rules, premise: int | None) -> _State:
+        """Go on from a premise to the first one from which, in the examples, something follows."""
+        for _ in range(MAX_UNASKED_SETS):
+            if premise is None or _closure(context, premise) != premise:
+                return _State(context, accepted, premise)
+            premise = self._after(premise, accepted, context)
+        raise LimitError(
+            f"over {MAX_UNASKED_SETS:,} concepts come before the next question",
+            "keep fewer attributes",
+        )
+
+    def _after(self, premise: int, accepted: _Rules, context: Context) -> int | None:
+        """Return the next set that respects the background and the accepted implications."""
+        close = partial(_respecting, rules=self._background + accepted, context=context)
+        return next_closure(premise, len(context.attributes), close)
 
     def __repr__(self) -> str:
         sizes = plural(len(self.context.objects), "example"), plural(len(self.implications), "rule")
@@ -174,28 +235,51 @@ def _closure(context: Context, attributes: int) -> int:
     return context.intent_bits(context.extent_bits(attributes))
 
 
-def _asking(context: Context, accepted: tuple[tuple[int, int], ...], premise: int | None) -> _State:
-    """Go on from a premise to the first one from which, in the examples, something follows."""
-    for _ in range(MAX_UNASKED_SETS):
-        if premise is None or _closure(context, premise) != premise:
-            return _State(context, accepted, premise)
-        premise = _next_premise(premise, accepted, context)
-    raise LimitError(
-        f"over {MAX_UNASKED_SETS:,} concepts come before the next question", "keep fewer attributes"
-    )
+def _every(context: Context) -> int:
+    return (1 << len(context.attributes)) - 1
 
 
-def _next_premise(
-    current: int, accepted: tuple[tuple[int, int], ...], context: Context
-) -> int | None:
-    """Return the next set that respects the accepted implications."""
+def _respecting(attributes: int, rules: _Rules, context: Context) -> int:
+    """Add attributes until every rule holds."""
+    before = None
+    while attributes != before:
+        before = attributes
+        for premise, closure in rules:
+            attributes |= 0 if premise & ~attributes else closure
+    return attributes & _every(context)
 
-    def respecting(attributes: int) -> int:
-        before = None
-        while attributes != before:
-            before = attributes
-            for premise, closure in accepted:
-                attributes |= 0 if premise & ~attributes else closure
-        return attributes
 
-    return next_closure(current, len(context.attributes), respecting)
+def _rule_bits(context: Context, rule: Any) -> tuple[int, int]:
+    if not isinstance(rule, tuple | list) or len(rule) < 2:
+        raise TypeError(f"background must be a list of (premise, conclusion), but holds {rule!r}")
+    closure = _IMPOSSIBLE if rule[1] is None else context.attribute_bits(rule[1])
+    return context.attribute_bits(rule[0]), closure
+
+
+def _sides(context: Context, premise: int, closure: int) -> tuple[list[Name], list[Name] | None]:
+    names = context.attributes
+    conclusion = None if closure == _IMPOSSIBLE else [*members(closure & ~premise, names)]
+    return [*members(premise, names)], conclusion
+
+
+def _check_rules(
+    context: Context, name: Name, row: int, rules: _Rules, kind: str, *remedies: str
+) -> None:
+    """Refuse an object that breaks a rule, which is worded as AttributeExplorer lists it."""
+    for premise, closure in rules:
+        if not premise & ~row and closure & ~row:
+            why = "impossible"
+            if closure != _IMPOSSIBLE:
+                conclusion, lacking = (_listed(context, closure & ~one) for one in (premise, row))
+                why = f"{conclusion}, since it lacks {lacking}"
+            rule = f"{kind} rule {_listed(context, premise) or '∅'} → {why}"
+            raise InputError(f"{name} contradicts the {rule}", "correct it", *remedies)
+
+
+def _examples(context: Context) -> list[tuple[Name, list[Name]]]:
+    rows = zip(context.objects, context.rows, strict=True)
+    return [(name, [*members(row, context.attributes)]) for name, row in rows]
+
+
+def _listed(context: Context, attributes: int) -> str:
+    return listing(members(attributes, context.attributes), len(context.attributes))

@@ -140,11 +140,10 @@ class LineDiagram:
         width, height = np.ceil(corners.max(axis=0) - origin + _MARGIN).tolist()
         return Picture(spread - origin, self._labels(places - origin), (width, height))
 
-    def picture_at(self, centres: Floats, size: tuple[float, float], may_overlap: bool) -> Picture:
-        """Return the picture with the nodes just there, or `grown` if labels lack the room."""
-        places = place_labels(centres, self.covers, self._tags, RADIUS, may_overlap, size)
-        if places is None:
-            return self.grown(centres).widened(size[0])
+    def picture_at(self, centres: Floats, size: tuple[float, float]) -> Picture:
+        """Return the picture with the nodes just there, and the labels wherever they fit best."""
+        places = place_labels(centres, self.covers, self._tags, RADIUS, True, size)
+        assert places is not None
         return Picture(centres, self._labels(places), size)
 
     def _add(self, tag: Tag, lines: list[str]) -> None:

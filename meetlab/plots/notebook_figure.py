@@ -9,12 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage, BboxImage
 from matplotlib.text import Text
 
+from meetlab.common.display import MIME_TYPE
 from meetlab.scenes.fonts import missing_characters
 
-__all__ = ["MIME_TYPE", "PIXELS_PER_INCH", "MissingFontWarning", "NotebookFigure"]
+__all__ = ["PIXELS_PER_INCH", "MissingFontWarning", "NotebookFigure"]
 
-#: Marks an output for meetlab's JupyterLab extension. Its details are in the output's metadata.
-MIME_TYPE = "application/vnd.meetlab+json"
 PIXELS_PER_INCH = 96
 
 

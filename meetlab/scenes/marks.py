@@ -2,12 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
+from functools import lru_cache
 from io import BytesIO
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 __all__ = [
     "Action",
@@ -56,9 +56,11 @@ class Action(NamedTuple):
     "move" is a click too, but can also be dragged within `limits` (left, top, right, bottom), or
     nudged with Shift and an arrow key. The player takes along every line that ends at the mark, and
     each mark whose key starts with "K ". Only the last place is sent, as the event "`name` moved".
+
+    "rename" offers to change the name that ends `value`, or to send the event "`name` deleted".
     """
 
-    kind: Literal["jump", "fold", "click", "drag", "move"]
+    kind: Literal["jump", "fold", "click", "drag", "move", "rename"]
     name: str = ""
     value: Any = None
     nudge: Point = (0, 0)
@@ -89,6 +91,7 @@ def _flat(groups: Iterable[Iterable[float]]) -> tuple[float, ...]:
     return tuple([round(number * 10) / 10 for group in groups for number in group])
 
 
+@lru_cache(4096)
 def text(
     x: float,
     y: float,
@@ -138,6 +141,8 @@ def segments(ends: Iterable[Iterable[float]], stroke: str, *, layer: int = 1, **
 
 def image(x: float, y: float, w: float, h: float, pixels: NDArray[Any]) -> Mark:
     """Return a bitmap of RGB or RGBA bytes, stretched over a rectangle without smoothing."""
+    from PIL import Image
+
     png = BytesIO()
     Image.fromarray(pixels).save(png, "png")
     return Mark(Look("image", layer=1), _flat([(x, y, w, h)]), b64encode(png.getvalue()).decode())

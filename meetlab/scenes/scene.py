@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .marks import Mark, Point
 
@@ -44,6 +44,8 @@ class Panel(NamedTuple):
         It gets buttons, at the right of its head.
     minor
         Its column comes last on a narrow screen.
+    twin
+        The name of a panel that scrolls up and down with it.
     """
 
     name: str
@@ -56,6 +58,7 @@ class Panel(NamedTuple):
     row: float = 0
     zoomable: bool = False
     minor: bool = False
+    twin: str = ""
 
     @property
     def smallest(self) -> Point:
@@ -119,6 +122,8 @@ class Scene:
         self.title = title
         self.columns = [[Panel("", width, height)]] if height else []
         self.frames: list[Frame] = []
+        #: The value that is drawn from a step on, for a widget that offers it as a file.
+        self.subjects: dict[int, Any] = {}
         self._open = Frame()
         self._kept_count = 0
 

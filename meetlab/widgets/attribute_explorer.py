@@ -1,5 +1,6 @@
 """The widget for attribute exploration."""
 
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -14,8 +15,9 @@ from meetlab.scenes.scene import Scene
 
 from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER, as_context
 from .base import SceneWidget
-from .controls import MAX_UPLOAD_BYTES, OWN, Control, Event, upload_buttons
+from .controls import MAX_UPLOAD_BYTES, OWN, UNDO, Control, Event, upload_buttons
 from .setting import Setting
+from .source import Call
 
 __all__ = ["AttributeExplorer"]
 
@@ -48,11 +50,18 @@ class _Settings:
     ticked: frozenset[Name]
     name: str = ""
     example: str = OWN
-    earlier: "_Settings | None" = None  # what a new start replaced, so that Undo can bring it back
 
     @property
     def exploration(self) -> Exploration:
         return copy(self.kept)
+
+    @property
+    def background(self) -> list[Any]:
+        return self.kept.background
+
+    @property
+    def counterexample(self) -> tuple[str, list[Name]]:
+        return self.name, [a for a in self.kept.context.attributes if a in self.ticked]
 
 
 class AttributeExplorer(SceneWidget[_Settings]):
@@ -63,6 +72,11 @@ class AttributeExplorer(SceneWidget[_Settings]):
     exploration : Context, Exploration, or a path or DataFrame
         The first examples, or an exploration to resume, which a ``.json`` file holds. By default,
         the numbers from 1 to 10.
+    background : collection of (premise, conclusion), optional
+        Implications known beforehand, as for `Exploration`. Setting it starts the questions again,
+        with all the examples so far.
+    counterexample : (name, attributes), optional
+        What is filled in for the next counterexample.
 
     Examples
     --------
@@ -71,14 +85,21 @@ class AttributeExplorer(SceneWidget[_Settings]):
     """
 
     _importer = CONTEXT_IMPORTER
+    _edits = "example", "resume", "loaded", "exploration", "background"
 
     exploration = Setting()
+    background = Setting()
+    counterexample = Setting()
 
     def __init__(
-        self, exploration: "Context | Exploration | Source | None" = None, **options: Any
+        self,
+        exploration: "Context | Exploration | Source | None" = None,
+        background: Iterable[Any] | None = None,
+        **options: Any,
     ) -> None:
         example = "Numbers" if exploration is None else OWN
         given = _EXAMPLES[example] if exploration is None else exploration
+        options = ({} if background is None else {"background": background}) | options
         super().__init__(_asking(_exploration(given), example), **options)
 
     def _record(self, settings: _Settings) -> Scene:
@@ -89,17 +110,31 @@ class AttributeExplorer(SceneWidget[_Settings]):
         how = "Click its attributes in the table's last row."
         answers = [
             Control("text", "name", "Counterexample", settings.name, note=how),
-            Control("button", "reject", "No: add it"),
-            Control("button", "accept", "Yes: accept it"),
+            Control("button", "reject", "No: add it", "once"),
+            Control("button", "accept", "Yes: accept it", "once"),
         ]
         return [
             Control("select", "example", "Example", settings.example, examples),
             *upload_buttons(*CONTEXT_ENDINGS),
             *_save_button(settings.kept),
             Control("upload", "resume", "Resume…", MAX_UPLOAD_BYTES, (".json",)),
-            Control("button", "undo", "Undo"),
+            UNDO,
             *(answers if settings.kept.question else []),
         ]
+
+    def _call(self, settings: _Settings) -> Call:
+        kept = settings.kept
+        # The background already holds what the scales imply.
+        exploration = Call("ml.Exploration", kept.start, scales=False)
+        exploration.unless_empty(background=kept.background, answers=kept.answers)
+        is_begun = settings.counterexample != _asking(kept, OWN).counterexample
+        call = Call("ml.AttributeExplorer", exploration)
+        return call.unless_empty(counterexample=is_begun and settings.counterexample)
+
+    def _apply(self, event: Event) -> None:
+        """Undo takes back the answers first, and then a new start."""
+        is_answer = event.name == "undo" and self._settings.kept.n_answers
+        super()._apply(Event("retract") if is_answer else event)
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         exploration = settings.exploration
@@ -108,33 +143,35 @@ class AttributeExplorer(SceneWidget[_Settings]):
                 return replace(settings, ticked=settings.ticked ^ {event.value[1]})
             case "name":
                 return replace(settings, name=event.value)
+            case "counterexample":
+                name, has = event.value
+                exploration.context.attribute_bits(has)  # refuses an unknown attribute
+                return replace(settings, name=str(name), ticked=frozenset(has))
+            case "background":
+                exploration = Exploration(exploration.context, event.value or ())
             case "accept":
                 exploration.accept()
             case "reject" if not settings.name.strip():
                 raise InputError("give the counterexample a name")
             case "reject":
                 exploration.reject(settings.name.strip(), settings.ticked)
-            case "undo" if settings.earlier and not exploration.n_answers:
-                return settings.earlier
-            case "undo":
+            case "retract":
                 exploration.undo()
             case "example" if event.value in _EXAMPLES:
-                return _asking(Exploration(_EXAMPLES[event.value]), event.value, settings)
+                return _asking(Exploration(_EXAMPLES[event.value]), event.value)
             case "resume":
-                return _asking(Exploration.from_json(event.value.getvalue()), OWN, settings)
+                return _asking(Exploration.from_json(event.value.getvalue()), OWN)
             case "loaded":
-                return _asking(Exploration(*event.value), OWN, settings)
+                return _asking(Exploration(*event.value), OWN)
             case "exploration":
-                return _asking(_exploration(event.value), OWN, settings)
-        return _asking(exploration, settings.example, settings.earlier)
+                return _asking(_exploration(event.value), OWN)
+        return _asking(exploration, settings.example)
 
 
-def _asking(exploration: Exploration, example: str, earlier: _Settings | None = None) -> _Settings:
+def _asking(exploration: Exploration, example: str) -> _Settings:
     """Return settings whose new row starts with the premise, which any counterexample has."""
     question = exploration.question
-    return _Settings(
-        exploration, question.premise if question else frozenset(), "", example, earlier
-    )
+    return _Settings(exploration, question.premise if question else frozenset(), "", example)
 
 
 def _exploration(given: object) -> Exploration:

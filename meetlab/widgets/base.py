@@ -1,23 +1,25 @@
 """What every widget shares: settings in, a recorded scene out, and one player to show it."""
 
+import json
+import sys
 import warnings
 import weakref
 from collections import deque
 from collections.abc import Iterable
 from html import escape
 from os import PathLike
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from pickle import PicklingError
+from textwrap import indent
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import traitlets
 from anywidget import AnyWidget, WidgetTrait
 from traitlets.utils.bunch import Bunch
 
 from meetlab.common.collector import collector_paused
-from meetlab.errors import InputError
+from meetlab.common.display import MIME_TYPE
+from meetlab.errors import InputError, LimitError
 from meetlab.io.atomic import replacing
-from meetlab.plots.animation import save_gif
-from meetlab.plots.notebook_figure import MIME_TYPE, MissingFontWarning, NotebookFigure
-from meetlab.plots.scene_figure import scene_figure
 from meetlab.scenes.scene import Scene
 
 from ._importing.draft import Importer
@@ -26,14 +28,21 @@ from ._player.assets import PLAYER_CSS, PLAYER_JS
 from ._player.script import encode
 from .controls import Control, Event, Upload
 from .setting import Setting, is_same
+from .source import Call, Writer
 from .standalone import html_page, player_element, saved_run
+
+# Plots are imported where they are used, since a kernel in the browser may lack matplotlib.
+if TYPE_CHECKING:
+    from meetlab.plots.notebook_figure import NotebookFigure
 
 __all__ = ["SceneWidget", "Score"]
 
 Settings = TypeVar("Settings")
-_ENTRY = 'export default { render: async (view) => (await load("widget.js")).render(view) };'
-# A longer run is saved in a notebook as its picture alone.
-_MOST_SAVED_BYTES = 150_000
+_ENTRY = 'export default async () => (await load("widget.js")).widget;'
+# A longer run is saved in a notebook as its picture alone, until the user works with it.
+_MOST_SAVED_CHARACTERS = 250_000
+_MOST_CODE_CHARACTERS, _MOST_UNDOS = 300_000, 200
+_HOW = "moved", "deleted"  # A message may have these, which then end the name of its event.
 _INTERRUPTED = "Interrupted; the picture is as it was."
 _OUR_FAULT = "This is not your mistake: the program failed ({}). The log console has the details."
 # Jupyter never lets go of a widget, and a scene can take tens of megabytes. So only the latest
@@ -66,7 +75,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     A subclass says how settings become a scene (`_record`) and fields (`_fields`), and how an
     event changes them (`_react`). If one of these raises, the last good picture stays. A `Setting`
-    makes a part of the settings a trait.
+    makes a part of the settings a trait, and an argument too. `_call` says how `to_code` rebuilds
+    the settings.
 
     Attributes
     ----------
@@ -74,6 +84,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         The step shown, from 0 to ``n_steps - 1``. A negative value counts from the end.
     predict : bool
         Whether Next asks the student before it reveals a step.
+    answers : dict
+        For each question that was answered, whether the first try was right.
     """
 
     _esm = PLAYER_JS + _ENTRY
@@ -81,25 +93,36 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     # With `upload_buttons` among its fields, a subclass gets what is read in a "loaded" event.
     _importer: ClassVar[Importer]
     _panel: ImportPanel | None = None
+    # The events that the event "undo" takes back.
+    _edits: ClassVar[tuple[str, ...]] = ()
+    _history: tuple[Settings, ...] = ()
 
     step = traitlets.Int(0).tag(sync=True)
     predict = traitlets.Bool(False).tag(sync=True)
+    answers = traitlets.Dict().tag(sync=True)
     _script = traitlets.Bytes().tag(sync=True)
     _controls = traitlets.List[dict[str, Any]]().tag(sync=True)
-    _answers = traitlets.Dict().tag(sync=True)
+    _code = traitlets.Unicode().tag(sync=True)
     _below = WidgetTrait().tag(sync=True)
 
     def __init__(
         self, settings: Settings, step: int = 0, predict: bool = False, **options: Any
     ) -> None:
-        """`options` are those of any ipywidget, such as `layout`."""
-        # Checked and recorded first, so that bad input opens no connection to the browser.
-        for name in options.keys() - AnyWidget.class_trait_names():
-            raise TypeError(f"{type(self).__name__} got an unexpected keyword argument {name!r}")
-        script = self._adopt(settings)
+        """`options` are any `Setting`, `answers`, and those of any ipywidget, such as `layout`."""
         self._errors: dict[str, dict[str, Any]] = {}
-        controls = self._control_rows()
-        super().__init__(step=step, predict=predict, _script=script, _controls=controls, **options)
+        # Checked and recorded first, so that bad input opens no connection to the browser.
+        for name, value in list(options.items()):
+            trait = self.traits().get(name)
+            if trait is None or trait.read_only:
+                raise TypeError(
+                    f"{type(self).__name__} got an unexpected keyword argument {name!r}"
+                )
+            if isinstance(trait, Setting):
+                settings = self._react(settings, Event(name, trait.convert(value)))
+                del options[name]
+        options["_script"] = self._adopt(settings)
+        options |= {"_controls": self._control_rows(), "_code": self._code_for_page()}
+        super().__init__(step=step, predict=predict, **options)
         self.on_msg(self._receive)
 
     def _record(self, settings: Settings) -> Scene:
@@ -110,6 +133,14 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     def _react(self, settings: Settings, event: Event) -> Settings:
         raise NotImplementedError
+
+    def _call(self, settings: Settings) -> Call:
+        """Return the call that makes a widget with these settings."""
+        return Call(type(self).__name__, settings)
+
+    def _restored(self, settings: Settings, earlier: Settings) -> Settings:
+        """Return the settings after Undo. A subclass may keep those that only choose a view."""
+        return earlier
 
     @property
     def n_steps(self) -> int:
@@ -124,10 +155,17 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     @property
     def score(self) -> Score:
         """The result of predict mode on the current input."""
-        return Score(sum(self._answers.values()), len(self._answers))
+        return Score(sum(self.answers.values()), len(self.answers))
 
-    def figure(self, dark: bool = False) -> NotebookFigure:
+    def to_code(self) -> str:
+        """Return a Python expression that rebuilds the widget as it stands, given `ml`."""
+        given = Call("").unless_empty(**self._progress | {"step": self.step or None})
+        return self._open_call(Writer()) + _lines(Writer().arguments(given)) + ")"
+
+    def figure(self, dark: bool = False) -> "NotebookFigure":
         """Return the current step as a matplotlib figure with whole panels, to save for paper."""
+        from meetlab.plots.scene_figure import scene_figure
+
         return scene_figure(self._scene, self.step, dark=dark)
 
     def to_html(self, path: str | PathLike[str]) -> None:
@@ -139,7 +177,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     def standalone_html(self) -> str:
         """Return the element that plays this run in a page made by `standalone.html_page`."""
-        return player_element(saved_run(self._script, self.step, self.predict))
+        return player_element(saved_run(self._script, step=self.step, predict=self.predict))
 
     def to_gif(
         self,
@@ -149,6 +187,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         dark: bool = False,
     ) -> None:
         """Write the run, or the given steps, as an animated GIF showing each for `seconds`."""
+        from meetlab.plots.animation import save_gif
+
         save_gif(self._scene, path, steps, seconds, dark)
 
     def close(self) -> None:
@@ -162,6 +202,10 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     def _keep_step_in_range(self, proposal: dict[str, Any]) -> int:
         step = proposal["value"]
         return max(0, min(step + self.n_steps if step < 0 else step, self.n_steps - 1))
+
+    @property
+    def _progress(self) -> dict[str, Any]:
+        return {"step": self.step, "predict": self.predict, "answers": self.answers}
 
     @property
     def _scene(self) -> Scene:
@@ -192,17 +236,42 @@ class SceneWidget(AnyWidget, Generic[Settings]):
             # Whoever edits at the result wants to see the new result, unless it is to be predicted.
             is_spoiler = self.predict and not same_questions
             self.step = -1 if was_at_end and not is_spoiler else self.step if same_questions else 0
-            self._answers = self._answers if same_questions else {}
-            self._controls = self._control_rows()
+            self.answers = self.answers if same_questions else {}
+            self._controls, self._code = self._control_rows(), self._code_for_page()
         for name, old in before.items():
             if not is_same(old, new := getattr(self, name)):
                 change = Bunch(name=name, old=old, new=new, owner=self, type="change")
                 self.notify_change(change)
 
+    def _apply(self, event: Event) -> None:
+        """Change the settings as an event asks, and remember the old ones if it is an edit."""
+        before, history = self._settings, self._history
+        if event.name != "undo" or not self._edits:
+            settings = self._react(before, event)
+            history += (before,) * (event.name in self._edits)
+        elif history:
+            settings, history = self._restored(before, history[-1]), history[:-1]
+        else:
+            raise InputError("there is nothing to undo")
+        if settings is not before:
+            self._show(settings)
+            self._history = history[-_MOST_UNDOS:]
+
     def _set(self, name: str, value: Any) -> None:
-        settings = self._react(self._settings, Event(name, value))
         self._errors = {}
-        self._show(settings)
+        self._apply(Event(name, value))
+
+    def _open_call(self, writer: Writer) -> str:
+        """Return the code, up to where the step and the answers go. The player can add those."""
+        call = self._call(self._settings)
+        return f"{call.function}(\n{_lines(writer.arguments(call))}"
+
+    def _code_for_page(self) -> str:
+        try:
+            return self._open_call(Writer(_MOST_CODE_CHARACTERS))
+        except (LimitError, PicklingError, AttributeError, TypeError):
+            # Pickle raises any of the last three for a value such as a lambda.
+            return ""
 
     def _spelled(self, argument: str, value: object) -> str | None:
         """Write an argument as the label of its control, if it has one."""
@@ -227,13 +296,13 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     def _carry_out(self, event: Event) -> None:
         if event.name == APPLY and self._panel and self._panel.draft and self._panel.draft.values:
-            self._show(self._react(self._settings, Event("loaded", self._panel.draft.values)))
+            self._apply(Event("loaded", self._panel.draft.values))
             self._panel = None
         elif event.name in ("upload", "paste") or event.name.startswith(PREFIX):
             if event.name != APPLY:
                 self._panel = (self._panel or ImportPanel(self._importer)).answer(event)
-        elif (settings := self._react(self._settings, event)) is not self._settings:
-            self._show(settings)
+        else:
+            self._apply(event)
 
     def _receive(self, _widget: object, message: dict[str, Any], buffers: list[bytes]) -> None:
         try:
@@ -251,8 +320,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
             if key == message["mark"] and mark.action:
                 x = message.get("x", mark.at[0]) + message.get("dx", 0)
                 y = message.get("y", mark.at[1]) + message.get("dy", 0)
-                name = mark.action.name + " moved" * message.get("moved", False)
-                self._handle(Event(name, mark.action.value, x, y))
+                name = mark.action.name + "".join(f" {how}" for how in _HOW if message.get(how))
+                self._handle(Event(name, mark.action.value, x, y, message.get("text", "")))
 
     def _handle(self, event: Event) -> None:
         kinds = {control["name"]: control["kind"] for control in self._controls}
@@ -288,9 +357,22 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """Add what a notebook saves: the run, and a picture for where meetlab is not installed."""
         view, _ = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        figure = scene_figure(self._scene, self.step, whole=False)
-        with warnings.catch_warnings(action="ignore", category=MissingFontWarning):
-            data, metadata = figure._repr_mimebundle_()
-        if len(self._script) <= _MOST_SAVED_BYTES:
-            metadata[MIME_TYPE]["run"] = saved_run(self._script, self.step, self.predict)
+        data, metadata = _picture(self._scene, self.step)
+        run = saved_run(self._script, controls=self._controls, code=self._code, **self._progress)
+        if len(json.dumps(run)) <= _MOST_SAVED_CHARACTERS:
+            metadata[MIME_TYPE]["run"] = run
         return data | view, metadata
+
+
+def _lines(arguments: list[str]) -> str:
+    return indent("".join(f"{argument},\n" for argument in arguments), "    ")
+
+
+def _picture(scene: Scene, step: int) -> tuple[dict[str, Any], dict[str, Any]]:
+    if sys.platform == "emscripten":  # In a browser, matplotlib is a long download.
+        return {MIME_TYPE: {}}, {MIME_TYPE: {}}
+    from meetlab.plots.notebook_figure import MissingFontWarning
+    from meetlab.plots.scene_figure import scene_figure
+
+    with warnings.catch_warnings(action="ignore", category=MissingFontWarning):
+        return scene_figure(scene, step, whole=False)._repr_mimebundle_()

@@ -2,22 +2,20 @@
 
 import csv
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from os import PathLike
 from typing import Any, Literal, NamedTuple, TypeGuard
 
-from meetlab.common.names import Name
 from meetlab.io.files import Source
-from meetlab.io.table_writer import table_text
 
 __all__ = [
     "MAX_UPLOAD_BYTES",
     "OWN",
+    "UNDO",
     "Control",
     "Event",
     "Upload",
-    "download_button",
     "is_source",
     "split_names",
     "upload_buttons",
@@ -25,7 +23,6 @@ __all__ = [
 
 # A Jupyter server closes the connection on a message above 10 MiB.
 MAX_UPLOAD_BYTES = 9_000_000
-_MOST_DOWNLOADED_CELLS = 200_000
 #: What a menu of examples shows while the data is the user's.
 OWN = "Your own"
 
@@ -37,6 +34,9 @@ class Control(NamedTuple):
     then empties. `options` are the choices of a "select", the suggestions of a "search", the ends
     of a "slider", the file endings of an "upload" or the name under which a "download" saves its
     value. The last four kinds are the import panel's.
+
+    A "button" whose value is "once" ignores the second click of a double click. A "download" of a
+    table may have `orders`: each is a step, and the order of the rows and columns from then on.
     """
 
     kind: Literal[
@@ -61,15 +61,21 @@ class Control(NamedTuple):
     options: tuple[str, ...] = ()
     note: str = ""
     error: str = ""
+    orders: Sequence[tuple[int, list[int], list[int]]] = ()
+
+
+#: Takes back the last of a widget's `_edits`.
+UNDO = Control("button", "undo", "Undo")
 
 
 class Event(NamedTuple):
-    """A control's new value, or a mark's action with the point clicked or dragged to."""
+    """A control's new value, or a mark's action with the point reached or the text typed."""
 
     name: str
     value: Any = None
     x: float = 0
     y: float = 0
+    text: str = ""
 
 
 class Upload(BytesIO):
@@ -93,18 +99,6 @@ def upload_buttons(*endings: str) -> list[Control]:
     accepted = (*endings, ".csv", ".tsv", ".txt", ".xlsx", ".arff", ".gz")
     upload = Control("upload", "upload", "Load a file…", MAX_UPLOAD_BYTES, accepted)
     return [upload, Control("button", "paste", "Paste…")]
-
-
-def download_button(
-    name: str, rows: Sequence[Name], columns: Sequence[Name], cells: Callable[[], Any]
-) -> list[Control]:
-    """Return a button that saves a cross table, unless that is too large to have been edited."""
-    if len(rows) * len(columns) > _MOST_DOWNLOADED_CELLS:
-        return []
-    body = ([str(row), *values] for row, values in zip(rows, cells(), strict=True))
-    # The text is in the page, so the button works even when the kernel has gone.
-    text = table_text([["" if columns else "object", *map(str, columns)], *body])
-    return [Control("download", "download", "Download", text, (name,))]
 
 
 def is_source(value: object) -> TypeGuard[Source]:

@@ -1,18 +1,20 @@
 """The widget for crossing minimization."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
 
 from meetlab import io
+from meetlab.common.arrays import places
 from meetlab.common.names import Name, plural
 from meetlab.errors import InputError, LimitError, check_choice
-from meetlab.io.files import Source, formats_by_suffix
-from meetlab.io.graphs import FORMATS
+from meetlab.io.files import Source
 from meetlab.labels import METHODS, Drawing, LabelGraph, OrderingStep
 from meetlab.labels.drawing import Start, start_step
 from meetlab.labels.graph import Side
+from meetlab.scenes.crossing.edges import with_edge_table
 from meetlab.scenes.crossing.game import Game, Optimum, game_scene
 from meetlab.scenes.crossing.recording import crossing_scene
 from meetlab.scenes.crossing.run import Run, is_small
@@ -20,9 +22,11 @@ from meetlab.scenes.crossing.words import SIDES
 from meetlab.scenes.scene import Scene
 
 from ._importing.draft import Importer, counted
+from ._table_editing import MOST_CELLS, TABLE_EDITS, Table, carried, table_fields
 from .base import SceneWidget
-from .controls import Control, Event, download_button, is_source, upload_buttons
+from .controls import UNDO, Control, Event, is_source, upload_buttons
 from .setting import Setting
+from .source import Call
 
 __all__ = ["CrossingExplorer"]
 
@@ -48,22 +52,32 @@ class _Settings:
     play: bool = False
     game: Game | None = None  # Outlives the switch, so that a look at a method loses no moves.
     shuffles: int = 0
-    unshuffled: "_Settings | None" = None
+    edit: bool = False
 
     @property
     def start(self) -> tuple[tuple[Name, ...], tuple[Name, ...]]:
         return self.run.start.objects, self.run.start.labels
 
     @property
-    def drawing(self) -> Drawing:
-        """The drawing that the method ends on, or the student's own.
-
-        After a move it stays the student's, so that a look at a method changes no answer.
-        """
+    def own(self) -> OrderingStep | None:
+        """The student's drawing. After a move it stays hers, whatever method she looks at."""
         game = self.game
-        if game and game.start is self.run.start and (self.play or game.last_move):
-            return game.drawing.drawing
-        return self.run.trace.best.drawing
+        is_hers = (
+            game and game.start is self.run.start and (self.play or game.drawing is not game.start)
+        )
+        return game.drawing if game and is_hers else None
+
+    @property
+    def drawing(self) -> Drawing:
+        """The student's drawing, or the one that the method ends on."""
+        return (self.own or self.run.trace.best).drawing
+
+    def starting(self, start: OrderingStep, **changes: Any) -> "_Settings":
+        return replace(self, run=replace(self.run, start=start), **changes).playing(self.play)
+
+    def drawn(self, drawing: OrderingStep) -> "_Settings":
+        game = cast(Game, self.playing(True).game)
+        return replace(self, game=game.redrawn(drawing))
 
     def playing(self, play: bool) -> "_Settings":
         game, start = self.game, self.run.start
@@ -92,6 +106,10 @@ class CrossingExplorer(SceneWidget[_Settings]):
         Plot each object's position against its Fiedler value, with their rank correlation.
     play : bool
         Let the student reorder the nodes, against barycenter and the optimum.
+    edit : bool
+        Show the edges as a table, in which they and the nodes can be added and removed.
+    drawing : Drawing or (objects, labels), optional
+        The student's own drawing. When read, it is the method's result until she has one.
     step, predict
         The opening step, and whether to ask before each step is revealed.
 
@@ -104,9 +122,8 @@ class CrossingExplorer(SceneWidget[_Settings]):
     ('Psycho', 'Alien', 'Solaris')
     """
 
-    _importer = Importer(
-        (io.read_label_graph,), ("name", "labels", "weight", "year"), FORMATS[:-1], _outcome
-    )
+    _importer = Importer("read_label_graph", _outcome)
+    _edits = *TABLE_EDITS, "move", "drawing", "reshuffle", "loaded", "graph", "start"
 
     graph = Setting("run.start.graph")
     method = Setting("run.method")
@@ -114,7 +131,8 @@ class CrossingExplorer(SceneWidget[_Settings]):
     fixed = Setting("run.fixed")
     fiedler = Setting(convert=bool)
     play = Setting(convert=bool)
-    drawing = Setting(read_only=True)
+    edit = Setting(convert=bool)
+    drawing = Setting()
 
     def __init__(
         self,
@@ -138,30 +156,55 @@ class CrossingExplorer(SceneWidget[_Settings]):
 
     def _record(self, settings: _Settings) -> Scene:
         if settings.play and settings.game:
-            return game_scene(settings.game)
-        return crossing_scene(settings.run, settings.fiedler)
+            scene = game_scene(settings.game)
+        else:
+            scene = crossing_scene(settings.run, settings.fiedler)
+        return with_edge_table(scene, settings.run.start) if settings.edit else scene
 
     def _fields(self, settings: _Settings) -> list[Control]:
         play = Control("switch", "play", "Beat the algorithm", settings.play)
+        edit = Control("switch", "edit", "Edit graph", settings.edit)
         fiedler = Control("switch", "fiedler", "Fiedler plot", settings.fiedler)
         hint = Control("hint", "hint", "Drag a name up or down, or Tab to it and press ↑ or ↓.")
         prove = Control("button", "prove", "Find the optimum")
-        undo = Control("button", "undo", "Undo reshuffle")
         is_in_doubt = settings.play and settings.game and not settings.game.optimum.is_proved
+        graph = settings.run.start.graph
         return [
             Control("select", "method", "Method", settings.run.method, METHODS),
-            *([play] if is_small(settings.run.start.graph) else []),
+            *([play] if is_small(graph) else []),
+            *([edit] if is_small(graph) or settings.edit else []),
             *([] if settings.play else [fiedler]),
             Control("button", "reshuffle", "Reshuffle"),
-            *upload_buttons(*formats_by_suffix(FORMATS)),
-            *_download(
-                settings.game.drawing if settings.play and settings.game else settings.run.start
-            ),
+            UNDO,
+            *upload_buttons(".gr", ".cxt", ".ctx", ".cex"),
+            *_download(graph, self._scene.subjects),
             # Last, so that no other control moves when they come and go.
-            *([undo] if settings.unshuffled else []),
+            *(table_fields("label") if settings.edit else []),
             *([prove] if is_in_doubt else []),
             *([hint] if settings.play else []),
         ]
+
+    def _call(self, settings: _Settings) -> Call:
+        run, graph, own = settings.run, settings.run.start.graph, settings.own
+        labelled: dict[Name, dict[Name, float]] = {name: {} for name in graph.objects}
+        for (name, label), weight in zip(graph.edges, graph.matrix.data.tolist(), strict=True):
+            labelled[name][label] = weight
+        is_plain = (graph.matrix.data == 1).all()
+        table = {name: list(row) if is_plain else row for name, row in labelled.items()}
+        written = Call("ml.LabelGraph", table, list(graph.labels))
+        return Call("ml.CrossingExplorer", written, run.method).unless_empty(
+            start=settings.start != (graph.objects, graph.labels) and settings.start,
+            fixed=run.fixed,
+            fiedler=settings.fiedler,
+            play=settings.play,
+            edit=settings.edit,
+            drawing=own and own is not run.start and (own.objects, own.labels),
+        )
+
+    def _restored(self, settings: _Settings, earlier: _Settings) -> _Settings:
+        game = earlier.game if earlier.run.fixed == settings.run.fixed else None
+        can_play = settings.play and is_small(earlier.run.start.graph)
+        return replace(settings, play=can_play).starting(earlier.run.start, game=game)
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         run = settings.run
@@ -182,38 +225,60 @@ class CrossingExplorer(SceneWidget[_Settings]):
                 return settings.playing(event.value)
             case "reshuffle":
                 shuffles = settings.shuffles + 1
-                run = replace(run, start=_shuffled(run.start, run.fixed, shuffles))
-                shuffled = replace(settings, run=run, shuffles=shuffles, unshuffled=settings)
-                return shuffled.playing(settings.play)
-            case "undo":
-                old = settings.unshuffled or settings
-                run = replace(run, start=old.run.start)
-                restored = replace(settings, run=run, game=old.game, unshuffled=old.unshuffled)
-                return restored.playing(settings.play)
+                return settings.starting(
+                    _shuffled(run.start, run.fixed, shuffles), shuffles=shuffles
+                )
+            case "drawing":
+                return settings.drawn(start_step(run.start.graph, event.value))
+            case name if name in TABLE_EDITS:
+                graph = LabelGraph.from_matrix(*_table(run.start.graph).edited(event))
+                edited = settings.starting(_carried(run.start, graph), game=None)
+                has_moved = settings.own and settings.own is not run.start and is_small(graph)
+                return (
+                    edited.drawn(_carried(settings.own, graph))
+                    if settings.own and has_moved
+                    else edited
+                )
             case "loaded":
                 return self._react(settings, Event("graph", *event.value))
             case "graph":
-                run = replace(run, start=start_step(event.value, None))
-                return _Settings(run, settings.fiedler).playing(
-                    settings.play and is_small(event.value)
-                )
+                start = start_step(event.value, None)
+                can_play = settings.play and is_small(event.value)
+                return replace(settings, play=can_play).starting(start, game=None, shuffles=0)
             case "start":
-                run = replace(run, start=start_step(run.start.graph, event.value))
-                return replace(settings, run=run).playing(settings.play)
+                return settings.starting(start_step(run.start.graph, event.value))
             case "fixed":
                 run = replace(run, fixed=event.value)
-                return replace(settings, run=run, game=None, unshuffled=None).playing(settings.play)
+                return replace(settings, run=run, game=None).playing(settings.play)
         return replace(settings, **{event.name: event.value})
 
 
-def _download(step: OrderingStep) -> list[Control]:
-    """Return the button that saves the graph, in the order of a drawing."""
+def _table(graph: LabelGraph) -> Table:
+    if len(graph.objects) * len(graph.labels) > MOST_CELLS:
+        raise LimitError(f"a graph can be edited here up to {MOST_CELLS:,} pairs of nodes")
+    return Table(graph.matrix.toarray(), graph.objects, graph.labels)
 
-    def weights() -> Any:
-        table = step.graph.matrix[step.object_order][:, step.label_order].toarray()
-        return [[f"{weight:.15g}" for weight in row] for row in table.tolist()]
 
-    return download_button("graph.csv", step.objects, step.labels, weights)
+def _carried(step: OrderingStep, graph: LabelGraph) -> OrderingStep:
+    """Return a drawing of an edited graph, in which the nodes that remain keep their order."""
+    objects, labels = (
+        carried(*(getattr(one, side) for one in (step, step.graph, graph))) for side in SIDES
+    )
+    return start_step(graph, (objects, labels))
+
+
+def _download(graph: LabelGraph, drawn: Mapping[int, OrderingStep]) -> list[Control]:
+    """Return the button that saves the graph, in the order of the drawing that is on screen."""
+    if len(graph.objects) * len(graph.labels) > MOST_CELLS:
+        return []
+    first, cells = drawn[0], _table(graph).cells
+    table = Table(cells[first.object_order][:, first.label_order], first.objects, first.labels)
+    row, column = places(first.object_order), places(first.label_order)
+    orders = [
+        (step, row[one.object_order].tolist(), column[one.label_order].tolist())
+        for step, one in drawn.items()
+    ]
+    return [table.download("graph.csv", orders)]
 
 
 def _shuffled(step: OrderingStep, fixed: Side | None, seed: int) -> OrderingStep:

@@ -11,11 +11,12 @@ from meetlab.scenes.fcfind.recording import fcfind_scene
 from meetlab.scenes.fcfind.tree import MOST_OBJECTS_FOR_ALL_SUBSETS
 from meetlab.scenes.scene import Scene
 
-from ._context_editing import context_download, toggled
 from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER, as_context
+from ._table_editing import TABLE_EDITS, carried, context_download, edited_context, table_fields
 from .base import SceneWidget
-from .controls import Control, Event, upload_buttons
+from .controls import UNDO, Control, Event, upload_buttons
 from .setting import Setting
+from .source import Call
 
 __all__ = ["FCFindStepper"]
 
@@ -60,6 +61,7 @@ class FCFindStepper(SceneWidget[_Settings]):
     """
 
     _importer = CONTEXT_IMPORTER
+    _edits = *TABLE_EDITS, "far mark", "far", "context", "loaded"
 
     context = Setting()
     far = Setting()
@@ -94,13 +96,23 @@ class FCFindStepper(SceneWidget[_Settings]):
     def _fields(self, settings: _Settings) -> list[Control]:
         subsets = Control("switch", "all_subsets", "All subsets", settings.all_subsets)
         return [
+            *table_fields("attribute"),
+            UNDO,
             *([subsets] if settings.is_small else []),
             Control("switch", "lattice", "Lattice", settings.lattice),
             Control("switch", "printed", "Figure 2 as printed", settings.printed),
             *upload_buttons(*CONTEXT_ENDINGS),
             *context_download(settings.context),
-            Control("hint", "hint", "Click a cell or a far/near mark to edit."),
+            Control("hint", "hint", "Click a cell, a name or a far/near mark to edit."),
         ]
+
+    def _call(self, settings: _Settings) -> Call:
+        call = Call("ml.FCFindStepper", settings.context, far=list(settings.far))
+        views = "printed", "all_subsets", "lattice"
+        return call.unless_empty(**{view: getattr(settings, view) for view in views})
+
+    def _restored(self, settings: _Settings, earlier: _Settings) -> _Settings:
+        return replace(settings, context=earlier.context, far=earlier.far)
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         match event.name:
@@ -114,8 +126,10 @@ class FCFindStepper(SceneWidget[_Settings]):
                 is_edit = set(_in_order(event.value, None)) == set(settings.context.objects)
                 far = _in_order(event.value, settings.far if is_edit else None)
                 return replace(settings, context=event.value, far=far)
-            case "cell":
-                return replace(settings, context=toggled(settings.context, *event.value))
+            case name if name in TABLE_EDITS:
+                context = edited_context(settings.context, event)
+                kept = carried(settings.far, settings.context.objects, context.objects)
+                return replace(settings, context=context, far=_in_order(context, kept))
             case "loaded":
                 [context] = event.value
                 return replace(settings, context=context, far=context.objects)

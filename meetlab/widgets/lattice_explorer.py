@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any, get_args
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, get_args
 
 from meetlab.common.arrays import Floats
 from meetlab.common.names import plural
@@ -14,24 +12,23 @@ from meetlab.errors import InputError, check_choice
 from meetlab.fca import Concept, Context, Lattice
 from meetlab.fca.lattice import least_objects
 from meetlab.io.files import Source
-from meetlab.plots.lattices import hasse_diagram
-from meetlab.plots.notebook_figure import NotebookFigure
-from meetlab.scenes.lattice.cross_table import MOST_COLUMNS
 from meetlab.scenes.lattice.explorer import explorer_scene
 from meetlab.scenes.lattice.iceberg import RuleKind, least_support, opening_support, rules_of
 from meetlab.scenes.lattice.rule_list import Rule
 from meetlab.scenes.lattice.sheet import Sheet
 from meetlab.scenes.scene import Scene
 
-from ._context_editing import context_download, toggled
 from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER, as_context
+from ._table_editing import TABLE_EDITS, context_download, edited_context, table_fields
 from .base import SceneWidget
-from .controls import Control, Event, upload_buttons
+from .controls import UNDO, Control, Event, upload_buttons
 from .setting import Setting
+from .source import Call
+
+if TYPE_CHECKING:
+    from meetlab.plots.notebook_figure import NotebookFigure
 
 __all__ = ["LatticeExplorer"]
-
-_MOST_UNDOS = 200
 
 
 @dataclass(frozen=True)
@@ -41,15 +38,14 @@ class _Settings:
     rule_kind: RuleKind
     selected: tuple[Concept, ...] = ()
     rule: Rule | None = None
-    history: tuple[tuple[Sheet, int], ...] = ()
 
     @property
     def context(self) -> Context:
         return self.sheet.lattice.context
 
     @property
-    def remembered(self) -> tuple[tuple[Sheet, int], ...]:
-        return (*self.history, (self.sheet, self.min_support))[-_MOST_UNDOS:]
+    def positions(self) -> Floats:
+        return self.sheet.positions(self.lattice)
 
     @cached_property
     def lattice(self) -> Lattice:
@@ -74,12 +70,15 @@ class LatticeExplorer(SceneWidget[_Settings]):
     rule_kind : {"implications", "association"}
         List the canonical basis, or the Luxenburger basis.
 
+    positions : array, optional
+        A row (x, y) for each concept of `lattice`, in pixels, with up positive.
+    selected : tuple of Concept, optional
+        The one or two concepts that are lit. Their numbers in `lattice` will do.
+    rule : Implication or AssociationRule, optional
+        The rule that is lit: one of `rules`, or its number.
+
     Attributes
     ----------
-    selected : tuple of Concept
-        The one or two concepts that are lit.
-    rule : Implication, AssociationRule or None
-        The rule that is lit: one of `rules`.
     lattice : Lattice
         The lattice, or the iceberg.
 
@@ -91,10 +90,12 @@ class LatticeExplorer(SceneWidget[_Settings]):
     """
 
     _importer = CONTEXT_IMPORTER
+    _edits = *TABLE_EDITS, "concept moved", "positions", "tidy", "context", "loaded"
 
     context = Setting()
     min_support = Setting()
     rule_kind = Setting()
+    positions = Setting()
     selected = Setting(convert=tuple)
     rule = Setting()
     lattice = Setting(read_only=True)
@@ -111,13 +112,10 @@ class LatticeExplorer(SceneWidget[_Settings]):
         context = load_planets() if context is None else as_context(context)
         super().__init__(_showing(context, min_support, _checked_kind(rule_kind)), **options)
 
-    @property
-    def positions(self) -> Floats:
-        """A row (x, y) for each concept of `lattice`, where it stands now. Up is positive."""
-        return _positions(self._settings.sheet, self.lattice)
-
-    def diagram(self, **options: Any) -> NotebookFigure:
+    def diagram(self, **options: Any) -> "NotebookFigure":
         """Return the diagram alone, as it is arranged. The options are `hasse_diagram`'s."""
+        from meetlab.plots.lattices import hasse_diagram
+
         return hasse_diagram(
             self.lattice, positions=self.positions[: options.get("top")], **options
         )
@@ -143,17 +141,35 @@ class LatticeExplorer(SceneWidget[_Settings]):
         ends = str(least_support(context)), str(len(context.objects))
         tikz = _tikz(settings.sheet, settings.lattice)
         return [
-            Control("entry", "object", "New object"),
-            Control("entry", "attribute", "New attribute"),
+            *table_fields("attribute"),
+            UNDO,
             Control("select", "rule_kind", "Rules", settings.rule_kind, get_args(RuleKind)),
             Control("slider", "min_support", "Support", support, ends, f"≥ {support:,}"),
             *upload_buttons(*CONTEXT_ENDINGS),
             *context_download(context),
             Control("download", "tikz", "TikZ", tikz, ("lattice.tex",)),
             Control("button", "tidy", "Tidy"),
-            Control("button", "undo", "Undo"),
-            Control("hint", "hint", "Click one concept or two, a rule or a cell. Drag to arrange."),
+            Control(
+                "hint", "hint", "Click a concept or two, a rule, a cell or a name. Drag to arrange."
+            ),
         ]
+
+    def _call(self, settings: _Settings) -> Call:
+        sheet, rules, shown = settings.sheet, settings.rules or (), settings.lattice
+        placed = max(shown, sheet.lattice, key=len)  # with any concepts below the iceberg
+        return Call(
+            "ml.LatticeExplorer",
+            settings.context,
+            min_support=settings.min_support,
+        ).unless_empty(
+            rule_kind=settings.rule_kind != "implications" and settings.rule_kind,
+            positions=sheet.is_own and sheet.positions(placed).tolist(),
+            selected=[shown.concepts.index(concept) for concept in settings.selected],
+            rule=rules.index(settings.rule) if settings.rule else None,
+        )
+
+    def _restored(self, settings: _Settings, earlier: _Settings) -> _Settings:
+        return _Settings(earlier.sheet, earlier.min_support, settings.rule_kind)
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         context, sheet = settings.context, settings.sheet
@@ -166,6 +182,8 @@ class LatticeExplorer(SceneWidget[_Settings]):
                 return _selecting(settings, event.value)
             case "rule" if event.value is None or event.value == settings.rule:
                 return replace(settings, rule=None)
+            case "rule" if event.value in range(len(rules := settings.rules or ())):
+                return replace(settings, selected=(), rule=rules[event.value])
             case "rule" if event.value not in (settings.rules or ()):
                 raise InputError(f"must be one of rules, not {event.value!r}", argument="rule")
             case "rule":
@@ -173,36 +191,23 @@ class LatticeExplorer(SceneWidget[_Settings]):
             case "rule_kind":
                 return replace(settings, rule_kind=_checked_kind(event.value), rule=None)
             case "min_support":
-                shown = _showing(context, event.value, settings.rule_kind, sheet)
-                # The slider is no edit, unless it costs the user an arrangement.
-                is_loss = sheet.is_own and shown.sheet is not sheet
-                return replace(shown, history=settings.remembered if is_loss else settings.history)
-            case "undo" if not settings.history:
-                raise InputError("there is nothing to undo")
-            case "undo":
-                last, earlier = settings.history[-1], settings.history[:-1]
-                return _Settings(*last, settings.rule_kind, history=earlier)
-            case "object" | "attribute" if not event.value.strip():
-                return settings
-        return replace(_edited(settings, event), history=settings.remembered)
-
-
-def _edited(settings: _Settings, event: Event) -> _Settings:
-    """Carry out one of the changes that Undo takes back."""
-    context, sheet = settings.context, settings.sheet
-    match event.name:
-        case "concept moved":
-            return replace(settings, sheet=sheet.moved(event.value, event.x, event.y))
-        case "tidy":
-            return replace(settings, sheet=Sheet.of(sheet.lattice, replace(sheet, is_own=False)))
-        case "context" | "loaded":
-            given = event.value[0] if event.name == "loaded" else as_context(event.value)
-            return _showing(given, None, settings.rule_kind, replace(sheet, is_own=False))
-        case "cell":
-            context = toggled(context, *event.value)
-        case _:
-            context = _extended(context, event.name, event.value.strip())
-    return _showing(context, settings.min_support, settings.rule_kind, sheet)
+                return _showing(context, event.value, settings.rule_kind, sheet)
+            case "concept moved":
+                return replace(settings, sheet=sheet.moved(event.value, event.x, event.y))
+            case "positions":
+                is_whole = len(settings.lattice) < len(event.value)
+                placed = sheet.lattice if is_whole else settings.lattice
+                return replace(settings, sheet=sheet.arranged(placed, event.value))
+            case "tidy":
+                tidied = Sheet.of(sheet.lattice, replace(sheet, is_own=False))
+                return replace(settings, sheet=tidied)
+            case "context" | "loaded":
+                given = event.value[0] if event.name == "loaded" else as_context(event.value)
+                return _showing(given, None, settings.rule_kind, replace(sheet, is_own=False))
+        context = edited_context(context, event)
+        support = min(settings.min_support, len(context.objects))
+        earlier = None if event.name == "blank" else sheet
+        return _showing(context, support, settings.rule_kind, earlier)
 
 
 def _showing(
@@ -219,42 +224,24 @@ def _showing(
     return _Settings(earlier if earlier and is_same else Sheet.of(drawn, earlier), support, kind)
 
 
-def _extended(context: Context, what: str, name: str) -> Context:
-    """Return the context with an empty row or column more."""
-    objects, attributes = context.objects, context.attributes
-    if name in map(str, objects if what == "object" else attributes):
-        raise InputError(f"there is an {what} called “{name}” already")
-    if what == "object":
-        objects += (name,)
-    elif len(attributes) < MOST_COLUMNS:
-        attributes += (name,)
-    else:
-        raise InputError(f"the table shows {MOST_COLUMNS} attributes at most; add it in your file")
-    matrix = np.pad(context.to_matrix(), [(0, int(what == "object")), (0, int(what != "object"))])
-    return Context.from_matrix(matrix, objects, attributes)
-
-
 def _clicked(selected: tuple[Concept, ...], concept: Concept) -> Iterable[Concept]:
     if concept in selected:
         return [one for one in selected if one != concept]
     return [*selected, concept] if len(selected) < 2 else [concept]
 
 
-def _selecting(settings: _Settings, concepts: Iterable[Concept]) -> _Settings:
+def _selecting(settings: _Settings, concepts: Iterable[Concept | int]) -> _Settings:
     shown = settings.lattice.concepts
-    selected = tuple(dict.fromkeys(shown[shown.index(concept)] for concept in concepts))
+    numbers = (one if isinstance(one, int) else shown.index(one) for one in concepts)
+    selected = tuple(dict.fromkeys(shown[number] for number in numbers))
     if len(selected) > 2:
         raise InputError(f"takes up to two concepts, not {len(selected)}", argument="selected")
     return replace(settings, selected=selected, rule=None)
 
 
-def _positions(sheet: Sheet, lattice: Lattice) -> Floats:
-    return sheet.places_of(lattice) * (1, -1) + (0, sheet.picture.size[1])
-
-
 @lru_cache(4)
 def _tikz(sheet: Sheet, lattice: Lattice) -> str:
-    return lattice.to_tikz(positions=_positions(sheet, lattice))
+    return lattice.to_tikz(positions=sheet.positions(lattice))
 
 
 def _checked_kind(kind: Any) -> RuleKind:

@@ -12,10 +12,11 @@ from meetlab.scenes.meet.recording import meet_scene
 from meetlab.scenes.scene import Scene
 
 from ._importing.draft import Importer
-from ._importing.families import FAMILY_ROLES, families_outcome
+from ._importing.families import families_outcome
 from .base import SceneWidget
 from .controls import OWN, Control, Event, is_source, upload_buttons
 from .setting import Setting
+from .source import Call
 
 __all__ = ["MeetExplorer"]
 
@@ -41,6 +42,12 @@ class _Settings:
     words: bool = False
     uploaded: Mapping[str, Family] = field(default_factory=dict)
     owners: tuple[str, ...] = ()
+    own: "_Settings | None" = None  # the user's families, set aside while an example shows
+
+    @property
+    def example(self) -> str:
+        pair = self.F, self.G
+        return next((name for name, one in _PAPER_EXAMPLES.items() if one == pair), OWN)
 
     def texts(self) -> tuple[str, str]:
         mode = "words" if self.words else (self.F | self.G).mode
@@ -63,7 +70,7 @@ class MeetExplorer(SceneWidget[_Settings]):
     'abc ∩ ab = ab, which is new, so it joins F ⊓ G and ‖·‖ grows to 2.'
     """
 
-    _importer = Importer((io.read_families,), FAMILY_ROLES, (), families_outcome)
+    _importer = Importer("read_families", families_outcome)
 
     F = Setting(convert=Family)
     G = Setting(convert=Family)
@@ -102,16 +109,31 @@ class MeetExplorer(SceneWidget[_Settings]):
             for name, text, family in zip("FG", settings.texts(), families, strict=True):
                 fields.append(Control("text", name, name, text, note=_echo(family)))
             fields.append(Control("switch", "words", "Items are words", settings.words))
-        example = next((name for name, pair in _PAPER_EXAMPLES.items() if pair == families), OWN)
-        examples = Control("select", "example", "Example", example, (*_PAPER_EXAMPLES, OWN))
+        examples = Control(
+            "select", "example", "Example", settings.example, (*_PAPER_EXAMPLES, OWN)
+        )
         return [*fields, *owners, examples, *upload_buttons()]
+
+    def _call(self, settings: _Settings) -> Call:
+        is_letters = (settings.F | settings.G).mode == "letters"
+        families = (
+            one.notation("letters") if is_letters else one for one in (settings.F, settings.G)
+        )
+        # The switch reads the texts again, and would take "ab" for one word.
+        words = (
+            settings.words and is_letters and all(len(one) < 2 for one in settings.F | settings.G)
+        )
+        return Call("ml.MeetExplorer", *families).unless_empty(words=words)
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         match event.name:
             case "F" | "G" if isinstance(event.value, Family):
                 return _given(**{"F": settings.F, "G": settings.G, event.name: event.value})
             case "example":
-                return settings if event.value == OWN else _Settings(*_PAPER_EXAMPLES[event.value])
+                own = settings if settings.example == OWN else settings.own
+                if event.value == OWN:
+                    return own or settings
+                return _Settings(*_PAPER_EXAMPLES[event.value], own=own)
             case "loaded":
                 return _from_file(*event.value)
             case "owner F":

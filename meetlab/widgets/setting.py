@@ -24,7 +24,10 @@ class Setting(traitlets.TraitType[Any, Any]):
     """
 
     def __init__(
-        self, path: str = "", convert: Callable[[Any], Any] | None = None, read_only: bool = False
+        self,
+        path: str = "",
+        convert: Callable[[Any], Any] = lambda value: value,
+        read_only: bool = False,
     ) -> None:
         super().__init__(allow_none=True, read_only=read_only)
         self.path, self.convert = path, convert
@@ -33,7 +36,7 @@ class Setting(traitlets.TraitType[Any, Any]):
         return attrgetter(self.path or str(self.name))(obj._settings)
 
     def set(self, obj: Any, value: Any) -> None:
-        value = self._validate(obj, self.convert(value) if self.convert else value)
+        value = self._validate(obj, self.convert(value))
         if not is_same(value, self.get(obj)):
             obj._set(self.name, value)
 

@@ -9,9 +9,9 @@ from ._player.assets import PLAYER_CSS, PLAYER_JS
 __all__ = ["html_page", "player_element", "saved_run"]
 
 
-def saved_run(script: bytes, step: int, predict: bool) -> dict[str, object]:
-    """Return an encoded scene as a notebook or a page stores it. `saved.js` checks the format."""
-    return {"format": 1, "script": b64encode(script).decode(), "step": step, "predict": predict}
+def saved_run(script: bytes, **state: object) -> dict[str, object]:
+    """Return an encoded scene as a notebook or a page stores it. `types.js` describes the state."""
+    return {"format": 2, "script": b64encode(script).decode(), **state}
 
 
 def player_element(run: dict[str, object]) -> str:

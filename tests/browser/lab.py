@@ -23,7 +23,6 @@ FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
-    "notebook-extension/tracker": {"windowingMode": "none"},
     "docmanager-extension/plugin": {"autosave": False},
 }
 FLAGS = [

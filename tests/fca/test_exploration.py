@@ -1,5 +1,8 @@
 import json
+from itertools import combinations
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -83,7 +86,9 @@ def test_a_bad_counterexample_is_refused_with_the_reason(name, attributes, reaso
 def test_a_counterexample_must_respect_the_accepted_rules():
     e = ml.Exploration(ml.Context({"x": ["a", "b", "c"], "y": ["b"], "z": []}))
     e.accept()
-    with pytest.raises(ml.InputError, match=r"contradicts the accepted rule \{c\} → \{a, b\}"):
+    with pytest.raises(
+        ml.InputError, match="contradicts the accepted rule c → a, b, since it lacks b"
+    ):
         e.reject("new", ["a", "c"])
 
 
@@ -91,7 +96,7 @@ def test_version_1_resumes_and_other_files_are_refused():
     saved = {"format": "meetlab exploration", "version": 1, "attributes": ["a", "b"]}
     saved |= {"examples": [["x", ["a", "b"]]], "answers": [["y", ["a"]], "accept"]}
     assert ml.Exploration.from_json(json.dumps(saved)).implications[0][:2] == (set(), {"a"})
-    for text in "", "[]", json.dumps(saved | {"version": 2}), json.dumps(saved | {"answers": [3]}):
+    for text in "", "[]", json.dumps(saved | {"version": 3}), json.dumps(saved | {"answers": [3]}):
         with pytest.raises(ml.InputError):
             ml.Exploration.from_json(text)
 
@@ -106,3 +111,92 @@ def test_the_widget_saves_resumes_and_loses_nothing_to_a_new_start():
     other = ml.AttributeExplorer(ml.datasets.load_planets())
     other._handle(Event("resume", Upload("e.json", saved.encode())))
     assert (other.caption, other.exploration.n_answers) == (caption, 1)
+
+
+ANIMALS = {"bat": ["flies"], "otter": ["swims"], "trout": ["swims", "eggs"]}
+ANIMALS |= {"sparrow": ["flies", "eggs"], "kiwi": ["eggs"]}
+
+
+def test_an_object_with_every_attribute_shows_that_a_premise_is_possible():
+    w = ml.AttributeExplorer(ml.Context(ANIMALS))
+    assert w.caption == "No example has “flies” and “swims”. Is that impossible?"
+    w.counterexample = "duck", ["flies", "swims", "eggs"]
+    w._handle(Event("reject"))
+    w._handle(Event("accept"))
+    e = ml.Exploration.from_json(w.exploration.to_json())
+    assert (e.question, *e.implications) == (None, ({"flies", "swims"}, {"eggs"}, 1))
+
+
+@pytest.mark.parametrize("more", [[], ["even", "square"]])
+def test_what_was_called_impossible_stays_so(more):
+    e = ml.AttributeExplorer().exploration
+    e.accept()
+    e.accept()
+    with pytest.raises(ml.InputError, match="accepted rule prime, composite → impossible; correct"):
+        e.reject("11", ["odd", "prime", "composite", *more])
+
+
+def test_a_long_question_is_written_whole():
+    names = [f"attribute {n}" for n in range(20)]
+    caption = ml.AttributeExplorer(ml.Context({"x": names})).caption
+    assert all(f"“{name}”" in caption for name in names)
+
+
+def closed_sets(rules, attributes):
+    subsets = (set(one) for n in range(len(attributes) + 1) for one in combinations(attributes, n))
+    full = [(set(a), set(attributes if b is None else b)) for a, b in rules]
+    return [one for one in subsets if all(b <= one for a, b in full if a <= one)]
+
+
+@given(rows, st.integers(0, 3), st.randoms(use_true_random=False))
+def test_the_background_is_not_asked_and_completes_the_basis(rows, known, random):
+    world, names = dict(enumerate(rows)), list("abcde")
+    basis = [rule[:2] for rule in ml.implications(ml.Context(world, names))]
+    background = [(a, random.sample(sorted(b), 1)) for a, b in basis if random.random() < 0.5]
+    e = ml.Exploration(ml.Context(dict(enumerate(rows[:known])), names), background)
+    accepted = [rule[:2] for rule in answer_from(world, e).implications]
+    assert closed_sets(background + accepted, names) == closed_sets(basis, names)
+    for rule in accepted:
+        others = [*background, *(other for other in accepted if other != rule)]
+        assert closed_sets(others, names) != closed_sets(basis, names)
+    again = ml.Exploration.from_json(e.to_json())
+    assert (again.background, again.implications) == (e.background, e.implications)
+
+
+@pytest.mark.parametrize(
+    ("scaling", "values"),
+    [
+        ([2, 10, 30], [0, 5, 20, 40]),
+        (("intervals", [2, 10, 30]), [0, 5, 20, 40]),
+        (("intervals", [2]), [0, 5]),
+        (("interordinal", [2, 10, 30]), [0, 2, 5, 10, 20, 30, 40]),
+        (["low", "mid", "high"], ["low", "mid", "high"]),
+        ("nominal", ["x", "y", "a=b"]),
+    ],
+)
+def test_nothing_is_asked_about_one_scale_with_all_its_values(scaling, values):
+    K = ml.scale(pd.DataFrame({"the size": [*values, None]}), {"the size": scaling})
+    assert ml.Exploration(K).question is None
+
+
+def test_names_that_only_look_like_a_scale_imply_nothing():
+    assert ml.Exploration(ml.Context({1: ["tag=a", "tag=b"], 2: ["tag=c"]})).background == []
+    assert ml.Exploration(ml.Context({1: ["x < 3"], 2: ["x < 5"]})).background == []
+    K = ml.Context({1: ["tag=a"], 2: ["tag=b"]})
+    assert ml.Exploration(K).background == [(["tag=a", "tag=b"], None)]
+    assert ml.Exploration(K, scales=False).background == []
+
+
+def test_the_background_binds_examples_and_counterexamples():
+    with pytest.raises(ml.InputError, match="bat contradicts the background rule flies → eggs"):
+        ml.Exploration(ml.Context(ANIMALS), [({"flies"}, {"eggs"})])
+    with pytest.raises(TypeError, match="list of"):
+        ml.Exploration(ml.Context(ANIMALS), ({"flies"}, {"eggs"}))
+    e = ml.Exploration(ml.Context({"x": list("abc")}), [({"a"}, {"b"})])
+    with pytest.raises(ml.InputError, match="background rule a → b"):
+        e.reject("y", ["a"])
+
+
+def test_numpy_names_are_saved():
+    K = ml.Context.from_matrix(np.eye(2), np.arange(2), np.array([7, 8]))
+    assert ml.Exploration.from_json(ml.Exploration(K).to_json()).context == K

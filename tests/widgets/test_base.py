@@ -72,7 +72,7 @@ def test_a_gif_has_a_frame_for_each_step(tmp_path):
 
 def test_the_score_belongs_to_one_input():
     widget = ml.FCFindStepper(step=2)
-    widget._answers = {"1.0": True, "2.0": False}
+    widget.answers = {"1.0": True, "2.0": False}
     widget._handle(Event("lattice", True))
     assert (widget.score, widget.step) == ((1, 2), 2)
     widget._handle(Event("cell", ("4", "a")))

@@ -331,7 +331,6 @@ def test_a_reshuffle_can_be_undone_with_the_moves_made_before_it():
         assert widget.drawing != mine
     widget._handle(Event("undo"))
     assert (widget.drawing, widget.start) == (mine, start)
-    assert "undo" not in [control["name"] for control in widget._controls]
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -164,7 +164,8 @@ def test_on_large_data_exceptions_are_shown_and_the_slider_loses_no_arrangement(
     click(w, "concept", 1, dy=12, moved=True)
     arranged = w.positions
     w.min_support -= 3
-    send(w, "undo")
+    assert {*map(tuple, arranged)} < {*map(tuple, w.positions)}
+    w.min_support += 3
     assert (w.positions == arranged).all()
 
     rows = {n: ["common"] * (n < 298) + [f"rare {n}"] for n in range(300)}

@@ -103,7 +103,7 @@ def test_a_bad_value_raises_and_changes_nothing():
     with pytest.raises(ml.InputError, match="method must be"):
         widget.method = "mean"
     with pytest.raises(traitlets.TraitError, match="read-only"):
-        widget.drawing = None
+        ml.LatticeExplorer().lattice = None
     assert widget.method == "barycenter"
 
 

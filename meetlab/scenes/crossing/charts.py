@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.ticker import EngFormatter
 
 from meetlab.common.arrays import places
 from meetlab.labels import LabelGraph, OrderingStep, fiedler_vector
@@ -75,7 +74,11 @@ class Curve:
 
 
 def _rounded(count: float) -> str:
-    return number(count) if count < 1e6 else EngFormatter(sep="")(float(f"{count:.3g}"))
+    if count < 1e6:
+        return number(count)
+    from matplotlib.ticker import EngFormatter
+
+    return EngFormatter(sep="")(float(f"{count:.3g}"))
 
 
 class FiedlerPlot:

@@ -1,5 +1,6 @@
 """A small label graph drawn in two columns, objects on the left and labels on the right."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +11,19 @@ from meetlab.labels import LabelGraph, OrderingStep
 from meetlab.labels.graph import Side
 
 from ..fonts import room_for, text_width, wrap
-from ..marks import Mark, box, dots, segments, text
+from ..marks import Mark, box, boxes, dots, segments, text
 from ..parts import stacked
 from .words import SIDES, number
 
 #: More crossings than this are counted but not marked.
 MOST_MARKED_CROSSINGS = 2_500
-SCORE_ROOM = 40
+SCORE_ROOM = 44
 TONES: dict[Side, str] = {"objects": "first", "labels": "second"}
 _NAME_GAP = 5
 _WEIGHT_CLASSES = 4
 _WIDEST_NAME = 260
-_MOST_RINGED_EDGES = 25  # With more, nobody counts the dots.
+_MOST_RINGED_EDGES = 25  # With more, nobody counts the dots, and weights would hide the edges.
+_HEIGHT, _TALLEST_ROW = 400, 40  # A projector has room for this height even below a question.
 
 
 class Measures(NamedTuple):
@@ -30,7 +32,8 @@ class Measures(NamedTuple):
     height: float
     font: float
     radius: float
-    lines: dict[Side, int]  # of one name
+    lines: dict[Side, list[list[str]]]  # of each name
+    rows: dict[Side, Array]  # the height that each node takes
     room: dict[Side, float]  # for the names
 
     def reach(self, side: Side) -> float:
@@ -43,23 +46,48 @@ class Measures(NamedTuple):
         return self.reach("objects") + self.reach("labels")
 
 
-def measure(graph: LabelGraph, name_room: float) -> Measures:
-    """Choose sizes for a graph whose two columns of names should share `name_room`.
+def measure(graph: LabelGraph, usual_room: float, most_room: float) -> Measures:
+    """Choose sizes for a graph whose two columns of names should share `usual_room`.
 
-    Long names first shrink, then take more lines, and then more room.
+    Long names first shrink, then take up to `most_room`, and then wrap. Only the row of a name that
+    wraps is made taller.
     """
-    rows = max(*graph.matrix.shape, 1)
-    pitch = min(max(330 / rows, 18), 40)
-    largest = 15 if pitch >= 30 else 14 if pitch >= 24 else 13
-    choices = [(font, 1, 1) for font in range(largest, 12, -1)]
-    for font, *counts in [*choices, (13, 1, 2), (13, 2, 1), (13, 2, 2), (13, 3, 3)]:
-        lines = dict(zip(SIDES, counts, strict=True))
-        room = {side: room_for(getattr(graph, side), font, lines[side]) for side in SIDES}
-        if sum(room.values()) <= name_room * (2 if counts == [2, 2] else 1):
+    names = {side: [str(name) for name in getattr(graph, side)] for side in SIDES}
+    short, long = sorted(SIDES, key=lambda side: len(names[side]))
+    height = max(min(len(names[long]) * _TALLEST_ROW, _HEIGHT), 110.0)
+    pitch = height / max(len(names[long]), 1)
+    for font in range(15 if pitch >= 30 else 14 if pitch >= 24 else 13, 11, -1):
+        room = {side: room_for(names[side], font) for side in SIDES}
+        if font > 13 and sum(room.values()) > usual_room:
+            continue
+        # The side with fewer nodes has height to spare, so it wraps first.
+        for side, other, most_lines in (short, long, 2), (long, short, 3):
+            least = max(room_for(names[side], font, most_lines), _widest_word(names[side], font))
+            room[side] = min(room[side], max(most_room - room[other], least), _WIDEST_NAME)
+        lines = {side: [wrap(name, room[side], font, 3) for name in names[side]] for side in SIDES}
+        needs = {
+            side: np.array([len(one) * (font + 1) + 2 for one in lines[side]]) for side in SIDES
+        }
+        needed = max(needs[side].sum() for side in SIDES)
+        if needed <= height:
             break
-    needed = (len(getattr(graph, side)) * (lines[side] * (font + 1) + 4) for side in SIDES)
-    room = {side: min(room[side], _WIDEST_NAME) for side in SIDES}
-    return Measures(max(rows * pitch, 110, *needed), font, min(pitch / 2 - 0.5, 11), lines, room)
+    height = max(height, float(needed))
+    rows = {side: _levelled(needs[side], height) for side in SIDES}
+    radius = min([11, *(row / 2 for side in SIDES for row in rows[side].tolist())])
+    return Measures(height, font, radius, lines, rows, room)
+
+
+def _widest_word(names: list[str], font: float) -> float:
+    """Return the room that keeps short words whole. Japanese could otherwise break anywhere."""
+    words = (word for name in names for word in re.findall(r"(?<!\S)\S{1,8}(?!\S)", name))
+    return room_for(words, font)
+
+
+def _levelled(needs: Array, total: float) -> Array:
+    """Share a total as evenly as it can be, with each given at least its need."""
+    tallest_first = np.sort(needs)[::-1]
+    rest = total - (np.cumsum(tallest_first) - tallest_first)
+    return np.maximum(needs, (rest / np.arange(len(needs), 0, -1)).min(initial=total))
 
 
 class Columns:
@@ -76,37 +104,20 @@ class Columns:
         matrix = graph.matrix
         self.ends: dict[Side, Array] = {"objects": row_numbers(matrix), "labels": matrix.indices}
         self.names = {side: [str(name) for name in getattr(graph, side)] for side in SIDES}
-        self.lines = {
-            side: [
-                wrap(name, measures.room[side], measures.font, measures.lines[side])
-                for name in names
-            ]
-            for side, names in self.names.items()
-        }
+        self.row_heights = measures.rows
 
-    def pitch(self, side: Side) -> float:
-        """Return the distance between two places of a side."""
-        return self.measures.height / max(len(self.names[side]), 1)
-
-    def slots(self, side: Side) -> Array:
+    def slots(self, step: OrderingStep, side: Side) -> Array:
         """Return the height of each place of a side."""
-        return self.top + (np.arange(len(self.names[side])) + 0.5) * self.pitch(side)
+        rows = self.row_heights[side][step.orders(side)[0]]
+        return self.top + np.cumsum(rows) - rows / 2
 
     def heights(self, step: OrderingStep, side: Side) -> Array:
         """Return the height of each node of a side."""
-        return self.slots(side)[places(step.orders(side)[0])]
+        return self.slots(step, side)[places(step.orders(side)[0])]
 
     def outwards(self, side: Side, distance: float) -> float:
         """Return the x at a distance from a side's nodes, away from the edges."""
         return self.x[side] + (distance if side == "labels" else -distance)
-
-    def frame(self) -> list[Mark]:
-        """Return the position numbers, which stay while the nodes move."""
-        return [
-            text(self.x[side], y, str(position), 12, anchor="middle")
-            for side in SIDES
-            for position, y in enumerate(self.slots(side), 1)
-        ]
 
     def marks(self, step: OrderingStep) -> dict[str, Mark]:
         """Return a drawing, under keys that let each part glide to the next drawing."""
@@ -129,13 +140,18 @@ class Columns:
         ringed = points if len(edges) <= _MOST_RINGED_EDGES else points[:0]
         spots, count = np.unique(ringed.round(), axis=0, return_counts=True)
         marks["shared crossings"] = dots(spots[count > 1], size + 2.4, stroke="waste", waits=True)
+        if len(edges) <= _MOST_RINGED_EDGES:
+            marks |= self._weights(edges, np.arange(len(edges)), (0.25, 0.75, 0.4, 0.6, 0.5))
         for side, tone in TONES.items():
+            for position, y in enumerate(self.slots(step, side).tolist(), 1):
+                written = text(self.x[side], y, str(position), 12, anchor="middle", glide=True)
+                marks[f"position {side} {position}"] = written
             heights = self.heights(step, side).tolist()
             centres = [(self.x[side], y) for y in heights]
             marks[side] = dots(centres, radius, f"{tone}-soft", tone, glide=True)
             x, font = self.outwards(side, radius + _NAME_GAP), self.measures.font
             anchor = "end" if side == "objects" else "start"
-            for node, lines in enumerate(self.lines[side]):
+            for node, lines in enumerate(self.measures.lines[side]):
                 tip = self.names[side][node]
                 name = stacked(x, heights[node], lines, font, tip=tip, anchor=anchor, glide=True)
                 marks |= {f"{side} {node} {n}": one for n, one in enumerate(name)}
@@ -153,22 +169,26 @@ class Columns:
             return f"Numbers are positions. {marked}"
         return f"{marked} Thick edges are heavy; a crossing costs weight × weight."
 
-    def row(self, side: Side, y: float) -> tuple[float, float, float, float]:
+    def row(self, side: Side, node: int, y: float) -> tuple[float, float, float, float]:
         """Return the rectangle around a node at height `y` and its name."""
         radius, reach = self.measures.radius, self.measures.reach(side)
         left = self.x[side] - (reach + 3 if side == "objects" else radius + 2)
-        half = min(max(radius + 3, 7 * self.measures.lines[side] + 2), self.pitch(side) / 2)
+        n_lines = len(self.measures.lines[side][node])
+        half = min(max(radius + 3, 7 * n_lines + 2), self.row_heights[side][node] / 2)
         return left, y - half, reach + radius + 5, 2 * half
 
     def spotlight(self, step: OrderingStep, side: Side, node: int) -> list[Mark]:
         """Return a highlight on a node, its edges and its neighbours."""
-        edges = self._edges(step)[self.ends[side] == node]
+        every, own = self._edges(step), np.flatnonzero(self.ends[side] == node)
+        edges, far = every[own], 0.72 if side == "objects" else 0.28
+        weights = self._weights(every, own, (far, 0.5)) if len(every) > _MOST_RINGED_EDGES else {}
         neighbours = edges[:, 2:] if side == "objects" else edges[:, :2]
         y = self.heights(step, side)[node]
         return [
-            box(*self.row(side, y), "now", size=6, layer=0),
+            box(*self.row(side, node, y), "now", size=6, layer=0),
             segments(edges, TONES[side], width=3),
             dots([(self.x[side], y), *neighbours], self.measures.radius, "now", "ink", width=1.6),
+            *weights.values(),
         ]
 
     def margin_heading(self, side: Side, words: str) -> Mark:
@@ -180,8 +200,9 @@ class Columns:
         decimals = f"{value:.3f}".replace("0.", ".").replace("-", "−")
         forms = [
             decimals if 0.001 <= abs(value) < 1 else number(value),
+            f"{value:.4f}".replace("0.", ".").replace("-", "−") if 0.0001 <= abs(value) < 1 else "",
             f"{value:.0f}" if value >= 10 else "",
-            f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("-", "−"),
+            f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-"),
         ]
         fitting = (one for one in forms if 0 < text_width(one, 12, True) <= SCORE_ROOM)
         x, words, size = self._margin(side), next(fitting, "…"), self.measures.font - 1
@@ -189,8 +210,27 @@ class Columns:
         fill, tip = fill or TONES[side], tip or number(value)
         return text(x, y, words, size, fill, tip=tip, anchor="middle", bold=True, glide=True)
 
+    def _weights(self, edges: Array, chosen: Array, shares: tuple[float, ...]) -> dict[str, Mark]:
+        """Write weights on edges, each at the share of its length that is clearest of the rest."""
+        weights, marks, taken = self.graph.matrix.data, {}, list[tuple[float, float, float]]()
+        for edge in chosen if (weights != 1).any() else ():
+            words = number(weights[edge])
+            half, spots = text_width(words, 12) / 2 + 2, []
+            for share in shares:
+                xs, ys = (edges[:, :2] + share * (edges[:, 2:] - edges[:, :2])).T
+                x, y = float(xs[edge]), float(ys[edge])
+                if all(abs(x - u) >= half + w or abs(y - v) >= 13 for u, v, w in taken):
+                    spots.append((np.count_nonzero(abs(ys - y) < 9), x, y))
+            _, x, y = min(spots, key=lambda spot: spot[0], default=(0, 0, 0))
+            taken += [(x, y, half)] * bool(spots)
+            area = [(x - half, y - 6.5, 2 * half, 13)] * bool(spots)
+            marks[f"weight {edge} backing"] = boxes(area, "paper", size=4, layer=3, glide=True)
+            written = text(x, y, words * bool(spots), 12, anchor="middle", layer=4, glide=True)
+            marks[f"weight {edge}"] = written
+        return marks
+
     def _margin(self, side: Side) -> float:
-        return self.outwards(side, self.measures.reach(side) + SCORE_ROOM / 2 + 4)
+        return self.outwards(side, self.measures.reach(side) + SCORE_ROOM / 2 + 2)
 
     def _edges(self, step: OrderingStep) -> Array:
         left, right = (self.heights(step, side)[self.ends[side]] for side in SIDES)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from meetlab.common.arrays import places
-from meetlab.errors import LimitError, Remedy
+from meetlab.errors import InputError, LimitError, Remedy
 from meetlab.labels import LabelGraph, OrderingStep, minimize_crossings
 from meetlab.labels.graph import Side
 
@@ -71,10 +71,18 @@ class Game:
         found, is_proved = optimum or Optimum.of(start, fixed)
         return cls(start, fixed, start, barycenter, Optimum(min(found, barycenter), is_proved))
 
+    def redrawn(self, drawing: OrderingStep) -> "Game":
+        """Return the game with a whole drawing of the student's."""
+        if self.fixed and getattr(drawing, self.fixed) != getattr(self.start, self.fixed):
+            raise InputError(f"must keep the {self.fixed} in their order", argument="drawing")
+        return replace(self, drawing=drawing, last_move="")
+
     def dragged(self, side: Side, node: int, top: float) -> "Game":
         """Return the game after a node's handle is dragged so that its upper edge is at `top`."""
         view, order = _columns(self.start.graph), self.drawing.orders(side)[0]
-        tops = np.array([view.row(side, y)[1] for y in view.slots(side)])
+        others = view.row_heights[side][order[order != node]]
+        first = view.row(side, node, view.top + view.row_heights[side][node] / 2)[1]
+        tops = first + np.cumsum([0, *others])
         here, there = places(order)[node], int(abs(tops - top).argmin())
         if here == there:
             return self
@@ -91,16 +99,20 @@ def game_scene(game: Game) -> Scene:
     drawing = Panel(_DRAWING, view.right + 5, view.bottom + 4, 0, 36, (inf, 340))
     scene.columns = [[drawing], [Panel(_BOARD, _BOARD_WIDTH, 160, HEAD)]]
     note = paragraph(0, drawing.height + 11, view.note(step), drawing.width, 12, 2, "muted")
-    scene.keep(*view.frame(), *note, panel=_DRAWING)
+    scene.keep(*note, panel=_DRAWING)
+    scene.subjects[0] = step
     for key, mark in view.marks(step).items():
         # A name with a tooltip would take the pointer from the handle behind it.
         is_on_handle = key.split()[0] != game.fixed
         scene.keep(mark._replace(tip="") if is_on_handle else mark, key=key, panel=_DRAWING)
     for side in (side for side in SIDES if side != game.fixed):
         heights, place = view.heights(step, side), places(step.orders(side)[0])
+        # A key must take a node past one neighbour, however tall, and never past two.
+        rows = view.row_heights[side].tolist() or [0]
+        nudge = max(min(rows), max(rows) / 2 + 0.5)
         for node, name in enumerate(getattr(graph, side)):
             handle = box(
-                *view.row(side, heights[node]),
+                *view.row(side, node, heights[node]),
                 "faint",
                 TONES[side],
                 size=6,
@@ -109,7 +121,7 @@ def game_scene(game: Game) -> Scene:
                 glide=True,
                 handle=True,
             )
-            action = Action("drag", "move", (side, node), (0, view.pitch(side)))
+            action = Action("drag", "move", (side, node), (0, nudge))
             tip = f"{name}, {side[:-1]} at position {place[node] + 1}"
             scene.keep(handle.on(action, tip), key=f"handle {side} {name!r}", panel=_DRAWING)
     scene.keep(*_scoreboard(game), key="board", panel=_BOARD)
@@ -118,7 +130,7 @@ def game_scene(game: Game) -> Scene:
 
 
 def _columns(graph: LabelGraph) -> Columns:
-    measures = measure(graph, 220)
+    measures = measure(graph, 220, 420)
     return Columns(graph, measures, 5, 4, max(350 - measures.margins, 130))
 
 

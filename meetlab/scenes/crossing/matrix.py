@@ -37,13 +37,10 @@ class Matrix:
         self.right = left + width
         self.bands = [max(min(count, _MOST_BANDS), 1) for count in self.shape]
 
-    def frame(self) -> list[Mark]:
-        """Return the outline."""
-        return [box(self.left, self.top, self.width, _HEIGHT, stroke="line")]
-
     def marks(self, step: OrderingStep) -> dict[str, Mark]:
         """Return the matrix in a drawing's order, and as many names as fit beside it."""
         marks = {"matrix": image(self.left, self.top, self.width, _HEIGHT, self._pixels(step))}
+        marks["outline"] = box(self.left, self.top, self.width, _HEIGHT, stroke="line")
         n_objects, n_labels = self.shape
         across = self.left + (places(step.label_order) + 0.5) * self.width / max(n_labels, 1)
         taken: list[float] = []

@@ -21,10 +21,13 @@ from .words import Working, change, crossings, ending, name_of, number, opening,
 
 #: The most steps of a run on a large graph that get a picture.
 MOST_MATRICES = 24
-_BEFORE, _NOW, _CARD, _CURVE, _PLOT = "Before", "Now", "Working", "Crossings", "Fiedler plot"
+BEFORE, _NOW, _CARD, _CURVE, _PLOT = "Before", "Now", "Working", "Crossings", "Fiedler plot"
+_KEY = "Key"
 # The two drawings and the charts are sized to stand side by side in this width.
 _ROOM = 880
-_TOP, _MARGIN = 16, SCORE_ROOM + 4
+# With this much for the names of one drawing, everything still fits a projector of 1280 × 720.
+_MOST_NAME_ROOM = 238
+_TOP, _MARGIN = 14, SCORE_ROOM + 2
 
 
 def crossing_scene(run: Run, fiedler: bool = False) -> Scene:
@@ -37,7 +40,7 @@ def drawing_scene(step: OrderingStep) -> Scene:
     graph = step.graph
     view: Columns | Matrix
     if is_small(graph):
-        measures = measure(graph, 400)
+        measures = measure(graph, 400, 400)
         gap = min(max(WIDTH - measures.margins, 200), 420)
         view = Columns(graph, measures, max(WIDTH - measures.margins - gap, 0) / 2, 0, gap)
     else:
@@ -45,7 +48,7 @@ def drawing_scene(step: OrderingStep) -> Scene:
     width = max(view.right + 1, WIDTH)
     scene = Scene(sizes(graph), view.bottom + 26, width)
     note = text(0, view.bottom + 15, view.note(step), 12, "muted")
-    scene.keep(*view.marks(step).values(), *view.frame(), note)
+    scene.keep(*view.marks(step).values(), note)
     scene.end_step(f"{sizes(graph)}, with {crossings(step)}.")
     return scene
 
@@ -54,8 +57,8 @@ def _before_and_now(graph: LabelGraph) -> list[Columns | Matrix]:
     """Return two views of a graph. The second has room for numbers in its margins."""
     if not is_small(graph):
         return [Matrix(graph, 0, 0, 325)] * 2
-    measures = measure(graph, 160)
-    gap = max(280 - measures.margins, 90)
+    measures = measure(graph, 160, _MOST_NAME_ROOM)
+    gap = max(280 - measures.margins, 80)
     return [Columns(graph, measures, left, _TOP, gap) for left in (1, _MARGIN)]
 
 
@@ -70,12 +73,14 @@ class _Recorder:
         self.view: Columns | Matrix = second
         scene = self.scene = Scene(f"{run.method} on {sizes(graph)}")
         height, right = second.bottom + 2, second.right + _MARGIN * isinstance(second, Columns)
-        before = Panel(_BEFORE, first.right + 1, height, HEAD, least=(NARROW, 250), minor=True)
-        self.now = Panel(_NOW, right, height, HEAD, 36, (NARROW + 2 * _MARGIN, 250))
+        before = Panel(
+            BEFORE, first.right + 1, height, HEAD, 0, (NARROW, 250), minor=True, twin=_NOW
+        )
+        self.now = Panel(_NOW, right, height, HEAD, 0, (NARROW + 2 * _MARGIN, 250), twin=BEFORE)
         self.chart_width = min(max(_ROOM - before.width - self.now.width, 230), NARROW)
         names = _CARD, _CURVE, *[_PLOT] * fiedler
         charts = [Panel(name, self.chart_width, CHART_HEIGHT, HEAD) for name in names]
-        scene.columns = [[before], [self.now], charts]
+        scene.columns = [[before], [self.now], [*charts, Panel(_KEY, self.chart_width, 50)]]
 
         unit = {"auto": "phase", "spectral": "step", "exact": "step"}.get(run.method, "sweep")
         self.curve = Curve(self.chart_width, run.trace, unit)
@@ -84,10 +89,11 @@ class _Recorder:
         self.drawn: dict[str, Mark] = {}
         self.reached = 0
 
-        scene.keep(*first.frame(), _title(before, "Before", run.start), panel=_BEFORE)
+        scene.keep(_title(before, "Before", run.start), panel=BEFORE)
         for key, mark in first.marks(run.start).items():
-            scene.keep(mark, key=f"before {key}", panel=_BEFORE)
-        scene.keep(*second.frame(), panel=_NOW)
+            scene.keep(mark, key=f"before {key}", panel=BEFORE)
+        note = paragraph(1, 7, first.note(run.start), self.chart_width - 2, 12, 3, "muted")
+        scene.keep(*note, panel=_KEY)
         scene.keep(*self.curve.frame, panel=_CURVE)
         scene.keep(*(self.plot.frame if self.plot else ()), panel=_PLOT)
         self._draw(0)
@@ -115,10 +121,7 @@ class _Recorder:
         marks = self.view.marks(step)
         word, tone = ("After", "kept") if is_result else ("Now", "ink")
         marks["title"] = _title(self.now, word, step, tone)
-        note = paragraph(
-            0, self.now.height + 11, self.view.note(step), self.now.width, 12, 2, "muted"
-        )
-        marks |= {f"note {n}": one for n, one in enumerate(note)}
+        self.scene.subjects[len(self.scene.frames)] = step
         point = self.curve.dot(index, "kept" if is_result else "waste")
         self.scene.keep(point, key="point", panel=_CURVE)
         if self.plot:
@@ -204,7 +207,9 @@ class _Recorder:
         name, costs = name_of(step.graph, side, node), step.costs
         margin = [
             view.score(side, y, cost, "kept" if place == best else "muted")
-            for place, (y, cost) in enumerate(zip(view.slots(side).tolist(), costs, strict=True))
+            for place, (y, cost) in enumerate(
+                zip(view.slots(step, side).tolist(), costs, strict=True)
+            )
         ]
         margin.append(view.margin_heading(side, "cost"))
         self._preview(*self._spotlight(view, before, side, node))

@@ -76,7 +76,7 @@ class Variables:
     @property
     def panel(self) -> Panel:
         """The panel, once every step is recorded."""
-        return Panel(VARIABLES, _WIDTH, self.height, least=(_WIDTH, 11 * _VALUE_LEADING))
+        return Panel(VARIABLES, _WIDTH, self.height, least=(_WIDTH, 7 * _VALUE_LEADING))
 
     def values(self, **sets: tuple[Name, ...]) -> list[Mark]:
         """Return every variable. One that is not given has not been computed."""

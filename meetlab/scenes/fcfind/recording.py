@@ -22,7 +22,7 @@ from .words import (
     outcome_caption,
 )
 
-_TALL_TABLE = 230
+_TALL_TABLE = 340
 # Bounds on finding the complete result of a run that is cut.
 _MOST_CONCEPTS, _MOST_CONCEPT_BITS, _MOST_UNRECORDED_WORK = 250_000, 2 * 10**9, 30_000_000
 _MOST_LISTED_AT_THE_END = 1000
@@ -78,10 +78,13 @@ class _Recorder:
         """Put the table first, so that it stays where it is when it is edited."""
         first, second = [self.table.panel], [self.tree.panel]
         if self.lattice:
-            first.append(self.lattice.panel)
-        is_full = self.lattice or self.table.panel.height > _TALL_TABLE
-        (second if is_full else first).append(self.results.panel)
-        return [first, second, [self.code.panel, self.variables.panel]]
+            second.append(self.lattice.panel)
+        third = [self.code.panel, self.variables.panel]
+        height = self.table.panel.smallest[1] + self.table.panel.foot
+        (first if height <= _TALL_TABLE else third if self.lattice else second).append(
+            self.results.panel
+        )
+        return [first, second, third]
 
     def _open(self, all_subsets: bool) -> None:
         scene, tree = self.scene, self.tree

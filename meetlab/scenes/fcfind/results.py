@@ -40,7 +40,7 @@ class ConceptList:
     def panel(self) -> Panel:
         """The panel, once every row is added."""
         height = max(self.tops[-1], _LINE)
-        return Panel(self.name, _WIDTH, height, HEAD, least=(_WIDTH, 5 * _LINE), row=_LINE)
+        return Panel(self.name, _WIDTH, height, HEAD, least=(_WIDTH, 4 * _LINE), row=_LINE)
 
     def set_title(self, words: str) -> None:
         """Change the heading."""

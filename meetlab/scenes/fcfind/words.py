@@ -14,6 +14,10 @@ _MOST_CHOICES, _MOST_WRITTEN = 8, 5
 def opening_caption(objects: Sequence[Name], far: Collection[Name]) -> str:
     """Say in which order the objects stand, and which of them start a search."""
     order = spoken(objects, 6, " ≺ ")
+    if not objects:
+        return (
+            "The table is blank: add objects and attributes, and click cells to give them crosses."
+        )
     if not far:
         return "No object is far, so there is nothing to search for: mark one as far."
     if len(far) == len(objects):

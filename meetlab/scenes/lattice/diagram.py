@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from meetlab.fca import Lattice
 from meetlab.fca.line_diagram import LEADING, RADIUS, ROOMY, Label, LabelStyle, LineDiagram, Picture
 
@@ -34,8 +36,18 @@ class Diagram:
         return x, y
 
     def edge(self, lower: int, upper: int, tone: str = "muted", width: float = 1) -> Mark:
-        """Return a cover."""
-        return line([self.centre(upper), self.centre(lower)], tone, width=width, glide=self.glide)
+        """Return a cover. It bends around a concept in its way, which it would seem to join."""
+        ends = self.centre(upper), self.centre(lower)
+        start, step = complex(*ends[0]), complex(*ends[1]) - complex(*ends[0])
+        # In these coordinates the edge runs from 0 to 1.
+        others = (self.picture.centres @ (1, 1j) - start) / step
+        is_met = (abs(others.real - 0.5) < 0.499) & (abs(others.imag * step) < RADIUS)
+        bends = [
+            start + step * (met - 1j * np.copysign(2 * RADIUS, met.imag) / abs(step))
+            for met in np.sort(others[is_met])
+        ]
+        points = ends[0], *((bend.real, bend.imag) for bend in bends), ends[1]
+        return line(points, tone, width=width, glide=self.glide)
 
     def edges(self) -> list[Mark]:
         """Return all covers."""

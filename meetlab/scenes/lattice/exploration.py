@@ -22,10 +22,13 @@ def exploration_scene(exploration: Exploration, ticked: Collection[Name]) -> Sce
     """Return the one picture. `ticked` are the attributes of the counterexample being entered."""
     scene = Scene(f"exploring {plural(len(exploration.context.attributes), 'attribute')}")
     rules = exploration.implications
+    heading = f"Accepted rules: {len(rules)}"
+    if known := len(exploration.background):
+        heading += f" ({known:,} known before)"
     panels = (
         _examples(scene, exploration, ticked),
         _lattice(scene, exploration),
-        list_rules(scene, f"Accepted rules: {len(rules)}", exploration.context, rules, _WIDTH),
+        list_rules(scene, heading, exploration.context, rules, _WIDTH),
     )
     scene.follow(RULES, 0, panels[-1].height)
     scene.columns = [[panel] for panel in panels]
@@ -73,9 +76,10 @@ def _caption(exploration: Exploration) -> str:
     context, question = exploration.context, exploration.question
     if question is None:
         rules = plural(len(exploration.implications), "accepted rule")
+        rules += " and those known beforehand" * bool(exploration.background)
         return f"Finished: each true rule follows from the {rules}; an example refutes any other."
     premise, conclusion = (
-        spoken((f"“{a}”" for a in side), 12, " and ") for side in sides(context, question)
+        " and ".join(f"“{a}”" for a in side) for side in sides(context, question)
     )
     if not premise:
         return f"Does everything have {conclusion}?"

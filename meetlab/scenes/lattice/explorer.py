@@ -18,7 +18,7 @@ from .spotlight import Spotlight
 
 _LATTICE = "Lattice"
 _RULES_WIDTH, _MOST_RULES, _NUDGE = 264, 100, 12
-_LEAST_DIAGRAM, _LEAST_TABLE_HEIGHT = (400, 320), 260
+_LEAST_DIAGRAM = 400, 320
 
 
 def explorer_scene(
@@ -68,8 +68,7 @@ def _table(scene: Scene, lattice: Lattice, lit: Spotlight) -> Panel:
         scene.keep(cells, panel=TABLE)
         if first := [name for name in table.objects if name in objects][:1]:
             scene.follow(TABLE, 0, table.row_y(*first))
-    width, height = table.panel.least
-    return table.panel._replace(least=(width, max(height, _LEAST_TABLE_HEIGHT)))
+    return table.panel
 
 
 def _lit_first(context: Context, lit: Spotlight) -> Context:

@@ -14,7 +14,7 @@ from ..scene import Panel, Scene
 Rule = Implication | AssociationRule
 
 RULES = "List of rules"
-_LINE, _SIZE, _MOST_LINES, _FIGURES_WIDTH = 20, 13, 6, 50
+_LINE, _SIZE, _MOST_LINES, _FIGURES_WIDTH = 20, 13, 45, 50
 
 
 def sides(context: Context, rule: Rule) -> list[list[Name]]:

@@ -1,17 +1,20 @@
 // Where each panel goes in the room there is, and how large the picture is drawn.
-/** @import { PanelSpec } from "./types.js" */
+/** @import { PanelSpec, Point } from "./types.js" */
 
 /** @typedef {[least: number, wanted: number]} Need in scene units */
 /** @typedef {{width: number, height: number, fills: boolean}} Room in pixels; `fills` on a full screen */
 /** @typedef {{unit: number, left: number}} Scale pixels a unit, and the margin at the left in units */
 
 export const SCROLL_BAR = 12;
-const ACROSS_GAP = 16;
+// A panel's button to enlarge it stands in this gap, so the last column has one too.
+const ACROSS_GAP = 18;
 const DOWN_GAP = 10;
 const MOST_EXTRA_GAP = 24;
 const MOST_SQUEEZE = 40;
 // A scrolling panel is content with this height, so that a long list does not keep the text small.
-const TALL_ENOUGH = 400;
+const TALL_ENOUGH = 440;
+// On a phone a column gets less, so that the next one shows too.
+const [PHONE_WIDTH, PHONE_COLUMN] = [500, 300];
 // The smallest text has 12 units, and must come to 11 pixels anywhere and to 14 on a projector.
 const SMALLEST = 11.05 / 12;
 const PROJECTED = 14.05 / 12;
@@ -27,7 +30,7 @@ function widthNeed({ width, height, least }) {
 
 /** @type {(panel: PanelSpec, width: number) => Need} */
 function heightNeed(panel, width) {
-  const around = panel.head + panel.foot + (width < widthNeed(panel)[1] ? SCROLL_BAR : 0);
+  const around = panel.head + panel.foot + (width < widthNeed(panel)[1] - 0.01 ? SCROLL_BAR : 0);
   return [panel.least[1] + around, panel.height + around];
 }
 
@@ -63,16 +66,25 @@ function share(needs, room, gap) {
 
 /**
  * Return the largest unit at which the columns stand side by side, or 0 if they cannot.
- * @type {(columns: PanelSpec[][], room: Room) => number}
+ * @type {(columns: PanelSpec[][], room: Room, most: number) => number}
  */
-function unitInOneRow(columns, { width, height, fills }) {
-  const across = inLine(columns.map(columnWidth), ACROSS_GAP);
+function unitInOneRow(columns, { width, height, fills }, most) {
+  const [across, down] = needs(columns);
   if (across[0] * SMALLEST > width) return 0;
-  const down = largest(columns.map((column) => inLine(column.map((one) => heightNeed(one, Infinity)), DOWN_GAP)));
   const roomy = Math.min(width / across[1], height / Math.max(down[0], Math.min(down[1], TALL_ENOUGH)));
-  const unit = Math.max(fills ? PROJECTED : 1, Math.min(roomy, fills ? 2.5 : 1.25));
+  const unit = Math.max(fills ? PROJECTED : 1, Math.min(roomy, most));
   // A full screen may scroll down, but its text stays large.
   return Math.max(SMALLEST, Math.min(unit, width / across[0], fills ? unit : height / down[0]));
+}
+
+/**
+ * Return what the columns need side by side, across and down.
+ * @type {(columns: PanelSpec[][]) => Need[]}
+ */
+function needs(columns) {
+  const [least, wanted] = inLine(columns.map(columnWidth), ACROSS_GAP);
+  const down = largest(columns.map((column) => inLine(column.map((one) => heightNeed(one, Infinity)), DOWN_GAP)));
+  return [[least + ACROSS_GAP, wanted + ACROSS_GAP], down];
 }
 
 /** @type {(columns: PanelSpec[][], width: number) => PanelSpec[][][]} */
@@ -89,22 +101,30 @@ function wrapped(columns, width) {
 
 /**
  * Put the columns side by side if they fit, and otherwise in rows. Sizes are in scene units.
- * @param {PanelSpec[][]} columns
+ * @param {PanelSpec[][]} given
  * @param {Room} room
- * @param {Scale} [held] keeps the picture still, if the columns nearly fit at that scale
+ * @param {Scale | undefined} held keeps the picture still, if the columns nearly fit at that scale
+ * @param {boolean} isEnlarged
  */
-export function arrange(columns, room, held) {
-  const across = inLine(columns.map(columnWidth), ACROSS_GAP);
+export function arrange(given, room, held, isEnlarged) {
+  // Nothing scrolls if everything can be shown whole, in text that is large enough.
+  const whole = given.map((column) => column.map((one) => ({ ...one, least: /** @type {Point} */ ([one.width, one.height]) })));
+  const [[wide], [tall]] = needs(whole);
+  const fitting = Math.min(room.width / wide, room.height / tall);
+  const isWhole = fitting >= (held?.unit ?? (room.fills ? PROJECTED : SMALLEST));
+  const columns = isWhole ? whole : given;
+  const [across] = needs(columns);
   const lack = held ? Math.max(0, held.left + across[0] - room.width / held.unit) : 0;
   const isHeld = held !== undefined && lack <= MOST_SQUEEZE * (columns.length - 1) + 0.5;
-  const oneRow = isHeld ? held.unit : unitInOneRow(columns, room);
-  const widest = largest(columns.map(columnWidth))[0];
+  const most = room.fills || isEnlarged ? 2.5 : 1.25;
+  const oneRow = isHeld ? held.unit : isWhole ? Math.min(fitting, most) : unitInOneRow(columns, room, most);
+  const widest = largest(columns.map(columnWidth))[0] + ACROSS_GAP;
   const unit = oneRow || Math.max(SMALLEST, Math.min(room.fills ? PROJECTED : 1, room.width / widest));
-  const width = room.width / unit;
-  const spare = oneRow ? Math.max(0, width - across[1]) : 0;
+  const width = room.width / unit - ACROSS_GAP;
+  const spare = oneRow ? Math.max(0, room.width / unit - across[1]) : 0;
   const extraGap = Math.min(MOST_EXTRA_GAP, spare / columns.length);
   const left = isHeld ? held.left : (spare - extraGap * (columns.length - 1)) / 2;
-  const height = oneRow ? room.height / unit : TALL_ENOUGH;
+  const height = oneRow || isEnlarged ? room.height / unit : room.width < PHONE_WIDTH ? PHONE_COLUMN : TALL_ENOUGH;
 
   /** @type {Map<string, number[]>} */
   const boxes = new Map();

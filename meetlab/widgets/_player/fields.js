@@ -9,9 +9,13 @@ const SLIDING_PAUSE_MILLISECONDS = 40;
 
 /** The fields above the picture. Elements are kept across updates, so typing is not disturbed. */
 export class Fields {
-  /** @param {Send} send */
-  constructor(send) {
+  /**
+   * @param {Send} send
+   * @param {() => number} step
+   */
+  constructor(send, step) {
     this.send = send;
+    this.step = step;
     this.element = html("div", { class: "ml-fields" });
     /** @type {Map<string, Field>} */
     this.fields = new Map();
@@ -26,7 +30,7 @@ export class Fields {
     const hadAny = previous.size > 0;
     this.fields = new Map();
     for (const control of controls) {
-      const field = previous.get(control.name) ?? new Field(control, this.send);
+      const field = previous.get(control.name) ?? new Field(control, this);
       previous.delete(control.name);
       this.fields.set(control.name, field);
       field.show(control, isSettled);
@@ -41,12 +45,23 @@ export class Fields {
   }
 }
 
+/**
+ * Put the rows and columns of a CSV text in another order. The header and the names stay first.
+ * @type {(text: string, rows: number[], columns: number[]) => string}
+ */
+function reordered(text, rows, columns) {
+  /** @type {(parts: string[] | null, order: number[]) => (string | undefined)[]} */
+  const picked = (parts, order) => [-1, ...order].map((place) => parts?.[place + 1]);
+  const lines = picked(text.match(/(?:"[^"]*"|[^"\r\n])+/g), rows);
+  return lines.map((line) => `${picked(`,${line}`.match(/,(?:"[^"]*"|[^",])*/g), columns).join("").slice(1)}\n`).join("");
+}
+
 class Field {
   /**
    * @param {Control} control
-   * @param {Send} send
+   * @param {Fields} fields
    */
-  constructor(control, send) {
+  constructor(control, { send, step }) {
     const { kind, name, label } = control;
     const id = `ml-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
     this.control = control;
@@ -63,7 +78,8 @@ class Field {
 
     if (TYPED.includes(kind)) {
       setAttributes(this.input, { type: "text", maxlength: MOST_CHARACTERS, spellcheck: "false", list: kind === "search" && id });
-      this.input.addEventListener("change", () => this.reportText());
+      // A name that is half typed when the focus leaves is not yet meant.
+      if (kind !== "entry") this.input.addEventListener("change", () => this.reportText());
       // JupyterLab cancels Enter, so no "change" follows it.
       this.input.addEventListener("keydown", (key) => {
         if (key.key === "Enter" && isPlain(key) && !key.isComposing) this.reportText(this.control.error !== "");
@@ -96,15 +112,14 @@ class Field {
       this.input.addEventListener("change", () => this.upload());
       this.element.append(button(label, () => this.input.click()), this.input);
     } else if (kind === "download") {
-      this.element.append(button(label, () => this.download()));
+      this.element.append(button(label, () => this.download(step())));
     } else if (kind === "table" || kind === "code") {
       setAttributes(this.shown, { tabindex: 0, role: "group", "aria-label": kind === "code" ? "Python" : "First rows" });
       this.element.append(this.label, this.shown);
     } else {
       setAttributes(this.label, { role: kind === "status" && "status" });
       const press = button(label, () => {});
-      // The second click of a double click would act on a picture that has not been seen.
-      press.addEventListener("click", ({ detail }) => detail < 2 && send({ name, value: null }));
+      press.addEventListener("click", ({ detail }) => (detail < 2 || control.value !== "once") && send({ name, value: null }));
       this.element.append(kind === "button" ? press : this.label);
     }
     this.element.append(this.note, this.error);
@@ -154,8 +169,10 @@ class Field {
     this.shown.querySelectorAll("select")[focused]?.focus({ preventScroll: true });
   }
 
-  download() {
-    const href = URL.createObjectURL(new Blob([this.control.value]));
+  /** @param {number} step */
+  download(step) {
+    const order = this.control.orders.filter(([from]) => from <= step).at(-1);
+    const href = URL.createObjectURL(new Blob([order ? reordered(this.control.value, order[1], order[2]) : this.control.value]));
     html("a", { href, download: this.control.options[0] }).click();
     URL.revokeObjectURL(href);
   }

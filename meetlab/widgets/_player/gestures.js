@@ -1,5 +1,6 @@
 // Clicking, dragging and the keyboard, on the marks of a stage.
 import { isPlain } from "./dom.js";
+import { offerRenaming } from "./renaming.js";
 /** @import { Drawn, Stage } from "./stage.js" */
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Mark, Point } from "./types.js" */
@@ -27,6 +28,7 @@ export function listenForGestures(stage, kernel, jump, player) {
     const [kind, value] = drawn.mark.action ?? [];
     if (kind === "jump") jump(value ?? 0);
     if (kind === "fold") stage.toggleFold(drawn);
+    if (kind === "rename") offerRenaming(drawn.element, value, player, (change) => kernel.send({ mark: drawn.mark.key, ...change }));
     if (kind === "click" || kind === "move") edit(drawn, { x, y });
   }
 
@@ -108,7 +110,7 @@ function trackPointer(down, move, end) {
 
 /** @type {(stage: Stage, kernel: Kernel, drawn: Drawn, down: PointerEvent) => void} */
 function dragMark(stage, kernel, drawn, down) {
-  const { key, at, look, action } = drawn.mark;
+  const [{ key, look, action }, { at }] = [drawn.mark, drawn];
   const origin = drawn.panel.pointAt(down);
   stage.held = key;
   stage.edited = look.panel;
@@ -117,11 +119,15 @@ function dragMark(stage, kernel, drawn, down) {
     const shift = drawn.panel.pointAt(event).map((value, axis) => (action?.[axis + 1] ? value - origin[axis] : 0));
     const moved = at.map((value, i) => (look.shape === "boxes" && i % 4 > 1 ? value : value + shift[i % 2]));
     stage.place(drawn, moved);
+    drawn.panel.reveal(moved);
     kernel.sendLatest({ mark: key, x: moved[0], y: moved[1] });
   };
   trackPointer(down, move, () => {
     stage.held = "";
-    stage.settle(drawn);
+    kernel.flush();
+    // While Python is busy, the mark stays where it was let go.
+    if (kernel.unanswered) stage.displaced.add(drawn);
+    else stage.settle(drawn);
   });
 }
 

@@ -36,6 +36,12 @@ export class Kernel {
     else this.send(message);
   }
 
+  /** Send what waits, as when a drag ends: the next drag must not replace it. */
+  flush() {
+    if (this.waiting) this.send(this.waiting);
+    this.waiting = undefined;
+  }
+
   /**
    * Set a trait here, and in Python while that is there.
    * @param {string} name
@@ -60,8 +66,7 @@ export class Kernel {
     this.unanswered = Math.max(0, this.unanswered - 1);
     if (this.unanswered) return;
     this.player.classList.remove("ml-busy");
-    if (this.waiting) this.send(this.waiting);
-    this.waiting = undefined;
+    this.flush();
   }
 
   lose() {

@@ -2,17 +2,27 @@
 import { isPlain, setAttributes } from "./dom.js";
 /** @import { Player } from "./player.js" */
 
+// With Ctrl, Cmd or Alt, these keys edit text or move through it.
+const EDITING_KEY = /^([acvxyz]|Arrow.*|Home|End|Backspace|Delete)$/i;
+
 /**
  * Return what a key does to the player, unless it belongs to the control that has the focus.
  * @param {Player} player
  * @param {KeyboardEvent} event
  */
-function commandOf(player, { key, target }) {
+function commandOf(player, event) {
+  const { key, target, ctrlKey, metaKey, shiftKey } = event;
   const isOn = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
   const back = () => player.jump(player.step - 1);
   const next = () => player.next();
-  if (key === "Escape") return player.quiz && (() => player.endQuiz());
-  if (isOn('[type="text"]') || !player.timeline.last) return undefined;
+  if (isOn('[type="text"]')) return undefined;
+  // Left to the notebook, Ctrl+Z would take back the typing of the cell's code.
+  if ((ctrlKey || metaKey) && key.toLowerCase() === "z") return () => shiftKey || player.fields.fields.get("undo")?.element.querySelector("button")?.click();
+  if (!isPlain(event)) return undefined;
+  if (key === "Escape") return player.quiz ? () => player.endQuiz() : player.stage.enlarged !== undefined && (() => player.enlarge(undefined));
+  const panel = /^[1-9]$/.test(key) && !isOn("select, .ml-quiz *") && player.timeline.panels[Number(key) - 1];
+  if (panel) return () => player.enlarge(panel.name);
+  if (!player.timeline.last) return undefined;
   // A presenter's clicker sends these two.
   if (key === "PageUp" || key === "PageDown") return key === "PageUp" ? back : next;
   if (isOn('[type="range"], .ml-quiz *, :is([data-more~="left"], [data-more~="right"]) > .ml-window')) return undefined;
@@ -28,11 +38,13 @@ function commandOf(player, { key, target }) {
 }
 
 /** @param {KeyboardEvent} event */
-function isForControl({ key, target }) {
+function isForControl(event) {
+  const { key, target } = event;
   const isOn = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
-  if (key === "Escape") return false;
+  if (!isPlain(event)) return isOn('[type="text"]') && EDITING_KEY.test(key);
+  if (key === "Escape") return isOn(".ml-renaming *");
   if (isOn('[type="text"], select, .ml-quiz *')) return true;
-  if (key.startsWith("Arrow")) return isOn('[type="range"], .ml-window, [data-action]');
+  if (/^(Arrow|Page|Home|End)/.test(key)) return isOn('[type="range"], .ml-window, [data-action]');
   return (key === "Enter" || key === " ") && isOn("button, input, [data-action]");
 }
 
@@ -45,12 +57,12 @@ export function listenForKeys(player, signal) {
   // JupyterLab leaves a key alone if it finds this attribute, so it is set before JupyterLab looks.
   const claim = (/** @type {KeyboardEvent} */ event) => {
     if (!(event.target instanceof Node && element.contains(event.target))) return;
-    const isOurs = isPlain(event) && (!!commandOf(player, event) || isForControl(event));
+    const isOurs = !!commandOf(player, event) || isForControl(event);
     setAttributes(element, { "data-lm-suppress-shortcuts": isOurs && "true" });
   };
   window.addEventListener("keydown", claim, { capture: true, signal });
   element.addEventListener("keydown", (event) => {
-    const command = isPlain(event) && commandOf(player, event);
+    const command = commandOf(player, event);
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,5 +1,5 @@
 import { SCROLL_BAR } from "./arrange.js";
-import { button, html, setAttributes, svg, units } from "./dom.js";
+import { button, html, icon, setAttributes, svg, units } from "./dom.js";
 /** @import { Mark, PanelSpec, Point } from "./types.js" */
 
 /** One part of a panel's drawing, with a group for each layer. */
@@ -30,8 +30,11 @@ function overhang(canvas, windowWidth) {
 
 /** A window on a drawing. Its scrolling, zoom and folds belong to one view, not to the model. */
 export class Panel {
-  /** @param {PanelSpec} spec */
-  constructor(spec) {
+  /**
+   * @param {PanelSpec} spec
+   * @param {() => void} enlarge
+   */
+  constructor(spec, enlarge) {
     this.spec = spec;
     this.zoom = 1;
     /** @type {Point | undefined} */
@@ -59,7 +62,9 @@ export class Panel {
       button("Fit", () => this.zoomTo(this.zoom === this.fittingZoom() ? 1 : this.fittingZoom())),
     );
     const strip = (/** @type {Sheet} */ sheet) => html("div", { class: "ml-strip" }, sheet.canvas);
-    this.element = html("div", { class: "ml-panel" }, strip(head), this.tools, this.view, strip(foot));
+    this.enlarge = button(`Enlarge ${spec.name}`, enlarge, icon("M8 2h6v6l-2.3-2.3l-6 6l2.3 2.3h-6v-6l2.3 2.3l6-6z"));
+    this.enlarge.className = "ml-enlarge";
+    this.element = html("div", { class: "ml-panel" }, strip(head), this.tools, this.enlarge, this.view, strip(foot));
     this.size = [spec.width, spec.height];
   }
 
@@ -79,10 +84,10 @@ export class Panel {
   /** @param {number[]} box */
   place([x, y, width, height]) {
     const { head, foot, row } = this.spec;
-    const bar = width < this.spec.width ? SCROLL_BAR : 0;
+    const bar = width < this.spec.width - 0.01 ? SCROLL_BAR : 0;
     const room = height - head - foot - bar;
     // Whole rows only, so that the window's edge cuts no label.
-    this.size = [width, row && room < this.spec.height ? room - (room % row) : room];
+    this.size = [width, row && room < this.spec.height - 0.01 ? room - (room % row) : room];
     Object.assign(this.element.style, { left: units(x), top: units(y), width: units(width) });
     this.view.style.height = units(this.size[1] + bar);
   }
@@ -145,6 +150,13 @@ export class Panel {
       this.window.scrollTo(left, Math.round(top / pitch) * pitch);
     }
     this.showEdges();
+  }
+
+  /** @param {number[]} box is scrolled into the window, if it lies above or below */
+  reveal([, y, , height = 0]) {
+    const scale = this.sheets.body.canvas.getBoundingClientRect().width / this.spec.width;
+    const { scrollTop, clientHeight } = this.window;
+    this.window.scrollTop = Math.max((y + height) * scale - clientHeight, Math.min(scrollTop, y * scale));
   }
 
   /** Shade each edge past which there is more. A phone shows no scroll bars. */

@@ -1,6 +1,7 @@
-import { html, setAttributes } from "./dom.js";
+import { button, html, setAttributes } from "./dom.js";
 import { Fields } from "./fields.js";
 import { listenForGestures } from "./gestures.js";
+import { CHANGED, copyCode, savedRun } from "./keeping.js";
 import { Kernel } from "./kernel.js";
 import { listenForKeys } from "./keys.js";
 import { Quiz } from "./quiz.js";
@@ -10,10 +11,11 @@ import { Transport } from "./transport.js";
 /** @import { Control, Model } from "./types.js" */
 
 const STEP_MILLISECONDS = 1600;
-// In pixels: what JupyterLab's own bars take of the window, and the most that a widget takes.
-const NOTEBOOK_BARS = 120;
-const TALLEST = 860;
-const NO_KERNEL = "Python is no longer connected. You can still step; to edit, run the cell again.";
+// In pixels: what JupyterLab's own bars take of the window, and the most that a widget takes of a
+// laptop's window and of any.
+const [NOTEBOOK_BARS, LAPTOP, TALLEST] = [120, 650, 860];
+// The controls that a player with no kernel still shows.
+const SHOWN_WHEN_SAVED = ["text", "search", "select", "switch", "slider", "download"];
 
 /** One view of a widget. It replays a recorded scene and knows nothing of any algorithm. */
 export class Player {
@@ -43,24 +45,26 @@ export class Player {
       role: "group",
       tabindex: 0,
     });
+    Object.assign(this.element, { savedRun: () => savedRun(model) });
+    this.code = html("div", { class: "ml-code" });
     this.notice = html("p", { class: "ml-notice", role: "status" });
     const kernel = new Kernel(model, this.element, () => {
-      this.notice.textContent = NO_KERNEL;
+      this.warn("Python is no longer connected, but you can still step.");
       this.stage.loseKernel();
       this.showFields();
     });
     this.kernel = kernel;
-    this.fields = new Fields((message, buffers) => kernel.send(message, buffers));
-    this.importing = new Fields(this.fields.send);
+    this.fields = new Fields((message, buffers) => kernel.send(message, buffers), () => this.step);
+    this.importing = new Fields(this.fields.send, () => this.step);
     setAttributes(this.importing.element, { class: "ml-fields ml-importing", role: "group", "aria-label": "Import" });
     this.transport = new Transport(this);
-    this.stage = new Stage(model.send !== undefined);
+    this.stage = new Stage(model.send !== undefined, (name) => this.enlarge(name));
     this.caption = html("p", { class: "ml-caption", "aria-live": "polite", "aria-atomic": "true" });
     // The longest caption, invisible, keeps the picture from jumping between steps.
     this.spacer = html("p", { class: "ml-spacer", "aria-hidden": "true" });
     this.words = html("div", { class: "ml-words" }, this.caption, this.spacer);
     this.frame = html("div", { class: "ml-frame" }, this.stage.element);
-    this.element.append(this.fields.element, this.importing.element, this.transport.element, this.words, this.frame, this.notice);
+    this.element.append(this.fields.element, this.importing.element, this.transport.element, this.words, this.frame, this.notice, this.code);
     listenForKeys(this, this.life.signal);
     this.watchRoom();
     listenForGestures(this.stage, kernel, (step) => this.jump(step), this.element);
@@ -68,9 +72,13 @@ export class Player {
     /** @type {Record<string, () => void>} */
     this.listeners = {
       "change:_script": () => this.load(),
+      "change:_code": () => this.changed(),
       "change:step": () => this.endQuiz(),
       "change:predict": () => this.endQuiz(),
-      "change:_answers": () => this.transport.show(this),
+      "change:answers": () => {
+        this.transport.show(this);
+        this.changed();
+      },
       "change:_controls": () => this.showFields(),
       // ipywidgets sends this when the kernel restarts.
       comm_live_update: () => kernel.lose(),
@@ -99,13 +107,44 @@ export class Player {
     this.kernel.save(name, value);
   }
 
+  /** Tell the notebook that there is work to save. */
+  changed() {
+    this.element.dispatchEvent(new Event(CHANGED, { bubbles: true }));
+  }
+
+  /** @param {string} why the widget cannot be edited */
+  warn(why) {
+    if (this.notice.hasChildNodes()) return;
+    const again = [" To edit it, ", button("Copy as code", () => this.showCode()), " and run that in a cell. If you run the cell again as it is, the widget starts afresh."];
+    this.notice.append(why, ...(this.model.get("_code") ? again : [" To edit it, run the cell again, which starts it afresh."]));
+    this.transport.show(this);
+  }
+
+  async showCode() {
+    const close = button("Close", () => {
+      this.code.replaceChildren();
+      this.element.focus({ preventScroll: true });
+    });
+    this.code.replaceChildren(close, ...(await copyCode(this.model)));
+    this.code.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string | undefined} name the panel that takes the whole picture, or gives it back */
+  enlarge(name) {
+    this.stage.enlarged = name === this.stage.enlarged ? undefined : name;
+    this.release();
+    this.fit();
+    this.element.focus({ preventScroll: true });
+  }
+
   load() {
+    this.changed();
     const script = this.model.get("_script");
     this.loading = Timeline.read(script).then((timeline) => {
       if (script !== this.model.get("_script") || this.life.signal.aborted) return;
       this.timeline = timeline;
       this.pause();
-      this.introduce();
+      this.keepingFocus(() => this.introduce());
     });
   }
 
@@ -121,10 +160,14 @@ export class Player {
   showFields() {
     if (this.life.signal.aborted) return;
     /** @type {Control[]} */
-    const controls = this.model.get("_controls");
+    const every = this.model.get("_controls");
     const isImport = (/** @type {Control} */ { name }) => name.startsWith("import ");
-    this.fields.show(controls.filter((one) => !isImport(one)), !this.kernel.unanswered);
-    this.importing.show(controls.filter(isImport), !this.kernel.unanswered);
+    const controls = every.filter((one) => this.model.send || (SHOWN_WHEN_SAVED.includes(one.kind) && !isImport(one)));
+    this.keepingFocus(() => {
+      this.fields.show(controls.filter((one) => !isImport(one)), !this.kernel.unanswered);
+      this.importing.show(controls.filter(isImport), !this.kernel.unanswered);
+    });
+    for (const input of this.fields.element.querySelectorAll("input, select")) input.toggleAttribute("disabled", !this.model.send);
   }
 
   /** Let the picture and the caption take their own sizes again, after an edit. */
@@ -137,8 +180,8 @@ export class Player {
 
   fit() {
     const fills = document.fullscreenElement === this.element;
-    const around = this.element.offsetHeight - this.frame.offsetHeight - this.importing.element.offsetHeight;
-    const height = fills ? this.frame.clientHeight : Math.min(innerHeight - NOTEBOOK_BARS, TALLEST) - around;
+    const around = this.element.offsetHeight - this.frame.offsetHeight - this.importing.element.offsetHeight - this.code.offsetHeight;
+    const height = fills ? this.frame.clientHeight : Math.min(innerHeight - NOTEBOOK_BARS, Math.max(LAPTOP, innerHeight - 300), TALLEST) - around;
     this.stage.fit({ width: this.frame.clientWidth, height: height - 1, fills });
   }
 
@@ -156,7 +199,15 @@ export class Player {
     this.transport.element.addEventListener("click", () => this.release());
   }
 
+  /** @param {() => void} change may remove the control or mark that has the keyboard */
+  keepingFocus(change) {
+    const hadFocus = this.element.contains(document.activeElement);
+    change();
+    if (hadFocus && !this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+  }
+
   show() {
+    this.code.replaceChildren();
     this.stage.glideMilliseconds = Math.min(900, this.interval() * 0.45);
     this.stage.show(this.timeline, this.step, this.quiz !== undefined);
     this.transport.show(this);
@@ -185,7 +236,7 @@ export class Player {
     if (questions || target >= this.timeline.last) this.pause();
     if (!questions) return this.save("step", Math.min(target, this.timeline.last));
     /** @type {(index: number, right: boolean) => void} Only the first try counts. */
-    const record = (index, right) => this.save("_answers", { [`${target}.${index}`]: right, ...this.model.get("_answers") });
+    const record = (index, right) => this.save("answers", { [`${target}.${index}`]: right, ...this.model.get("answers") });
     const reveal = () => {
       const verdict = this.quiz?.feedback.dataset.right === "true" ? "✓ Right. " : "";
       this.jump(target);

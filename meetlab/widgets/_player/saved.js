@@ -1,16 +1,18 @@
 // JupyterLab's renderer of meetlab's outputs. It shows the live widget while its kernel has it,
 // and otherwise what the notebook saved: a player that steps with no kernel, or a picture.
+// What the user does in either player is written back to the output, so the notebook saves it.
 import { html } from "./dom.js";
+import { CHANGED, FORMAT, OPENED } from "./keeping.js";
 import { playerOf } from "./standalone.js";
 
 const OURS = "application/vnd.meetlab+json";
 const WIDGET = "application/vnd.jupyter.widget-view+json";
-// The form of the saved scripts that this player reads. Any other shows as its picture.
-const FORMAT = 1;
-const CHECK_MILLISECONDS = 300;
+const PAUSE_MILLISECONDS = 200;
 
 /** @param {any} output */
 function pictureOf({ data, metadata }) {
+  // A kernel in the browser saves no picture.
+  if (!data["image/png"]) return html("p", { class: "ml-note" }, "Run the cell to see this widget.");
   const src = `data:image/png;base64,${data["image/png"]}`;
   const width = metadata["image/png"]?.width;
   const bitmaps = /** @type {number[][]} */ (metadata[OURS]?.bitmaps ?? []).map((insets) => {
@@ -22,44 +24,55 @@ function pictureOf({ data, metadata }) {
 }
 
 /**
- * Return the nearest Lumino widget around this one that has a property, or rather that property.
+ * Return a property of the nearest Lumino widget around this one that has it.
  * @type {(widget: any, name: string) => any}
  */
 function nearest(widget, name) {
   return widget && (widget[name] ?? nearest(widget.parent, name));
 }
 
-/** @param {any} lumino the module @lumino/widgets */
-export function extension({ Panel }) {
+/** @type {(lumino: any, rendermime: any) => object} They are @lumino/widgets and @jupyterlab/rendermime. */
+export function extension({ Panel }, { IRenderMimeRegistry }) {
   class Output extends Panel {
-    timer = 0;
+    /** @param {any} registry renders the widget where no notebook brings a registry of its own, as in Voilà */
+    constructor(registry) {
+      super();
+      this.registry = registry;
+      this.node.addEventListener(CHANGED, () => {
+        this.isChanged = true;
+        clearTimeout(this.pause);
+        this.pause = setTimeout(() => this.keep(), PAUSE_MILLISECONDS);
+      });
+    }
 
     /** @param {any} output */
     async renderModel(output) {
+      // Writing to the output makes JupyterLab render it again.
+      if (output === this.output) return;
       this.clear();
       this.output = output;
       if (this.isAttached) this.onAfterAttach();
     }
 
     onAfterAttach() {
-      if (this.timer || !this.output) return;
+      if (this.life || !this.output) return;
+      this.life = new AbortController();
       // After a page reload, the kernel's widgets come back only some time after the outputs.
-      this.timer = setInterval(() => this.showLive(), CHECK_MILLISECONDS);
+      window.addEventListener(OPENED, () => this.showLive(), { signal: this.life.signal });
+      nearest(this, "context")?.saveState?.connect(this.onSave, this);
       if (!this.showLive()) this.showSaved();
     }
 
     showLive() {
       const id = this.output.data[WIDGET]?.model_id;
       const session = nearest(this, "sessionContext");
-      const rendermime = nearest(this, "rendermime");
-      if (!id) clearInterval(this.timer);
-      // A separate view of an output knows no session, and is only ever made of a running notebook.
-      const isLive = session ? session.session?.kernel?.hasComm(id) : this.output.trusted && this.isVisible;
-      if (!id || !isLive || !rendermime?.getFactory(WIDGET)) return false;
-      const { timer } = this;
-      this.clear();
-      this.timer = timer;
-      const view = rendermime.createRenderer(WIDGET);
+      const registry = nearest(this, "rendermime") ?? this.registry;
+      // Voilà and a separate view of an output know no session, and always have a running kernel.
+      const isLive = session ? session.session?.kernel?.hasComm(id) : this.output.trusted;
+      if (!id || !isLive || !registry.getFactory(WIDGET) || this.widgets.length) return false;
+      this.player?.stop();
+      this.node.replaceChildren();
+      const view = registry.createRenderer(WIDGET);
       this.addWidget(view);
       view.renderModel(this.output);
       return true;
@@ -68,19 +81,33 @@ export function extension({ Panel }) {
     async showSaved() {
       const { output } = this;
       const run = output.metadata[OURS]?.run;
-      const player = run?.format === FORMAT ? await playerOf(run).catch(() => undefined) : undefined;
+      const player = run?.format <= FORMAT ? await playerOf(run).catch(() => undefined) : undefined;
       if (output !== this.output || this.isDisposed || this.widgets.length) return player?.stop();
       this.player = player;
       player?.element.classList.add("ml-saved");
-      player?.element.append(html("p", { class: "ml-note" }, "A saved copy. To edit it or to keep a score, run the cell."));
+      player?.warn("A saved copy, as you left it.");
       this.node.replaceChildren(player?.element ?? pictureOf(output));
     }
 
+    /** @type {(context: unknown, state: string) => void} */
+    onSave(_, state) {
+      if (state === "started") this.keep();
+    }
+
+    /** Write the player's state to the output. A run that Python found too long waits for a change. */
+    keep() {
+      const { data, metadata } = this.output;
+      const saved = metadata[OURS]?.run;
+      const run = (saved || this.isChanged) && this.node.querySelector(".ml-player")?.savedRun?.();
+      if (!run || Object.keys(run).every((name) => JSON.stringify(run[name]) === JSON.stringify(saved?.[name]))) return;
+      this.output.setData({ data, metadata: { ...metadata, [OURS]: { ...metadata[OURS], run } } });
+    }
+
     clear() {
-      clearInterval(this.timer);
-      this.timer = 0;
+      clearTimeout(this.pause);
+      this.life?.abort();
       this.player?.stop();
-      this.player = undefined;
+      this.life = this.player = this.isChanged = undefined;
       for (const view of [...this.widgets]) view.dispose();
       this.node.replaceChildren();
     }
@@ -92,7 +119,8 @@ export function extension({ Panel }) {
   }
 
   // It is safe in a notebook that is not trusted, because nothing saved is run or read as HTML.
-  const rendererFactory = { safe: true, mimeTypes: [OURS], createRenderer: () => new Output() };
   // ipywidgets' renderer has rank −10, and the lowest rank wins.
-  return { id: "meetlab:outputs", rendererFactory, rank: -20, dataType: "json" };
+  const activate = (/** @type {unknown} */ _, /** @type {any} */ registry) =>
+    registry.addFactory({ safe: true, mimeTypes: [OURS], createRenderer: () => new Output(registry) }, -20);
+  return { id: "meetlab:outputs", autoStart: true, requires: [IRenderMimeRegistry], activate };
 }

@@ -43,6 +43,8 @@ def encode(scene: Scene) -> bytes:
         row = [placed.key, looks[placed.panel, look], [int(n) if n % 1 == 0 else n for n in at]]
         if action is None:
             return [*row, text, tip] if tip else [*row, text] if text else row
+        if action.kind == "rename":
+            return [*row, text, tip, [action.kind, str(action.value[-1])]]
         is_local = action.kind in ("jump", "fold")
         details = (action.value,) if is_local else () if action.kind == "click" else action.nudge
         return [*row, text, tip, [action.kind, *details, *action.limits]]

@@ -10,8 +10,14 @@ import { paintShape, placeShape, tagOf } from "./shapes.js";
 
 /** The picture: keeps one element for each mark that shows, and glides the ones that move. */
 export class Stage {
-  /** @param {boolean} hasKernel */
-  constructor(hasKernel) {
+  /**
+   * @param {boolean} hasKernel
+   * @param {(panel: string) => void} enlarge
+   */
+  constructor(hasKernel, enlarge) {
+    this.enlarge = enlarge;
+    /** @type {string | undefined} The panel that takes the whole picture. */
+    this.enlarged = undefined;
     this.hasKernel = hasKernel;
     this.element = html("div", { class: "ml-stage" });
     /** @type {Map<string, Panel>} */
@@ -78,19 +84,34 @@ export class Stage {
   /** @param {PanelSpec[]} specs */
   replacePanels(specs) {
     const previous = this.panels;
-    this.panels = new Map(specs.map((spec) => [spec.name, previous.get(spec.name) ?? new Panel(spec)]));
+    this.panels = new Map(specs.map((spec) => [spec.name, previous.get(spec.name) ?? this.newPanel(spec)]));
     for (const [name, panel] of previous) if (!this.panels.has(name)) panel.element.remove();
     putInOrder(this.element, [...this.panels.values()].map(({ element }) => element));
     for (const spec of specs) this.panels.get(spec.name)?.reset(spec);
     this.fit(this.room);
   }
 
+  /** @param {PanelSpec} spec */
+  newPanel(spec) {
+    const panel = new Panel(spec, () => this.enlarge(spec.name));
+    panel.window.addEventListener("scroll", () => {
+      const twin = this.panels.get(panel.spec.twin || "-")?.window;
+      if (twin && Math.abs(twin.scrollTop - panel.window.scrollTop) >= 1) twin.scrollTop = panel.window.scrollTop;
+    });
+    return panel;
+  }
+
   /** @param {Room | undefined} room */
   fit(room) {
     this.room = room;
     if (!room?.width || !this.timeline) return;
+    const alone = this.timeline.panels.find(({ name }) => name === this.enlarged);
     const held = this.edited === undefined ? undefined : this.scale;
-    const { boxes, height, ...scale } = arrange(this.timeline.script.columns, room, held);
+    const { boxes, height, ...scale } = arrange(alone ? [[alone]] : this.timeline.script.columns, room, held, !!alone);
+    for (const [name, { element, enlarge }] of this.panels) {
+      element.hidden = !boxes.has(name);
+      setAttributes(enlarge, { hidden: this.panels.size === 1, "aria-pressed": String(!!alone) });
+    }
     this.scale = scale;
     this.element.style.setProperty("--ml-unit", `${scale.unit}px`);
     this.element.style.height = units(height);
@@ -130,6 +151,7 @@ export class Stage {
     this.drawn.set(key, drawn);
     paintShape(drawn.element, mark, this.canUse(mark));
     if (key !== this.held) this.settle(drawn);
+    if (key !== this.held && mark.action?.[0] === "drag" && drawn.element === document.activeElement) panel.reveal(mark.at);
   }
 
   /**

@@ -1,15 +1,13 @@
 import { Player } from "./player.js";
-/** @import { Model } from "./types.js" */
-
-/** @typedef {{script: string, step: number, predict: boolean}} Saved a run, with its script in base64 */
+/** @import { Model, SavedRun } from "./types.js" */
 
 /**
  * Return a player whose model cannot send, so that nothing in it asks for Python.
- * @param {Saved} saved
+ * @param {SavedRun} saved
  */
-export function playerOf({ script, step, predict }) {
+export function playerOf({ script, step, predict, answers = {}, controls = [], code }) {
   const bytes = Uint8Array.from(atob(script), (byte) => byte.charCodeAt(0));
-  return Player.open(localModel({ _script: bytes, step, predict, _controls: [], _answers: {} }));
+  return Player.open(localModel({ _script: bytes, step, predict, answers, _controls: controls, _code: code }));
 }
 
 /** Start the players of an exported page. */

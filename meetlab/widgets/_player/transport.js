@@ -40,15 +40,17 @@ export class Transport {
       },
       icon("M2 2h5v2h-3v3h-2zM14 2v5h-2v-3h-3v-2zM14 14h-5v-2h3v-3h2zM2 14v-5h2v3h3v2z"),
     );
-    enlarge.className = "ml-enlarge";
+    this.code = button("Copy as code", () => player.showCode(), icon("M5 3l1.3 1.3l-3.7 3.7l3.7 3.7l-1.3 1.3l-5-5zM11 3l5 5l-5 5l-1.3-1.3l3.7-3.7l-3.7-3.7z"));
+    this.code.append("Code");
+    enlarge.className = this.code.className = "ml-always";
     enlarge.hidden = !document.fullscreenEnabled;
     const steppers = [...this.backward, this.play, ...this.forward, this.slider, this.counter];
-    const extras = [this.speed, this.predictLabel, this.score, enlarge];
+    const extras = [this.speed, this.predictLabel, this.score, this.code, enlarge];
     this.element = html("div", { class: "ml-transport" }, ...steppers, ...extras);
   }
 
   /** @param {Player} player */
-  show({ step, timer, model, timeline: { last, script } }) {
+  show({ step, timer, model, notice, timeline: { last, script } }) {
     this.element.classList.toggle("ml-still", last === 0);
     // Not "disabled", which would throw the keyboard's focus out of the widget.
     for (const one of this.backward) setAttributes(one, { "aria-disabled": step === 0 && "true" });
@@ -59,9 +61,11 @@ export class Transport {
     this.slider.valueAsNumber = step;
     this.counter.textContent = `${step} / ${last}`;
     this.counter.style.minWidth = `${2 * String(last).length + 2}ch`;
+    // A notice has the same button, and an exported page has no code.
+    this.code.hidden = notice.hasChildNodes() || model.get("_code") === undefined;
     this.predictLabel.hidden = !script.canAsk;
     this.predict.checked = model.get("predict");
-    const answers = Object.values(model.get("_answers"));
+    const answers = Object.values(model.get("answers"));
     this.score.textContent = answers.length ? `${answers.filter(Boolean).length} of ${answers.length} right` : "";
   }
 }

@@ -20,7 +20,7 @@
  * @property {boolean} waits
  * @property {boolean} handle
  *
- * @typedef {["jump" | "fold" | "click" | "drag" | "move", ...number[]]} Action
+ * @typedef {["jump" | "fold" | "click" | "drag" | "move" | "rename", ...any[]]} Action
  * @typedef {[key: string, look: number, at: number[], text?: string, tip?: string, action?: Action]} MarkRow
  * @typedef {{key: string, look: Look, at: number[], text: string, tip: string, action?: Action}} Mark
  *
@@ -40,6 +40,7 @@
  * @property {number} row
  * @property {boolean} zoomable
  * @property {boolean} minor
+ * @property {string} [twin]
  *
  * @typedef {object} Script
  * @property {string} title
@@ -58,6 +59,16 @@
  * @property {string[]} options
  * @property {string} note
  * @property {string} error
+ * @property {[step: number, rows: number[], columns: number[]][]} orders
+ *
+ * @typedef {object} SavedRun What a notebook or a page stores. Format 1 ends at `predict`.
+ * @property {number} format
+ * @property {string} script gzipped, in base64
+ * @property {number} step
+ * @property {boolean} predict
+ * @property {Record<string, boolean>} [answers]
+ * @property {Control[]} [controls]
+ * @property {string} [code]
  *
  * @typedef {(message: object, buffers?: ArrayBuffer[]) => void} Send
  *

@@ -1,10 +1,11 @@
 // The entry point for anywidget.
 import { html } from "./dom.js";
+import { OPENED } from "./keeping.js";
 import { Player } from "./player.js";
 /** @import { Host, Model } from "./types.js" */
 
 /** @param {{model: Model, el: HTMLElement, host: Host, signal: AbortSignal}} view */
-export async function render({ model, el, host, signal }) {
+async function render({ model, el, host, signal }) {
   const player = await Player.open(model);
   const below = html("div", { class: "ml-below" });
   el.append(player.element, below);
@@ -30,3 +31,5 @@ export async function render({ model, el, host, signal }) {
   showBelow(false);
   return () => player.stop();
 }
+
+export const widget = { initialize: () => void window.dispatchEvent(new Event(OPENED)), render };
