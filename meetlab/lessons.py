@@ -21,6 +21,7 @@ __all__ = [
     "lessons_folder",
     "opens_section",
     "source",
+    "without_predicted",
 ]
 
 START_PAGE = "00-start.ipynb"
@@ -63,7 +64,9 @@ def copy_lessons(folder: str | os.PathLike[str]) -> list[Path]:
             content = (originals / file).read_bytes()
             # Half a copy would later pass for a student's edit, and be kept.
             with replacing(target) as draft:
-                draft.write_bytes(_without_answers(content) if file.suffix == ".ipynb" else content)
+                draft.write_bytes(
+                    without_predicted(content) if file.suffix == ".ipynb" else content
+                )
             copied.append(target)
     return copied
 
@@ -83,7 +86,8 @@ def _has_line(cell: Any, start: str) -> bool:
     return cell["cell_type"] == "markdown" and found is not None
 
 
-def _without_answers(content: bytes) -> bytes:
+def without_predicted(content: bytes) -> bytes:
+    """Return a notebook with no output between a Predict and the end of its section."""
     notebook, is_asked = json.loads(content), False
     for cell in notebook["cells"]:
         is_asked = asks_prediction(cell) or (is_asked and not opens_section(cell))

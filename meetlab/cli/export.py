@@ -14,12 +14,13 @@ The lessons are your working ones, in this folder or in ./meetlab-lessons, or el
 Only files that an export wrote are ever replaced or removed."""
 EXAMPLES = """\
   meetlab export site
+  meetlab export site --live
   meetlab export site --lessons course
   meetlab export site --lessons course/05-concepts.ipynb extra.ipynb"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [-h] DIR [--lessons PATH ...] [--jobs N]"
+    parser.usage = "%(prog)s [-h] DIR [--lessons PATH ...] [--live] [--no-solutions] [--jobs N]"
     add = parser.add_argument
     add("folder", metavar="DIR", type=Path, help="the folder to write to")
     add(
@@ -30,6 +31,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         help="notebooks, or folders of them, in the order of the site",
+    )
+    add("--live", action="store_true", help="add JupyterLite, which runs the lessons in a browser")
+    add(
+        "--solutions",
+        action=argparse.BooleanOptionalAction,
+        help="publish answers and worked solutions (default: except those of homework)",
     )
     add(
         "--jobs",
@@ -43,6 +50,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from meetlab.site import export_site
 
-    lessons = [path.expanduser() for path in args.lessons]
+    options = {"live": args.live, "solutions": args.solutions}
     tell = partial(print, file=sys.stderr)
-    print(export_site(args.folder.expanduser(), lessons, args.jobs or -1, tell))
+    print(export_site(args.folder, args.lessons, args.jobs or -1, tell, **options))

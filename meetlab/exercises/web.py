@@ -22,8 +22,10 @@ from ._judging.answers import as_family
 from .notes import Note, for_a_page
 from .problem import Exercise
 
-__all__ = ["question", "standalone_html"]
+__all__ = ["ELSEWHERE", "question", "standalone_html"]
 
+#: Stands after what needs Python. The page fills it with words that say where that can be had.
+ELSEWHERE = '<p class="elsewhere"></p>'
 _N_CHOICES = 4
 _WAIT = "Work it out on paper. Then press Next to give your answer."
 # A question has no picture, and nothing to play or to enlarge.
@@ -46,7 +48,9 @@ def standalone_html(exercise: Exercise) -> str:
     """
     posed = exercise.question()
     hints = enumerate(for_a_page(exercise._problem.hints), 1)
-    notes = [*(Note(f"Hint {i}", (hint,)) for i, hint in hints), exercise.solution()]
+    notes = [Note(f"Hint {i}", (hint,)) for i, hint in hints]
+    if (solution := exercise.solution()).code:
+        notes.append(solution)
     shown = Note(posed.title, for_a_page(posed.blocks))._repr_html_()
     return shown + _player(exercise) + "".join(note.folded() for note in notes)
 
@@ -150,7 +154,7 @@ class _Asker(SceneWidget[tuple[str, Question]]):
 
 def _player(exercise: Exercise) -> str:
     if (asked := question(exercise)) is None:
-        return ""
+        return ELSEWHERE
     asker = _Asker((f"Your answer: {exercise.title}", asked), predict=True)
     html = asker.standalone_html()
     asker.close()

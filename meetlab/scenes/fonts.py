@@ -164,8 +164,8 @@ def room_for(names: Iterable[object], size: float, lines: int = 1, bold: bool = 
     """
     width = 0.0
     for name in sorted((str(name)[:300] for name in names), key=len, reverse=True):
-        # Japanese has no spaces, and may break anywhere.
-        words = re.sub(r"[\u3000-\u9fff]", r" \g<0> ", name).split()
+        # Japanese has no spaces, and may break anywhere but in a short word of katakana.
+        words = re.sub(r"[\u30a0-\u30ff]{1,8}|[\u3000-\u9fff]", r" \g<0> ", name).split()
         longest = max((text_width(word, size, bold) for word in words), default=0)
         width = max(width, ceil(longest) + 1, ceil(text_width(name, size, bold) / lines) + 1)
         while len(wrap(name, width, size, bold=bold)) > lines:

@@ -1,11 +1,18 @@
 """What a kernel runs before a lesson that is to become a web page."""
 
-from IPython import get_ipython
-from ipywidgets import Box, Widget
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
 
+from IPython import get_ipython
+from ipywidgets import HTML, Box, HTMLMath, Label, Output, Widget
+
+from meetlab.common.display import html_text
 from meetlab.exercises.notes import Feedback
 from meetlab.exercises.problem import Exercise
-from meetlab.exercises.web import standalone_html
+from meetlab.exercises.web import ELSEWHERE, standalone_html
 from meetlab.widgets.base import SceneWidget
 
 
@@ -21,10 +28,40 @@ def display_for_pages() -> None:
     )
 
 
-def _standalone(shown: object) -> str:
-    """Return what works without Python. Sliders, buttons and the like are left out."""
+def _standalone(shown: Any) -> str:
+    """Return what works without Python, and mark what does not. A control shows its value."""
     if isinstance(shown, Exercise):
         return standalone_html(shown)
     if isinstance(shown, SceneWidget):
-        return shown.standalone_html()
-    return "".join(map(_standalone, shown.children)) if isinstance(shown, Box) else ""
+        # A widget with one step is there to be dragged or clicked.
+        return shown.standalone_html() + ELSEWHERE * (shown.n_steps == 1)
+    if isinstance(shown, Output):
+        return f'<div data-output="{shown.model_id}"></div>'
+    if isinstance(shown, Box):
+        html = "".join(map(_standalone, shown.children))
+        return html.replace(ELSEWHERE, "") + ELSEWHERE * (ELSEWHERE in html)
+    if isinstance(shown, HTML | HTMLMath | Label):
+        return f"<div>{html_text(shown.value) if isinstance(shown, Label) else shown.value}</div>"
+    if getattr(shown, "description", "") and hasattr(shown, "value"):
+        return f"<p>{html_text(shown.description)}: {html_text(shown.value)}</p>{ELSEWHERE}"
+    return ELSEWHERE
+
+
+def log_files_read(log: str) -> None:
+    """Append to `log` each file that the lesson reads in its own folder, or by a relative path."""
+    home, lines, written = Path.cwd(), Path(log).open("a", buffering=1), set()  # noqa: SIM115
+    installed = sys.prefix, str(Path(__file__).parent.parent)
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" or isinstance(arguments[0], int):
+            return
+        given = Path(os.fsdecode(arguments[0]))
+        path = os.path.normpath(Path.cwd() / given)
+        if arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            written.add(path)
+        elif given.is_relative_to(home) or not given.is_absolute():
+            is_library = path.startswith(installed) and not str(home).startswith(installed)
+            if path not in written and not is_library:
+                print(json.dumps(path), file=lines)
+
+    sys.addaudithook(note)

@@ -1,54 +1,105 @@
-"""Write the course as a static site, with live widgets."""
+"""Write the course as a static site."""
 
+import json
+import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib.util import source_from_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from textwrap import shorten
+from typing import Any
 
-from meetlab.common.names import plural
+import nbformat
+
+from meetlab.common.names import listing, plural
+from meetlab.common.owned import Folder
 from meetlab.errors import InputError
 from meetlab.lessons import START_PAGE, WORKING_FOLDER, lessons_folder
+from meetlab.notebook.masters import is_master, students_copy
+from meetlab.notebook.reading import read_notebook
+from meetlab.notebook.running import run_notebooks
 
-from .folder import INDEX, Site
+from .cells import tags
+from .earlier import was_exported
 from .links import Links
-from .pages import lesson_page, lesson_title
-from .running import read_notebook, run_notebooks
+from .live import for_the_browser, lab_extensions, live_files
+from .pages import lesson_cells, lesson_page, lesson_title
 
-_SETUP = "__import__('importlib').import_module('meetlab.site.display').display_for_pages()"
+INDEX = "index.html"
+_DISPLAY = "__import__('importlib').import_module('meetlab.site.display')"
+
+Place = str | os.PathLike[str]
 
 
 def export_site(
-    folder: Path,
-    lessons: Sequence[Path] = (),
+    folder: Place,
+    lessons: Place | Sequence[Place] = (),
     n_jobs: int = -1,
-    tell: Callable[[str], object] = lambda _: None,
+    tell: Callable[[str], object] = print,
+    *,
+    live: bool = False,
+    solutions: bool | None = None,
 ) -> Path:
     """Run the lessons, write one page for each into `folder`, and return the index page.
 
-    `lessons` are notebooks and folders of them: by default the working lessons, or else meetlab's
-    own. `tell` is given the names of the notebooks used, and of the old pages removed.
+    Parameters
+    ----------
+    lessons
+        Notebooks and folders of them: by default the working lessons, or else meetlab's own.
+    tell
+        Is told which notebooks are used, and what is left out, published or removed.
+    live
+        Add JupyterLite, with the students' copies and the files that they link to or read.
+    solutions
+        Whether answers and worked solutions are published. By default a master's are not.
     """
-    paths = []
-    for source in lessons or [_default_lessons()]:
-        found = _notebooks_in(source)
-        if not found:
+    if live:
+        lab_extensions()
+    sources = [lessons] if isinstance(lessons, str | os.PathLike) else lessons
+    pages = _page_names(_chosen([Path(source).expanduser() for source in sources], tell))
+    site = Folder(Path(folder).expanduser(), was_exported)
+    site.check(dict.fromkeys([INDEX, *pages.values()]))
+    notebooks = {path: _published(path, solutions, tell) for path in pages}
+    _tell_of_hidden_prose(notebooks, tell)
+    run, used = _run(notebooks, n_jobs)
+
+    files: dict[str, bytes] = {}
+    links = {path: Links(path, pages, files) for path in pages}
+    cells = {path: lesson_cells(run[path], links[path]) for path in pages}
+    titles = {page: lesson_title(cells[path]) or path.stem for path, page in pages.items()}
+    names: dict[Path, str] = {}
+    if live:
+        used = used.union(*(one.linked for one in links.values()))
+        names = _names_in_one_tree([*pages, *sorted(used)])
+        contents = {name: path.read_bytes() for path, name in names.items()}
+        contents |= {names[path]: for_the_browser(notebooks[path]) for path in pages}
+        if others := sorted(contents.keys() - {names[path] for path in pages}):
+            tell(f"Publishing what the lessons use: {listing(others, len(others))}")
+        files |= {f"live/{name}": content for name, content in live_files(contents).items()}
+    for path, page in pages.items():
+        html = lesson_page(cells[path], page, titles, links[path], names.get(path, ""))
+        files[page] = html.encode(errors="replace")
+    front = min(pages, key=lambda path: (pages[path] != INDEX, path.name != START_PAGE))
+    files[INDEX] = files[pages[front]]
+
+    stale = [name for name in site.ours("*.html", "files/*/*", "live/**/*") if name not in files]
+    site.write(files, stale)
+    for name in stale:
+        if not name.startswith("live/") or name.startswith("live/files/"):
+            tell(f"Removed {site.path / name}, which an earlier export wrote")
+    return site.path / INDEX
+
+
+def _chosen(sources: list[Path], tell: Callable[[str], object]) -> Iterable[Path]:
+    for source in sources or [_default_lessons()]:
+        if not (found := _notebooks_in(source)):
             raise InputError(f"{source} holds no notebook with anything in it")
         whose = "meetlab's own lessons in " if source == lessons_folder() else ""
         names = ", ".join(path.name for path in found)
         among = f": {plural(len(found), 'notebook')} ({names})" if source.is_dir() else ""
         tell(f"Using {whose}{source.absolute()}{among}")
-        paths += found
-    pages, site = _page_names(paths), Site(folder)
-    site.check(dict.fromkeys([INDEX, *pages.values()]))
-    notebooks = dict(zip(pages, run_notebooks(list(pages), _SETUP, n_jobs), strict=True))
-    titles = {page: lesson_title(notebooks[path]) or path.stem for path, page in pages.items()}
-    front = min(pages, key=lambda path: (pages[path] != INDEX, path.name != START_PAGE))
-    for path, page in pages.items():
-        html = lesson_page(notebooks[path], page, titles, Links(path, pages, site).redirected)
-        for name in {page, INDEX} if path == front else {page}:
-            site.add_page(name, html)
-    for path in site.write():
-        tell(f"Removed {path}, which an earlier export wrote")
-    return folder / INDEX
+        yield from found
 
 
 def _default_lessons() -> Path:
@@ -72,3 +123,44 @@ def _page_names(paths: Iterable[Path]) -> dict[Path, str]:
         if not (other := taken.setdefault(path.stem.casefold(), path)).samefile(path):
             raise InputError(f"{other} and {path} would be the same page; rename one")
     return {path: INDEX if key == "index" else f"{path.stem}.html" for key, path in taken.items()}
+
+
+def _published(path: Path, solutions: bool | None, tell: Callable[[str], object]) -> Any:
+    notebook = read_notebook(path)
+    if solutions is None and path.name != START_PAGE and is_master(notebook):
+        tell(f"{path} is homework, or holds answers, so its answers and solutions are withheld")
+        solutions = False
+    return students_copy(notebook) if solutions is False else notebook
+
+
+def _tell_of_hidden_prose(notebooks: Mapping[Path, Any], tell: Callable[[str], object]) -> None:
+    """Name the prose that is left out, unless meetlab's own lessons leave out the same words."""
+    originals = map(read_notebook, lessons_folder().glob("*.ipynb"))
+    known = {cell.source for one in originals for cell in one.cells if "remove-cell" in tags(cell)}
+    for path, notebook in notebooks.items():
+        for number, cell in enumerate(notebook.cells, 1):
+            is_hidden = cell.cell_type == "markdown" and "remove-cell" in tags(cell)
+            if is_hidden and cell.source not in known:
+                words = shorten(cell.source, 50, placeholder="…")
+                tell(f"{path}: the page leaves out cell {number}, tagged remove-cell: “{words}”")
+
+
+def _run(notebooks: Mapping[Path, Any], n_jobs: int) -> tuple[dict[Path, Any], set[Path]]:
+    """Return copies of the notebooks that have been run, and the files that they read."""
+    copies = list(map(nbformat.from_dict, notebooks.values()))
+    with TemporaryDirectory() as folder:
+        (log := Path(folder, "read")).touch()
+        setup = f"{_DISPLAY}.display_for_pages(); {_DISPLAY}.log_files_read({str(log)!r})"
+        run = run_notebooks(list(notebooks), setup, n_jobs, copies, store_widget_state=True)
+        read = map(json.loads, log.read_text().splitlines())
+    paths = {
+        Path(source_from_cache(p) if re.search(r"__pycache__.*\.pyc$", p) else p) for p in read
+    }
+    return dict(zip(notebooks, run, strict=True)), set(filter(Path.is_file, paths))
+
+
+def _names_in_one_tree(paths: Sequence[Path]) -> dict[Path, str]:
+    """Name files from the nearest folder that holds them all, so that relative paths still work."""
+    full = {path: path.parent.resolve() / path.name for path in paths}
+    root = os.path.commonpath([path.parent for path in full.values()])
+    return {path: whole.relative_to(root).as_posix() for path, whole in full.items()}

@@ -3,41 +3,43 @@
 import re
 import warnings
 from collections.abc import Mapping
-from html import escape, unescape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
-from .folder import Site
+from .earlier import checksum
 
-_TAG = re.compile(r"<(?:a|img|audio|video|source|iframe|embed)\s[^<>]*>", re.IGNORECASE)
-_ADDRESS = re.compile(r"""\s(href|src)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"(?!attachment:)[a-z][a-z\d+.-]*:|[/#?]|$", re.IGNORECASE)
 
 
 class Links:
-    """The links of one notebook. Only the files that it links to are put on the site."""
+    """The links of one notebook. Each file that it links to is added to `files`, the site."""
 
-    def __init__(self, notebook: Path, pages: Mapping[Path, str], site: Site) -> None:
-        self._notebook, self._site = notebook, site
+    def __init__(self, notebook: Path, pages: Mapping[Path, str], files: dict[str, bytes]) -> None:
+        self.notebook, self._files = notebook, files
         self._pages = {path.resolve(): page for path, page in pages.items()}
+        self.linked: set[Path] = set()
 
-    def redirected(self, html: str, cell: Any) -> str:
-        """Return a cell's HTML with its addresses on the site. A dead link becomes plain text."""
+    def redirect(self, soup: Any, cell: Any) -> None:
+        """Change the addresses in a cell's parsed HTML. A dead link becomes plain text."""
+        for attribute in "href", "src":
+            for tag in soup.select(f"[{attribute}]"):
+                if not _ELSEWHERE.match(tag[attribute]):
+                    tag[attribute] = self._target(tag[attribute], cell)
+                    if not tag[attribute]:
+                        del tag[attribute]
 
-        def attribute(match: re.Match[str]) -> str:
-            address = unescape(match[2].strip("\"'"))
-            if _ELSEWHERE.match(address):
-                return match[0]
-            target = self._target(address, cell)
-            return f' {match[1]}="{escape(target)}"' if target else ""
-
-        return _TAG.sub(lambda tag: _ADDRESS.sub(attribute, tag[0]), html)
+    def publish(self, path: Path) -> str:
+        """Copy a file to the site, and return its address, which changes whenever the file does."""
+        content = path.read_bytes()
+        name = f"files/{checksum(path.name, content)}/{path.name}"
+        self._files[name] = content
+        return quote(name)
 
     def _target(self, address: str, cell: Any) -> str | None:
         parts = urlsplit(address)
         name, fragment = unquote(parts.path), f"#{parts.fragment}" if parts.fragment else ""
-        path = self._notebook.parent / name
+        path = self.notebook.parent / name
         if parts.scheme and name in cell.get("attachments", {}):
             ((kind, content), *_) = cell.attachments[name].items()
             return f"data:{kind};base64,{content}"
@@ -46,6 +48,7 @@ class Links:
             page = self._pages.get(path.resolve())
             return page and quote(page) + fragment
         if path.is_file():
-            return quote(self._site.add_file(path)) + fragment
-        warnings.warn(f"{self._notebook} links to {name}, which is not a file", stacklevel=1)
+            self.linked.add(path)
+            return self.publish(path) + fragment
+        warnings.warn(f"{self.notebook} links to {name}, which is not a file", stacklevel=1)
         return None

@@ -90,13 +90,15 @@ def page(browser):
 def visit(page, path):
     page.goto(path.as_uri())
     expect(page.locator(".ml-player")).to_have_count(page.locator(".ml-standalone").count())
+    page.evaluate("async () => { await window.MathJax?.startup.promise }")
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_each_web_page_reads_without_a_kernel(site, page, lesson):
     visit(page, (site / lesson).with_suffix(".html"))
-    links = page.locator("a").evaluate_all("links => links.map(a => a.getAttribute('href'))")
+    links = page.locator("a[href]").evaluate_all("links => links.map(a => a.getAttribute('href'))")
     assert set(links) <= {name.replace(".ipynb", ".html") for name in LESSONS}
+    page.evaluate("document.querySelectorAll('.answer').forEach(fold => fold.open = true)")
     text = page.locator("main").inner_text()
     assert [words for words in ["$", "Not answered", "Score("] if words in text] == []
     expect(page.locator("summary", has_text="Solution:")).to_have_count(text.count("Exercise:"))
@@ -111,13 +113,15 @@ def test_each_web_page_reads_without_a_kernel(site, page, lesson):
 def test_a_web_page_steps_asks_and_shows_solutions(site, page):
     visit(page, site / "index.html")
     visit(page, site / page.locator("main a").last.get_attribute("href"))
-    expect(page.locator("math mfrac")).to_be_visible()
+    while (fold := page.locator(".answer:not([open]) > summary")).count():
+        fold.first.click()
+    expect(page.locator("[data-mml-node=mfrac]").first).to_be_visible()
     shown, quiz = map(Player, page.locator(".ml-player").all()[:2])
     shown.press("Last")
     expect(shown.caption).to_contain_text("Jaccard")
     quiz.press("Next")
     expect(quiz.button("Check")).to_be_visible()
-    solution = page.locator("details", has_text="Solution:").first
+    solution = page.locator("details:not(.answer)", has_text="Solution:").first
     expect(solution.locator("pre")).to_be_hidden()
     solution.locator("summary").click()
     expect(solution.locator("pre")).to_contain_text("answer =")

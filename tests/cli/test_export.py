@@ -1,5 +1,6 @@
 """An instructor's own course, as `meetlab export` writes it."""
 
+import asyncio
 import os
 import re
 import signal
@@ -11,11 +12,13 @@ from urllib.parse import unquote
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+import meetlab as ml
 from meetlab.cli import main
+from meetlab.common.owned import RECORD
 from meetlab.lessons import lessons_folder
-from meetlab.site.running import read_notebook
 
 # The start of a page that version 0.1.0 wrote.
 FIRST_PAGE = (
@@ -33,9 +36,7 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def unrun(monkeypatch):
     """Make pages from the notebooks as they are stored, which needs no kernel."""
-    monkeypatch.setattr(
-        "meetlab.site.export.run_notebooks", lambda paths, *_: list(map(read_notebook, paths))
-    )
+    monkeypatch.setattr("meetlab.site.export.run_notebooks", lambda *given, **_: given[-1])
 
 
 @pytest.fixture
@@ -60,7 +61,7 @@ def lesson(path, prose="# A lesson", *code, **metadata):
 
 
 def site():
-    files = (path for path in Path("site").rglob("*") if path.is_file())
+    files = (path for path in Path("site").rglob("*") if path.is_file() and path.name != RECORD)
     return {path.relative_to("site").as_posix(): path.read_text("utf-8") for path in files}
 
 
@@ -126,7 +127,7 @@ class TestTheFolder:
     def test_a_foreign_file_stops_the_export(self, export, name):
         lesson("00-start.ipynb")
         put(f"site/{name}", "my home page")
-        assert f"holds {name}, which an export did not write" in export(status=1)
+        assert f"holds {name}, which meetlab did not write" in export(status=1)
         assert site() == {name: "my home page"}
 
     def test_a_page_that_was_edited_since_is_foreign(self, export):
@@ -196,13 +197,68 @@ def test_a_lesson_runs_beside_its_data_on_this_python(export):
         "from IPython.display import SVG; SVG('<svg/>')",
         kernelspec={"name": "my-old-laptop", "display_name": "Gone"},
     )
-    export("--lessons", "course")
+    export("--lessons", "course", "--solutions")
     page = site()["a.html"].partition("<main>")[2]
     assert "&lt;42&gt;" in page
     assert "Not right yet" in page and "run the cell again" not in page
     assert page.count('class="ml-standalone"') == 1
     assert "IntSlider(value" not in page
     assert "data:image/svg+xml" in page
+
+
+def test_an_export_can_be_called_from_a_notebook_with_plain_paths():
+    async def as_in_a_kernel():
+        return ml.site.export_site("site", "a.ipynb")
+
+    lesson("a.ipynb", "# Mine", "6 * 7")
+    assert "<pre>42</pre>" in asyncio.run(as_in_a_kernel()).read_text("utf-8")
+
+
+@pytest.mark.parametrize("flags", [[], ["--solutions"], ["--no-solutions"]])
+def test_a_masters_answers_and_solutions_are_withheld_unless_asked_for(export, flags):
+    pose = "import meetlab as ml\nex = ml.exercise('closure-by-hand')\nex"
+    lesson("course/master.ipynb", "# Homework", pose, "answer = {2, 3, 6, 4242}\nex.check(answer)")
+    lesson("course/practice.ipynb", "# Practice", pose, "answer = ...\nex.check(answer)")
+    told = export("--lessons", "course", *flags)
+    master, practice = (site()[f"{n}.html"].partition("<main>")[2] for n in ("master", "practice"))
+    assert ("master.ipynb is homework" in told) == (not flags)
+    for secret in "4242", "Solution:", "ml-standalone":
+        assert (secret in master) == (flags == ["--solutions"])
+    assert ("Solution:" in practice) == (flags != ["--no-solutions"])
+
+
+@pytest.mark.usefixtures("unrun")
+class TestWhatAPageHolds:
+    def write(self, *cells):
+        nbformat.write(new_notebook(cells=list(cells)), "00-start.ipynb")
+
+    def main(self):
+        return BeautifulSoup(site()["index.html"], "html.parser").main
+
+    def test_a_comment_is_not_published(self, export):
+        self.write(new_markdown_cell("A <!-- exam 1 --> `<!-- b -->`\n\n<!--\nexam 2\n\n-->"))
+        export()
+        assert "exam" not in str(self.main())
+        assert self.main().code.text == "<!-- b -->"
+
+    def test_prose_of_ones_own_that_is_left_out_is_named(self, export):
+        cells = nbformat.read(lessons_folder() / "00-start.ipynb", 4).cells
+        hidden = [c for c in cells if c.metadata.get("tags") and c.cell_type == "markdown"]
+        hidden[1].source += " Bring a pencil."
+        self.write(*hidden[:2])
+        told = export()
+        assert "leaves out cell 2" in told and "cell 1" not in told
+
+    def test_what_follows_a_predict_is_folded_until_the_next_section(self, export):
+        prose = ["# A", "**Predict:** one?", "Yes.\n\n**Predict:** two?", "No.", "## B"]
+        self.write(*map(new_markdown_cell, prose))
+        export()
+        folds = [len(tag.find_parents("details")) for tag in self.main().select("h1, h2, p")]
+        assert folds == [0, 0, 1, 1, 2, 0]
+
+    def test_a_cell_that_cannot_be_shown_is_named(self, export):
+        self.write(new_markdown_cell("# A"), new_markdown_cell("![](attachment:gone.png)"))
+        assert "00-start.ipynb: cell 2 cannot be shown" in export(status=1)
 
 
 @pytest.mark.parametrize(
