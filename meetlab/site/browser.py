@@ -14,14 +14,16 @@ from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zipfile import ZipFile
 
-import js
-import pyodide_js
 from IPython.display import display
-from pyodide.code import find_imports
-from pyodide.ffi import JsException
+
+if TYPE_CHECKING or sys.platform == "emscripten":
+    import js
+    import pyodide_js
+    from pyodide.code import find_imports
+    from pyodide.ffi import JsException
 
 
 class Fetcher:

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup, Comment
-from mistune import import_plugin
+from mistune.plugins import import_plugin
 from nbconvert.filters.ansi import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments import highlight

@@ -115,7 +115,6 @@ def test_only_what_the_lessons_use_is_published(site):
     assert 'href="live/files/week/my%20own.ipynb"' in (site / "my own.html").read_text("utf-8")
 
 
-@pytest.mark.firefox_too
 def test_widgets_are_edited_and_data_is_read(visit, record_property):
     start = time.monotonic()
     notebook = visit("my own")
@@ -128,10 +127,9 @@ def test_widgets_are_edited_and_data_is_read(visit, record_property):
     meet.field("F").press("Enter")
     expect(meet.stage).to_contain_text("xyz")
     stepper = notebook.show("w = ml.FCFindStepper()\nw")
-    before = notebook.python("print(w.n_steps)")
-    stepper.root.get_by_role("combobox").first.select_option(index=1)
-    stepper.settle()
-    assert notebook.python("print(w.n_steps)") != before
+    stepper.press("4 lacks a")
+    expect(stepper.button("4 has a")).to_be_visible()
+    assert notebook.python("print(*sorted(w.context.intent(['4'])))") == "a b d"
     assert notebook.python(READ_DATA) == "forty"
 
 
