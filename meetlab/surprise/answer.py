@@ -41,7 +41,7 @@ def complete_answer(
             f"({error.message.cause})",
             Remedy("lower {}", "delta_m"),
             Remedy("raise {}", "delta_l"),
-            Remedy("let search() rank it"),
+            Remedy(f"let search({'relaxed=True' if relaxed else ''}) rank it"),
             *error.remedies[:2],
         ) from None
     far = context.object_bits(fitted.names[i] for i in np.flatnonzero(wanted))

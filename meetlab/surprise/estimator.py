@@ -1,6 +1,5 @@
 """The search itself, as a scikit-learn estimator."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Self
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import Tags
+from sklearn.utils import ClassifierTags, Tags
 
 from meetlab.common.arrays import Floats
 from meetlab.common.display import html_table
@@ -73,7 +72,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         Places in label space; NaN for an object without labels.
     coef_, intercept_ : arrays
         A query q lands at ``coef_ @ q + intercept_``.
-    n_features_in_, feature_names_in_
+    n_features_in_, feature_names_in_, classes_
         As in scikit-learn.
     X_ : sparse array, objects × features
     collection_ : Collection or None
@@ -206,6 +205,11 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
             raise AttributeError("feature_names_in_ needs features that are named by strings")
         return np.array(self.attributes_, object)
 
+    @property
+    def classes_(self) -> NDArray[Any]:
+        """The labels, in the order of a table's columns, or else sorted."""
+        return np.array(self._label_form.columns or [*self._state().contrast.holders])
+
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Return a name for each column of `transform`."""
         dimensions = range(self._state().space.coordinates.shape[1])
@@ -300,11 +304,14 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         labels: Iterable[Name] | None = None,
         about: str | None = None,
         difference: float = DIFFERENCE,
+        far_share: float | None = None,
+        relaxed: bool = False,
+        check_labels: bool = True,
     ) -> SearchResult:
-        """Return the best groups of related objects, with the words that they share.
+        """Return the best concepts of the answer that `concepts` gives, as groups.
 
-        A member is marked surprising if it is far in label space and its labels clearly differ
-        from the query's known ones, or else from its predicted ones.
+        A member is marked surprising if it is relevant and far, shares an attribute with the
+        query, and has labels that clearly differ from the query's known or else predicted ones.
 
         Parameters
         ----------
@@ -313,22 +320,39 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         top : int
             The most groups to return.
         delta_m, delta_l : float, optional
-            The thresholds of `concepts`. By default they are chosen for the query.
-        objective : {"telling", "max-min"}
-            "telling" ranks the surprising objects by `strength`, each in the group of those that
-            share its words. "max-min" is the paper's: it ranks the relevant objects' concepts
-            by the least label distance in the extent, whether or not a member surprises.
+            The thresholds of `concepts`. By default `delta_m` reaches the 50 nearest objects, and
+            `delta_l` follows from `far_share`.
+        objective : {"telling", "nearest", "max-min"}
+            "telling" ranks the surprising objects by `strength`, and "nearest" by their feature
+            distance alone; each comes in the group of those that share its words. "max-min" is
+            the paper's top-N search: it ranks concepts by the least label distance in the extent,
+            whether or not a member surprises, and equal ones by their weakest member's strength.
         min_extent, min_intent : int, optional
-            The fewest members and shared words: 1 and 1 for "telling", 3 and 2 for "max-min".
+            The fewest members and shared words: 1 and 1, or for "max-min" 3 and 2.
         difference : float
-            How much different labels count against a close text. 0 ranks by closeness alone.
+            How much other labels count against a close text. 0 ranks by closeness alone.
+        far_share : float, optional
+            Without `delta_l`, the share of the collection that is far: 0.85, or for "max-min" 1.
+        relaxed : bool
+            Draw extents from the whole collection. Only a surprise must then be relevant.
+        check_labels : bool
+            False trusts label space alone, as the paper does, and never looks at the labels.
         """
-        top = min(as_count(top, "top", 1), sys.maxsize)
-        if not 0 <= as_number(difference, "difference") < np.inf:
-            raise InputError(f"must be 0 or more, not {difference!r}", argument="difference")
         where = self.locate(q, text=text, labels=labels, about=about)
-        thresholds, sizes = (delta_m, delta_l), (min_extent, min_intent)
-        return ranked_search(self._state(), where, top, thresholds, objective, sizes, difference)
+        return ranked_search(
+            self._state(),
+            where,
+            top,
+            delta_m,
+            delta_l,
+            objective,
+            min_extent=min_extent,
+            min_intent=min_intent,
+            far_share=far_share,
+            difference=difference,
+            relaxed=relaxed,
+            check_labels=check_labels,
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         fitted, collection = state.get("_fitted"), state.get("collection_")
@@ -341,6 +365,8 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.target_tags.required = True
+        # Cross-validation stratifies its folds only for a classifier.
+        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags(multi_label=True)
         return tags
 
     def _predicted(self, X: Any, space: str) -> list[tuple[Name, ...]]:
@@ -355,7 +381,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         rows = (vectors[[i]] for i in range(vectors.shape[0]))
         # Where no object shares a feature with a query, nobody can vote.
         return [
-            fitted.vote(fitted.features.distances(row), fitted.sharing(row))
+            fitted.vote(fitted.features.distances(row), fitted.sharing(row.indices))
             or fitted.regressed(row)[0]
             for row in rows
         ]

@@ -62,9 +62,8 @@ class FeatureSpace:
         if metric == "precomputed":
             raise InputError("concepts need the features themselves; choose another metric")
         self.X, self.metric, self.parameters = X, metric, dict(parameters)
-        self.unit = normalize(X)
         # By columns, a short query touches only the objects that share a feature with it.
-        self.by_column = self.unit.tocsc()
+        self.by_column = normalize(X).tocsc()
         self.axes = None
         if reduce_to is not None and reduce_to < min(X.shape):
             self.axes = TruncatedSVD(reduce_to, random_state=0).fit(X).components_.T.copy()

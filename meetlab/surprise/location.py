@@ -52,7 +52,9 @@ class Location:
     note : str
         A remark on how the query was read, if one is due.
     about : tuple of int
-        The features that steer the query. A ranked surprise has one of them.
+        The features that steer the query.
+    related : array of bool
+        Which other objects share an attribute with the query: one of `about`, if it is steered.
     """
 
     query: str
@@ -69,9 +71,10 @@ class Location:
     differs: NDArray[np.bool_]
     note: str = ""
     about: tuple[int, ...] = ()
+    related: NDArray[np.bool_] = np.True_  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
-        for array in (self.distances, self.places, self.label_distances, self.differs):
+        for array in self.distances, self.places, self.label_distances, self.differs, self.related:
             array.flags.writeable = False
 
     def relevant(self, delta_m: float) -> NDArray[np.bool_]:
@@ -86,8 +89,8 @@ class Location:
         return self.label_distances > _threshold(delta_l, "delta_l")
 
     def surprising(self, delta_m: float, delta_l: float) -> NDArray[np.bool_]:
-        """Tell which objects `search` would mark: relevant, far and really different."""
-        return self.relevant(delta_m) & self.far(delta_l) & self.differs
+        """Tell which objects `search` marks: relevant and far, different and yet related."""
+        return self.relevant(delta_m) & self.far(delta_l) & self.differs & self.related
 
     def nearest(self, count: int | None = None) -> Indices:
         """Return the rows of the other objects, nearest in feature space first."""

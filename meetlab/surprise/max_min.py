@@ -2,6 +2,8 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from math import inf
 
 from meetlab.common.bits import positions
 from meetlab.errors import LimitError, Remedy
@@ -14,34 +16,43 @@ _CLOSURE_COST = 20  # Opening a branch takes about as long as passing over this 
 
 
 def max_min_concepts(
-    context: Context, distances: Sequence[float], n_far: int, min_extent: int, min_intent: int
+    context: Context,
+    distances: Sequence[float],
+    strengths: Sequence[float],
+    n_far: int,
+    min_extent: int,
+    min_intent: int,
 ) -> Iterator[tuple[int, int, float]]:
     """Yield (extent, intent, least distance in the extent), by falling least distance.
 
-    This is FCFIND's tree, walked best first. The objects must come farthest first, and each
-    extent holds one of the first `n_far`. Going down a branch only adds objects, so a concept's
-    score bounds all that lie below it, and a branch is not opened until its bound is the best
-    one left. Of equal scores, larger intents go first.
+    Each extent holds one of the first `n_far` objects. Of equal distances, the concept whose
+    weakest member is stronger goes first, and then the larger intent.
+
+    This is FCFIND's tree, walked best first. Going down a branch only adds objects, so a concept's
+    least distance and strength bound all that lie below it, and a branch is not opened until its
+    bound is the best one left. The walk is shortest when the objects come farthest first.
 
     >>> K = Context({1: ["a", "b"], 2: ["a", "c"], 3: ["a", "b", "c"]})
-    >>> extent, intent, score = next(max_min_concepts(K, [9, 5, 1], 3, 2, 1))
+    >>> extent, intent, score = next(max_min_concepts(K, [9, 5, 1], [0.2, 0.7, 0.9], 3, 2, 1))
     >>> sorted(K.named(extent, intent).extent), score
-    ([1, 3], 1)
+    ([2, 3], 1)
     """
+    farthest_from = [*accumulate(reversed(distances), max)][::-1]
     # An entry is a concept that adding object i gave, or a branch that has yet to add it.
-    queue: list[tuple[float, int, int, int, int, bool]] = []
+    # It starts with its bounds, negated because the heap gives the smallest entry first.
+    queue: list[tuple[float, float, int, int, int, int, bool, float]] = []
     branches = 0
 
-    def queue_next_branch(extent: int, intent: int, after: int) -> None:
+    def queue_next_branch(extent: int, intent: int, after: int, least: float, weak: float) -> None:
         nonlocal branches
         for i in range(after + 1, len(distances) if extent else n_far):
             branches += 1
             if not extent >> i & 1 and (intent & context.rows[i]).bit_count() >= min_intent:
-                bound = distances[max(i, extent.bit_length() - 1)]
-                heapq.heappush(queue, (-bound, -intent.bit_count(), extent, intent, i, False))
-                return  # Later objects have no better bound; they queue when this one is taken.
+                bounds = -min(least, farthest_from[i]), -weak, -intent.bit_count()
+                heapq.heappush(queue, (*bounds, extent, intent, i, False, least))
+                return  # The bounds cover the later objects, which queue when this one is taken.
 
-    queue_next_branch(0, (1 << len(context.attributes)) - 1, -1)
+    queue_next_branch(0, (1 << len(context.attributes)) - 1, -1, inf, inf)
     while queue:
         if branches > MAX_BRANCHES:
             raise LimitError(
@@ -49,14 +60,18 @@ def max_min_concepts(
                 *(Remedy("lower {}", name) for name in ("delta_m", "min_extent", "top")),
             )
         branches += _CLOSURE_COST
-        bound, _, extent, intent, i, is_concept = heapq.heappop(queue)
-        queue_next_branch(extent, intent, i)
+        _, negated_weak, _, extent, intent, i, is_concept, least = heapq.heappop(queue)
+        queue_next_branch(extent, intent, i, least, -negated_weak)
         if is_concept:
             if extent.bit_count() >= min_extent:
-                yield extent, intent, -bound
+                yield extent, intent, least
             continue
         intent &= context.rows[i]
         closed = context.extent_bits(intent)
-        if next(positions(closed & ~extent)) == i:  # otherwise a duplicate
-            score = distances[closed.bit_length() - 1]
-            heapq.heappush(queue, (-score, -intent.bit_count(), closed, intent, i, True))
+        if not (closed & ~extent) & ((1 << i) - 1):  # otherwise a duplicate
+            added = list(positions(closed & ~extent))
+            branches += len(added)
+            least = min(least, *(distances[j] for j in added))
+            weak = min(-negated_weak, *(strengths[j] for j in added))
+            bounds = -least, -weak, -intent.bit_count()
+            heapq.heappush(queue, (*bounds, closed, intent, i, True, least))

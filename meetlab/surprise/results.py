@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 from meetlab.common.display import html_table, html_text
 from meetlab.common.names import Name, listing
 from meetlab.errors import Message, Spelling
-from meetlab.fca import Context
+from meetlab.fca import Concept, Context
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["Group", "SearchResult"]
 
 _QUERY_SHOWN = 100  # characters
+_WORDS_SHOWN = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,15 +33,20 @@ class Group:
         The members that are far in label space and whose labels clearly differ from the query's,
         starting with the one that the group is for.
     words : tuple
-        Attributes that all members have, the most telling first.
+        The few attributes that tie the members to the query, the most telling first.
+    intent : tuple
+        All that the members share, starting with `words`.
     score : float
         What the group was ranked by: by default, the strength of its first surprise.
     extent : tuple
-        The members again: every relevant object that has the words.
+        The members again: every relevant object that has the words, or if the search was relaxed,
+        every object that has them.
     context : Context
         The members and a few telling words, small enough to step through with `far`.
     n_holders : int or None
         How many objects have the words, relevant or not, apart from the query.
+    is_weak : bool
+        Whether its strength is too low to make a good link.
     """
 
     members: tuple[Name, ...]
@@ -51,6 +57,18 @@ class Group:
     extent: tuple[Name, ...]
     context: Context
     n_holders: int | None = None
+    intent: tuple[Name, ...] = ()
+    is_weak: bool = False
+
+    @property
+    def concept(self) -> Concept:
+        """The extent and the intent, as `SurpriseSearch.concepts` gives them."""
+        return Concept(frozenset(self.extent), frozenset(self.intent))
+
+    @property
+    def other_words(self) -> tuple[Name, ...]:
+        """The part of the intent that `words` leaves out."""
+        return self.intent[len(self.words) :]
 
     @property
     def far(self) -> tuple[Name, ...]:
@@ -68,7 +86,8 @@ class Group:
         marked = self.surprising_labels
         surprises = (f"{name} [{listing(labels)}]" for name, labels in marked.items())
         others = (name for name in self.members if name not in marked)
-        return listing(self.words), listing(surprises, 6, "; "), listing(others, 6, "; ")
+        words = listing(self.intent or self.words, min(len(self.words), _WORDS_SHOWN))
+        return words, listing(surprises, 6, "; "), listing(others, 6, "; ")
 
     def __repr__(self) -> str:
         return f"<Group sharing {listing(self.words)}: {listing(self.members, 6, '; ')}>"
@@ -92,6 +111,9 @@ class SearchResult(Sequence[Group]):
         The thresholds in effect, given or chosen. Passing them back gives the same groups.
     message : str
         Why there is no group and what to change, or a remark on the query; often empty.
+    n_more : int or None
+        How many further groups `top` cut off. None if max-min, which does not count them, may
+        have some.
     """
 
     query: str
@@ -102,6 +124,7 @@ class SearchResult(Sequence[Group]):
     delta_m: float
     delta_l: float
     message: str = ""
+    n_more: int | None = 0
 
     def worded(self, spell: Spelling) -> SearchResult:
         """Return this result with its message worded for another interface."""
@@ -124,10 +147,8 @@ class SearchResult(Sequence[Group]):
             "delta_m": self.delta_m if math.isfinite(self.delta_m) else None,
             "delta_l": self.delta_l if math.isfinite(self.delta_l) else None,
             "message": str(self.message),
-            "groups": [
-                {"rank": rank, "score": g.score, "words": _plain(g.words), "members": _members(g)}
-                for rank, g in enumerate(self.groups, 1)
-            ],
+            "groups": [{"rank": rank, **_plain_group(g)} for rank, g in enumerate(self.groups, 1)],
+            "n_more": self.n_more,
         }
 
     def to_pandas(self) -> pd.DataFrame:
@@ -135,10 +156,10 @@ class SearchResult(Sequence[Group]):
         import pandas as pd
 
         rows = [
-            (g.members, g.surprising, tuple(g.surprising_labels.values()), g.words, g.score)
+            (g.members, g.surprising, (*g.surprising_labels.values(),), g.words, g.score, g.intent)
             for g in self.groups
         ]
-        columns = ["members", "surprising", "surprising_labels", "words", "score"]
+        columns = ["members", "surprising", "surprising_labels", "words", "score", "intent"]
         table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="rank"), columns)
         table.attrs.update(query=self.query, known=self.known, predicted=self.predicted)
         return table
@@ -157,6 +178,12 @@ class SearchResult(Sequence[Group]):
     def _measure(self) -> str:
         return "Strength" if self.objective == "telling" else "Distance"
 
+    def _remarks(self) -> str:
+        if self.n_more is None:
+            return f"{self.message} There may be more groups.".strip()
+        count = f"{len(self):,} of {len(self) + self.n_more:,} groups." if self.n_more else ""
+        return f"{self.message} {count}".strip()
+
     def _heading(self) -> list[str]:
         query = " ".join(self.query.split())
         lines = {
@@ -172,29 +199,31 @@ class SearchResult(Sequence[Group]):
             words, surprises, others = group._cells()
             parts = {"surprising:": surprises, "with:      ": others}
             lines = (f"\n   {title} {text}" for title, text in parts.items() if text)
-            blocks.append(
-                f"{rank}. {words} ({self._measure.lower()} {group.score:.2f}){''.join(lines)}"
-            )
-        return "\n\n".join(filter(None, [*blocks, self.message]))
+            score = f"{self._measure.lower()} {_score(group)}"
+            blocks.append(f"{rank}. {words} ({score}){''.join(lines)}")
+        return "\n\n".join(filter(None, [*blocks, self._remarks()]))
 
     def _repr_html_(self) -> str:
         heading = f"<p>{'<br>'.join(map(html_text, self._heading()))}</p>"
         if not self.groups:
             return f"{heading}<p>{html_text(self.message)}</p>"
-        rows = (
-            (rank, f"{group.score:.2f}", *group._cells())
-            for rank, group in enumerate(self.groups, 1)
-        )
+        rows = ((rank, _score(g), *g._cells()) for rank, g in enumerate(self.groups, 1))
         header = ["Rank", self._measure, "Shared words", "Surprising", "Also in the group"]
-        return heading + html_table(header, rows, self.message)
+        return heading + html_table(header, rows, self._remarks())
 
 
-def _members(group: Group) -> list[dict[str, Any]]:
+def _score(group: Group) -> str:
+    return f"{group.score:.2f}{', weak' * group.is_weak}"
+
+
+def _plain_group(group: Group) -> dict[str, Any]:
     marked = group.surprising_labels
-    return [
+    members = [
         {"name": _plain([name])[0], "labels": _plain(labels), "surprising": name in marked}
         for name, labels in zip(group.members, group.labels, strict=True)
     ]
+    words = {"words": _plain(group.words), "intent": _plain(group.intent)}
+    return {"score": group.score, "weak": group.is_weak, **words, "members": members}
 
 
 def _plain(names: Iterable[Name]) -> list[str | int]:

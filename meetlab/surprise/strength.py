@@ -5,25 +5,24 @@ from meetlab.common.arrays import Floats
 __all__ = ["DIFFERENCE", "WEAK", "strength"]
 
 
-#: What overlapping labels cost, unless a search asks for another price.
+#: How much other labels count against a close text, unless a search asks for another weight.
 DIFFERENCE = 0.4
-#: A first surprise below this strength is called a weak link.
-WEAK = 0.35
+#: A group below this strength is called weak.
+WEAK = 0.4
 
 
 def strength(
     words: Floats,
     phrases: Floats,
     topics: Floats,
-    shared: Floats,
-    lighter: Floats,
+    farness: Floats,
+    overlap: Floats | float,
     difference: float = DIFFERENCE,
 ) -> Floats:
     """Return how good a surprise each object would be.
 
-    `words`, `phrases` and `topics` are its cosines with the query. `shared` is the weight of the
-    labels that both have, and `lighter` that of all labels of the lighter side.
+    `words`, `phrases` and `topics` are its cosines with the query. `farness` is the share of the
+    collection that lies nearer to the query in label space, and `overlap` the share of their
+    labels that the object and the query have in common.
     """
-    # The 1 and the 2 keep the overlap near a half where there are too few labels to tell.
-    overlap = (shared + 1) / (lighter + 2)
-    return words + (phrases + topics) / 2 - difference * overlap
+    return words + (phrases + topics) / 2 + difference * (farness / 4 - overlap)

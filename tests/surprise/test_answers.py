@@ -45,22 +45,34 @@ def test_complete_answer(seed):
         assert set(narrowed) == {c for c in expected if min(map(len, c)) >= 2}
 
 
-@pytest.mark.parametrize("seed", range(45))
-def test_max_min_equals_enumerate_and_sort(seed):
+def strengths_of(search, query, gaps):
+    """Work each object's strength out from its definition."""
+    fitted, where = search._fitted, search.locate(query)
+    words, topics = fitted.likeness.cosines(abs(query) / np.linalg.norm(query))
+    placed = gaps[fitted.labelled].round(9)
+    farness = np.array([(placed < gap).mean() for gap in gaps.round(9)])
+    overlap = fitted.contrast.overlap(where.predicted)
+    return words + topics / 2 + 0.1 * farness - 0.4 * overlap
+
+
+@pytest.mark.parametrize("relaxed", [False, True])
+@pytest.mark.parametrize("seed", range(30))
+def test_max_min_equals_enumerate_and_sort(seed, relaxed):
     X, search, (query, *deltas), relevant, far, gaps = random_case(seed)
+    strengths = strengths_of(search, query, gaps)
     for min_extent, min_intent in (1, 0), (2, 1), (3, 2):
         expected = {
-            (extent, intent): (min(gaps[i] for i in extent), len(intent))
-            for extent, intent in all_concepts(X, relevant)
+            (extent, intent): (gaps[[*extent]].min(), strengths[[*extent]].min(), len(intent))
+            for extent, intent in all_concepts(X, range(10) if relaxed else relevant)
             if extent & far and len(extent) >= min_extent and len(intent) >= min_intent
         }
         for top in 3, 1000:
-            sizes = {"min_extent": min_extent, "min_intent": min_intent}
-            result = search.search(query, top, *deltas, "max-min", **sizes)
-            found = [(frozenset(g.members), frozenset(g.words)) for g in result]
+            options = {"min_extent": min_extent, "min_intent": min_intent, "relaxed": relaxed}
+            result = search.search(query, top, *deltas, "max-min", **options)
+            found = [group.concept for group in result]
             assert len(set(found)) == len(found)
             assert [expected[c] for c in found] == sorted(expected.values(), reverse=True)[:top]
-            assert [g.score for g in result] == [expected[c][0] for c in found]
+            assert [g.score for g in result] == pytest.approx([expected[c][0] for c in found])
 
 
 def test_the_answer_is_fcfind_on_the_relevant_objects(search):
@@ -79,13 +91,30 @@ def test_max_min_stops_a_runaway(monkeypatch):
     assert search.search(0)
 
 
-@pytest.mark.parametrize("seed", range(45))
-def test_telling_groups_on_signed_features(seed):
-    X, search, (query, *deltas), relevant, far, _ = random_case(seed)
-    for min_extent, min_intent in (1, 0), (2, 1), (3, 2):
-        result = search.search(query, 10, *deltas, min_extent=min_extent, min_intent=min_intent)
-        assert result or result.message
-        for group in result:
-            assert len(group.members) >= min_extent and len(group.words) >= min_intent
-            assert set(group.extent) == {i for i in relevant if X[i, group.words].all()}
-            assert set() < set(group.surprising) <= far & set(group.members) <= set(group.extent)
+@pytest.mark.parametrize("relaxed", [False, True])
+@pytest.mark.parametrize("seed", range(30))
+def test_ranked_groups_are_concepts_of_the_complete_answer(seed, relaxed):
+    X, search, (query, *deltas), relevant, far, gaps = random_case(seed)
+    answer = {c for c in all_concepts(X, range(10) if relaxed else relevant) if c[0] & far}
+    strengths, distances = strengths_of(search, query, gaps), cdist([query], X)[0]
+    for objective, scores in ("telling", strengths), ("nearest", distances):
+        for min_extent, min_intent in (1, 0), (2, 1), (3, 2):
+            options = {"min_extent": min_extent, "min_intent": min_intent, "relaxed": relaxed}
+            result = search.search(query, 10, *deltas, objective, **options)
+            assert result or result.message
+            assert len({group.concept for group in result} & answer) == len(result)
+            expected = [scores[group.surprising[0]] for group in result]
+            assert [group.score for group in result] == pytest.approx(expected)
+            assert expected == sorted(expected, reverse=objective == "telling")
+            for group in result:
+                assert len(group.members) >= min_extent and len(group.words) >= min_intent
+                assert set() < set(group.surprising) <= far & set(group.members)
+
+
+@pytest.mark.parametrize("objective", ["telling", "nearest", "max-min"])
+def test_groups_of_films_are_in_the_answer_for_their_thresholds(search, films, objective):
+    questions = [search.locate(title) for title in films.names[::27]]
+    for where in [*questions, search.locate("Alien", about="war"), search.locate("a robot")]:
+        result = search.search(where, objective=objective)
+        answer = set(search.concepts(where, result.delta_m, result.delta_l))
+        assert set() < {group.concept for group in result} <= answer

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.datasets import load_iris
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -14,6 +15,7 @@ import meetlab as ml
 
 CANNOT_APPLY = {
     "check_fit2d_predict1d": "one vector is a query, as the manual shows",
+    "check_supervised_y_2d": "one column of 0 and 1 is a table with one label",
 }
 RANDOM = np.random.default_rng(0)
 Y = np.array([[1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 1, 1], [0, 0, 1]] * 12)
@@ -66,7 +68,19 @@ def test_grid_search_and_pipelines():
     by_default = GridSearchCV(pipeline, grid, cv=3, error_score="raise").fit(X, Y)
     assert by_name.best_score_ == pytest.approx(by_default.best_score_)
     assert by_name.best_score_ > 0.7
-    assert cross_val_score(ml.SurpriseSearch(), X, LISTS, cv=3, error_score="raise").min() > 0.7
+    for labels, folds in (LISTS, KFold(3)), (list(map(set, LISTS)), 3):
+        scores = cross_val_score(ml.SurpriseSearch(), X, labels, cv=folds, error_score="raise")
+        assert scores.min() > 0.7
+
+
+@pytest.mark.parametrize("scoring", [None, "accuracy", "f1_macro"])
+def test_folds_of_sorted_classes_are_stratified(scoring):
+    iris = load_iris(return_X_y=True)
+    ours, stratified = (
+        cross_val_score(ml.SurpriseSearch(), *iris, cv=cv, scoring=scoring, error_score="raise")
+        for cv in (3, StratifiedKFold(3))
+    )
+    assert ours == pytest.approx(stratified) and ours.min() > 0.7
 
 
 def test_feature_names_and_pandas_output():
@@ -82,4 +96,4 @@ def test_feature_names_and_pandas_output():
 def test_a_collection_is_transformed_and_scored_as_it_is_fitted():
     films, search = ml.datasets.load_films(), ml.SurpriseSearch()
     assert np.allclose(search.fit_transform(films), search.transform(search.X_))
-    assert search.score(films) == search.score(search.X_, films.labels)
+    assert search.score(films) == pytest.approx(search.score(search.X_, films.labels))

@@ -57,12 +57,14 @@ def test_every_bundled_film_gets_honest_groups(search, films):
             assert title in context.extent(group.words) and title not in group.extent
             assert set(group.members) == context.extent(group.words) & relevant
             assert group.n_holders == len(context.extent(group.words)) - 1
+            assert group.intent[: len(group.words)] == group.words
+            assert set(group.intent) == context.intent(group.members)
             assert group.surprising
             for name in group.surprising:
                 assert not (labels[name] <= labels[title] or labels[name] >= labels[title])
                 assert gaps[name] > result.delta_l
         for a, b in combinations(result, 2):
-            assert a.surprising[0] != b.surprising[0] and set(a.words) != set(b.words)
+            assert a.surprising[0] != b.surprising[0] and a.concept != b.concept
 
 
 @pytest.mark.parametrize("objective", ["telling", "max-min"])
@@ -73,6 +75,91 @@ def test_thresholds_round_trip_and_are_honoured(search, objective):
     narrow = search.search(where, 10, 0.97, 25, objective)
     allowed = {where.names[i] for i in np.flatnonzero(where.surprising(0.97, 25))}
     assert set() < set(narrow.surprising) <= allowed
+
+
+def test_default_thresholds_come_from_the_collection_and_not_from_the_ranking(search, films):
+    for title in films.names[::9]:
+        where, result = search.locate(title), search.search(title)
+        assert where.relevant(result.delta_m).sum() == 50
+        assert where.far(result.delta_l).mean() == pytest.approx(0.85, abs=0.04)
+        half = search.search(title, far_share=0.5)
+        assert where.far(half.delta_l).mean() == pytest.approx(0.5, abs=0.04)
+        for other in search.search(title, difference=2), search.search(title, labels=["Western"]):
+            assert (other.delta_m, other.delta_l) == (result.delta_m, result.delta_l)
+
+
+def test_label_space_changes_the_ranking(search, films):
+    spectral = ml.SurpriseSearch.from_collection(films, embedding="spectral", n_components=4)
+
+    def n_changed(**options):
+        return sum(
+            search.search(title, 1, **options).surprising[:1]
+            != spectral.search(title, 1, **options).surprising[:1]
+            for title in films.names[::2]
+        )
+
+    # With no threshold in label space, only the ranking can make a difference.
+    assert n_changed(delta_l=0, difference=0) == 0 < n_changed(delta_l=0) < n_changed()
+
+
+@pytest.mark.parametrize("about", [None, "war", "robot"])
+def test_the_groups_hold_exactly_the_objects_that_the_location_calls_surprising(search, about):
+    where = search.locate("Alien", about=about)
+    for delta_m in None, 0.97, 1:
+        result = search.search(where, 1000, delta_m)
+        rows = np.flatnonzero(where.surprising(result.delta_m, result.delta_l))
+        assert set(result.surprising) == {where.names[row] for row in rows} != set()
+
+
+def test_a_list_that_is_cut_says_so(search):
+    whole, cut = search.search("Jaws", 1000), search.search("Jaws")
+    assert (whole.n_more, cut.n_more) == (0, len(whole) - 10)
+    for shown in str, ml.SearchResult._repr_html_:
+        assert f"10 of {len(whole)} groups" in shown(cut) and " groups." not in shown(whole)
+
+
+def test_each_weak_group_is_called_weak(search):
+    result = search.search("a robot falls in love", 1000)
+    assert min(group.score for group in result) < 0.1
+    assert str(result).count(", weak)") == sum(group.score < 0.4 for group in result)
+
+
+def test_without_the_label_check_far_is_enough(search):
+    where = search.locate("Alien")
+    result = search.search(where, 1000, objective="nearest", check_labels=False)
+    rows = np.flatnonzero(where.relevant(result.delta_m) & where.far(result.delta_l))
+    assert set(result.surprising) == {where.names[row] for row in rows}
+    assert not where.differs[rows].all()
+    nearest = search.search(where, objective="nearest", check_labels=False, far_share=1)
+    assert nearest.surprising[0] == where.names[where.nearest(1)[0]]
+
+
+@pytest.mark.parametrize("kind", [list, tuple, set, iter, np.array, pd.Series])
+def test_several_queries_are_refused_with_the_way_to_search_them(search, kind):
+    for call in search.search, search.locate, lambda q: search.concepts(q, 0.9, 10):
+        with pytest.raises(ml.InputError, match="for query in queries"):
+            call(kind(["Alien", "Jaws"]))
+
+
+def test_acronyms_are_words_and_ignored_words_are_named():
+    texts = [
+        "TLS guards the link. TLS needs keys, says BOB. The iOS client has H1N1.",
+        "A TLS handshake agrees on keys, says Bob, on iOS.",
+        "Bob mends the link with a client that tracks H1N1.",
+        "Bob loses his keys in a handshake.",
+    ]
+    papers = ml.Collection(list("PQRS"), texts, [["web"], ["maths"], ["web"], ["home"]])
+    search = ml.SurpriseSearch.from_collection(papers)
+    assert {"TLS", "iOS", "H1N1"} <= set(search.attributes_)
+    assert "bob" not in map(str.lower, search.attributes_)
+    for query in "TLS", "tls", "TLS, TLS", "the TLS":
+        where = search.locate(query)
+        assert (np.flatnonzero(where.related).tolist(), where.note) == ([0, 1], "")
+    for where in (
+        search.locate("a handshake of Bob with plugh in 1999"),
+        search.locate("P", about="keys Bob plugh 1999"),
+    ):
+        assert where.note.endswith(": Bob, plugh, 1999.")
 
 
 def test_free_text_is_judged_by_predicted_or_given_labels(search, films):
@@ -114,7 +201,7 @@ def test_the_theme_beats_another_sense_of_a_word():
     assert nearest.index("Namesake") < nearest.index("Same theme")
     result = search.search("Query", delta_l=0)
     assert result[0].surprising == ("Same theme",)
-    assert len(result) < 3  # The list ends, though many more Christmas stories have a bell.
+    assert result.n_more == 0  # The list ends, though many more Christmas stories have a bell.
 
 
 @pytest.mark.parametrize("table", [[[1], [1], [0]], [[1, 1]] * 3, [[1, -1], [2, -1], [0, 0]]])
@@ -196,7 +283,7 @@ def test_japanese_texts_are_read_as_nouns():
     films = ml.Collection(["甲", "乙", "丙"], texts, [["恐怖"], ["喜劇"], ["恐怖"]])
     search = pickle.loads(pickle.dumps(ml.SurpriseSearch.from_collection(films)))
     assert set(search.attributes_) == {"鮫", "海", "船"}
-    assert search.search("海に鮫がいる", labels=["恐怖"]).surprising == ("乙",)
+    assert search.search("海に鮫がいる", labels=["恐怖"], delta_l=0).surprising == ("乙",)
 
 
 def test_no_result_says_why(search):
@@ -282,7 +369,7 @@ def test_measurements_are_high_or_low():
     iris = load_iris(as_frame=True)
     search = ml.SurpriseSearch(metric="euclidean").fit(iris.data, iris.target)
     sides = {"high": iris.data > iris.data.median(), "low": iris.data < iris.data.median()}
-    groups = [(g.members, g.words) for g in search.search(70)]
+    groups = [(g.members, g.words) for g in search.search(70, delta_l=0)]
     concepts = list(search.concepts(70, 1, 0))
     assert groups and len(concepts) > 3
     for members, words in groups + concepts:

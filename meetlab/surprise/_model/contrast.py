@@ -22,14 +22,20 @@ class Contrast:
         self.weights = {label: np.log(n_labelled / len(own)) for label, own in rows.items()}
         self.totals = np.array([sum(self.weights[label] for label in own) for own in labels], float)
 
-    def compare(self, labels: Sequence[Name]) -> tuple[Floats, Floats]:
+    def _compare(self, labels: Sequence[Name]) -> tuple[Floats, Floats]:
         """Return the weight that each object shares with `labels`, and that of the lighter side."""
         shared = np.zeros(len(self.totals))
         for label in labels:
             shared[self.holders[label]] += self.weights[label]
         return shared, np.minimum(self.totals, sum(self.weights[label] for label in labels))
 
+    def overlap(self, labels: Sequence[Name]) -> Floats:
+        """Return the share of the lighter side's weight that each object shares with `labels`."""
+        shared, lighter = self._compare(labels)
+        # The 1 and the 2 keep the overlap near a half where there are too few labels to tell.
+        return (shared + 1) / (lighter + 2)
+
     def differing(self, labels: Sequence[Name]) -> NDArray[np.bool_]:
         """Tell which objects share at most half of either side's weight, if both have some."""
-        shared, lighter = self.compare(labels)
+        shared, lighter = self._compare(labels)
         return (lighter > 0) & (2 * shared <= lighter + 1e-9)

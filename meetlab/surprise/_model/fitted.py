@@ -101,10 +101,10 @@ class Fitted:
             found.append(tuple(labels[column] for column in ranked))
         return found
 
-    def sharing(self, vector: csr_array, without: int | None = None) -> NDArray[np.bool_]:
-        """Tell which objects have a feature that the vector has."""
+    def sharing(self, columns: Any, without: int | None = None) -> NDArray[np.bool_]:
+        """Tell which objects have one of these features."""
         sharing = np.zeros(len(self.names), bool)
-        sharing[self.features.by_column[:, vector.indices].indices] = True
+        sharing[self.features.by_column[:, columns].indices] = True
         sharing[[] if without is None else without] = False
         return sharing
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from meetlab.common.names import Name, as_sequence, name_index, plural
+from meetlab.common.names import Name, as_sequence, is_missing, name_index, plural
 from meetlab.errors import InputError
 from meetlab.labels import LabelGraph
 
@@ -99,6 +99,11 @@ def _is_one_each(labels: Any) -> bool:
 def _single_labels(labels: Any) -> tuple[Name, ...]:
     found = as_sequence(labels, "labels")
     for label in dict.fromkeys(found):
+        if isinstance(label, float) and not label.is_integer() and not is_missing(label):
+            raise InputError(
+                f"labels name classes, but {label} looks like a continuous measurement",
+                "cut the values into named ranges",
+            )
         if isinstance(label, str) and (mark := re.search("[|;,、]", label)):
             raise InputError(
                 f"{label!r} could be one label or several",

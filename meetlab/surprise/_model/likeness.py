@@ -43,7 +43,8 @@ class Likeness:
 
     def stressed(self, vector: csr_array, row: int | None) -> Floats:
         """Return a query as a dense unit vector, with its opening stressed if it is an object."""
-        query = normalize(vector).toarray()[0]
+        query = vector.toarray()[0]
+        query /= np.linalg.norm(query) or 1
         if row is not None and self.openings is not None:
             query += OPENING * self.openings[[row]].toarray()[0]
         return query / (np.linalg.norm(query) or 1)

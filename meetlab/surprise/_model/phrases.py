@@ -20,18 +20,23 @@ class Phrases:
     def __init__(self, texts: Sequence[str]) -> None:
         self.vectorizer = TfidfVectorizer(analyzer=_phrases, min_df=3, sublinear_tf=True)
         # The three blank texts keep scikit-learn from refusing a collection with no phrase.
-        self.rows = _damped(self.vectorizer.fit_transform([*texts, "", "", ""])[: len(texts)])
+        self.rows = self.vectorizer.fit_transform([*texts, "", "", ""])[: len(texts)]
+        counts = np.diff(self.rows.indptr)
+        self.rows.data *= np.repeat(_damping(counts), counts)
 
     def cosines(self, text: str) -> Floats:
         """Return a text's cosine with each of the collection's."""
-        return self.rows @ _damped(self.vectorizer.transform([text or " "])).toarray()[0]
+        # TfidfVectorizer.transform would spend a third of a search on checking its input.
+        columns = map(self.vectorizer.vocabulary_.get, _phrases(text or " "))
+        own, counts = np.unique([j for j in columns if j is not None], return_counts=True)
+        query = np.zeros(self.rows.shape[1])
+        query[own.tolist()] = (1 + np.log(counts)) * self.vectorizer.idf_[own.tolist()]
+        return self.rows @ query * _damping(len(own)) / (np.linalg.norm(query) or 1)
 
 
-def _damped(rows: Any) -> Any:
-    """Shorten the rows with few phrases, or two short texts that share one would seem the same."""
-    counts = np.diff(rows.indptr)
-    rows.data *= np.repeat(np.sqrt(np.minimum(counts / _ENOUGH, 1)), counts)
-    return rows
+def _damping(n_phrases: Any) -> Any:
+    """Discount a text with few phrases, or two short texts that share one would seem the same."""
+    return np.sqrt(np.minimum(n_phrases / _ENOUGH, 1))
 
 
 def _phrases(text: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Reading a query in any of its forms, and locating it among the fitted objects."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,8 @@ from ..location import Location
 from .fitted import Fitted
 from .titles import either
 
+_SEVERAL = "for several, write [search.search(query) for query in queries]"
+
 
 def locate_query(
     fitted: Fitted, query: Any, text: str | None, labels: Iterable[Name] | None, about: str | None
@@ -30,6 +32,8 @@ def locate_query(
         # Measured afresh, since a refit may have moved every object.
         title, row, vector, note = query.query, query.row, query.vector, query.note
         known = query.known
+    elif _is_several(fitted, query):
+        raise InputError("give one query at a time", _SEVERAL)
     else:
         title, row, vector, note = _read(fitted, query, text)
         known = () if row is None else fitted.labels[row]
@@ -42,10 +46,15 @@ def locate_query(
     steering = query.about if isinstance(query, Location) else ()
     if about is not None:
         words = _known_words(fitted, about, "")
+        note = f"{note} {_ignored(fitted, about)}".strip()
         vector, steering = csr_array(normalize(vector + words)), tuple(words.indices.tolist())
 
     distances = fitted.features.distances(vector)
-    predicted = fitted.vote(distances, fitted.sharing(vector, row))
+    sharing = fitted.sharing(vector.indices, row)
+    predicted = fitted.vote(distances, sharing)
+    related = fitted.sharing(list(steering), row) if steering else sharing
+    if fitted.traits.is_measured.any():  # Every object has a measurement, but few are high in it.
+        related &= fitted.traits.table @ fitted.traits.of(vector).toarray()[0] > 0
     point = fitted.space.project(vector)
     return Location(
         query=title,
@@ -62,6 +71,7 @@ def locate_query(
         differs=fitted.contrast.differing(known or predicted),
         note=note,
         about=steering,
+        related=related,
     )
 
 
@@ -80,22 +90,39 @@ def query_vectors(fitted: Fitted, queries: Any) -> csr_array:
     return _table(fitted, queries)
 
 
+def _is_several(fitted: Fitted, query: Any) -> bool:
+    """Say whether a query is a collection of names or of texts."""
+    if isinstance(query, Hashable) and query in fitted.titles.rows:
+        return False
+    if isinstance(query, Collection | Iterator | Set):
+        return True
+    return _is_flat(query) and any(isinstance(part, str) for part in query)
+
+
 def _read(fitted: Fitted, query: Any, text: str | None) -> tuple[str, int | None, csr_array, str]:
     """Return a query's title, its row if it is an object, its vector, and a remark."""
     if text is not None:
-        return text, None, _known_words(fitted, text, ""), ""
+        return text, None, _known_words(fitted, text, ""), _ignored(fitted, text)
     is_vector = not isinstance(query, Hashable) or issparse(query)
     if is_vector or (isinstance(query, tuple) and query not in fitted.titles.rows):
         vector = _table(fitted, query)
         if vector.shape[0] != 1:
-            raise InputError(f"give one query at a time, not {vector.shape[0]:,} rows")
+            raise InputError(f"give one query at a time, not {vector.shape[0]:,} rows", _SEVERAL)
         return "a vector", None, vector, ""
     row = fitted.titles.find(query, fitted.vocabulary)
     if row is not None:
         return str(fitted.names[row]), row, fitted.X[[row]], ""
     similar = fitted.titles.containing(query)
     hint = f"For the title, ask for {either(similar)}." if similar else ""
-    return query, None, _known_words(fitted, query, hint), hint and f"Read as free text. {hint}"
+    vector = _known_words(fitted, query, hint)
+    notes = hint and "Read as free text.", hint, _ignored(fitted, query)
+    return query, None, vector, " ".join(filter(None, notes))
+
+
+def _ignored(fitted: Fitted, text: str) -> str:
+    """Return a remark that names the words of a text that play no part in the search."""
+    words = fitted.vocabulary.ignored(text) if fitted.vocabulary else []
+    return f"Ignored, as names or as too rare: {listing(words, 6)}." if words else ""
 
 
 def _titles_and_texts(fitted: Fitted, queries: list[str]) -> csr_array:

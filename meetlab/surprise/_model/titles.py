@@ -10,6 +10,7 @@ from meetlab.common.names import Name
 from meetlab.errors import InputError, Remedy
 
 from .vocabulary import Vocabulary
+from .word_cues import is_acronym
 
 _LONGEST_TITLE = 12  # words
 _SUGGESTIONS = 5
@@ -56,7 +57,8 @@ class Titles:
         if vocabulary is None or not isinstance(query, str):
             raise self._unknown(query, "a query is a name or a vector")
         if len(text.split()) <= _LONGEST_TITLE and (
-            _is_title_case(text) or (not vocabulary.knows_all(text) and self._close(text, 0.85))
+            _is_title_case(text, vocabulary.terms)
+            or (not vocabulary.knows_all(text) and self._close(text, 0.85))
         ):
             raise self._unknown(
                 query,
@@ -89,6 +91,7 @@ def _key(title: str) -> str:
     return " ".join(re.findall(r"\w+", plain))
 
 
-def _is_title_case(text: str) -> bool:
-    initials = [word[0] for word in text.split() if word not in _SMALL_WORDS]
-    return "".join(initials).isupper()
+def _is_title_case(text: str, terms: frozenset[str]) -> bool:
+    """Say whether all words are capitalized, apart from small ones and known acronyms."""
+    words = [word for word in re.findall(r"\w[\w'’-]*", text) if word not in _SMALL_WORDS]
+    return "".join(word[0] for word in words if not (word in terms and is_acronym(word))).isupper()

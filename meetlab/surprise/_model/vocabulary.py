@@ -40,7 +40,7 @@ class Vocabulary:
     columns: dict[str, int]  # by stem
     stems: dict[str, str]  # by lower-case spelling, so that a query need not stem them again
     name_stems: frozenset[str]  # stems that are mostly capitalized
-    terms: frozenset[str]  # capitalized words that are no one's name
+    terms: frozenset[str]  # acronyms, and capitalized words that are no one's name
     split: Splitter | None
 
     @classmethod
@@ -109,8 +109,14 @@ class Vocabulary:
 
     def knows_all(self, text: str) -> bool:
         """Tell whether each word of a text is in the vocabulary, or too common to be."""
-        stems = _stems(_tokens(text, self.split), self.split, self.stems)
-        return all(stem in self.columns for stem in stems if stem)
+        return not self.ignored(text.lower() if self.split is None else text)
+
+    def ignored(self, text: str) -> list[str]:
+        """Return the words of a text that its vector leaves out, apart from stop words."""
+        counted = {stem for stem, _ in self._counted(text) if stem in self.columns}
+        words = list(dict.fromkeys(english.words(text) if self.split is None else self.split(text)))
+        stems = _stems(map(str, words), self.split, self.stems)
+        return [w for w, stem in zip(words, stems, strict=True) if stem and stem not in counted]
 
     def _counted(self, text: str) -> Iterator[tuple[str, int]]:
         counts = Counter(_tokens(text, self.split))
@@ -141,7 +147,8 @@ def _splitter_for(texts: Sequence[str]) -> Splitter | None:
 
 def _tokens(text: str, split: Splitter | None) -> Sequence[str]:
     if split is None:
-        return [word for word in english.words(text) if word.isalpha()]
+        words = english.words(text)
+        return [word for word in words if word.isalpha() or word_cues.is_acronym(word)]
     return [str(word) for word in checked(split, "words")(text)]
 
 

@@ -33,12 +33,18 @@ def _stem(word: str) -> str:
     return "" if word in stop_words() else snowballstemmer.stemmer("english").stemWord(word)
 
 
+def is_acronym(word: str) -> bool:
+    """Say whether a word is mostly capitals, as TLS, PhD and H1N1 are."""
+    return sum(map(str.isupper, word)) > max(1, sum(map(str.islower, word)))
+
+
 def capitalized_terms(
     texts: Sequence[str], spellings: list[str], counts: csr_array
 ) -> frozenset[str]:
-    """Find the capitalized words that many texts give an article: the Nazis, a Christmas tree.
+    """Find acronyms, and the capitalized words that many texts give an article, as in the Nazis.
 
-    Such a word counts like any noun. Four tests keep names out. A person's name seldom follows an
+    Such a word counts like any noun. A word in capitals is no acronym if it is more often written
+    like a name. For the other words, four tests keep names out. A person's name seldom follows an
     article. A place's name more often follows "in". A word that is also common in lower case is
     a character's name when it is capitalized. So is one that each text repeats many times.
     """
@@ -52,9 +58,12 @@ def capitalized_terms(
     return frozenset(
         word
         for word, using in zip(spellings, (counts > 0).sum(axis=0).tolist(), strict=True)
-        if by_text[word] >= max(10, len(texts) / 300, using / 5)
-        and by_use[word] > uses[word] / 10 > uses[word.lower()]
-        and uses[word] < 4 * using
+        if (not word.islower() and is_acronym(word) and uses[word] > uses[word.capitalize()])
+        or (
+            by_text[word] >= max(10, len(texts) / 300, using / 5)
+            and by_use[word] > uses[word] / 10 > uses[word.lower()]
+            and uses[word] < 4 * using
+        )
     )
 
 
