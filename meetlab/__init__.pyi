@@ -19,7 +19,9 @@ from .exercises import Exercise as Exercise
 from .exercises import Feedback as Feedback
 from .exercises import exercise as exercise
 from .experiment import Comparison as Comparison
+from .experiment import SearchComparison as SearchComparison
 from .experiment import compare_measures as compare_measures
+from .experiment import compare_searches as compare_searches
 from .families import Family as Family
 from .families import GroupedFamilies as GroupedFamilies
 from .families import MeetStep as MeetStep

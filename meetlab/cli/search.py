@@ -35,7 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--about", metavar="WORDS", help="words that steer the query")
     add("--difference", metavar="X", type=float, help="the weight of other labels (default: 0.4)")
-    add("--objective", choices=["telling", "max-min"], help="how to rank (default: telling)")
+    objectives = ["telling", "nearest", "max-min"]
+    add("--objective", choices=objectives, help="how to rank (default: telling)")
+    add("--relaxed", action="store_true", help="draw the groups from the whole collection")
     add("--delta-m", metavar="X", type=float, help="relevant within this distance between texts")
     add("--delta-l", metavar="X", type=float, help="far beyond this distance in label space")
     add("--min-extent", metavar="N", type=whole_number, help="the fewest members of a group")
@@ -59,6 +61,7 @@ def run(args: argparse.Namespace) -> None:
         search.set_params(embedding="spectral", n_components=args.dimensions)
     query = {"text" if args.free_text else "q": args.query}
     options = given(args, "top objective delta_m delta_l min_extent min_intent about difference")
+    options["relaxed"] = args.relaxed
     # From here on, labels and text are the query's. --labels and --text name columns of FILE.
     flags = as_flags(args, labels="query_label", text="free_text")
     try:
@@ -68,12 +71,12 @@ def run(args: argparse.Namespace) -> None:
     result = result.worded(flags)
 
     def rows() -> Iterator[list[object]]:
-        yield ["rank", "words", "name", "labels", "surprising"]
+        yield ["rank", "words", "name", "labels", "surprising", "intent"]
         for rank, group in enumerate(result, 1):
-            words = "|".join(map(str, group.words))
+            words, intent = ("|".join(map(str, part)) for part in (group.words, group.intent))
             for name, labels in zip(group.members, group.labels, strict=True):
                 mark = "X" if name in group.surprising else ""
-                yield [rank, words, name, "|".join(map(str, labels)), mark]
+                yield [rank, words, name, "|".join(map(str, labels)), mark, intent]
 
     if args.output:
         deliver(args.output, None, rows)

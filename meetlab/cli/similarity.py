@@ -46,6 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from meetlab.families.clustering import largest_share
     from meetlab.io.tables import read_table
 
     check_outputs(args)
@@ -67,7 +68,8 @@ def run(args: argparse.Namespace) -> None:
         columns["cluster"] = dict(zip(families, found.tolist(), strict=True))
         if args.group is not None:
             accuracy = ml.clustering_accuracy(columns["group"], found)
-            summary += f" Clustering accuracy: {accuracy:.1%}."
+            guess = largest_share(columns["group"].values())
+            summary += f" Clustering accuracy: {accuracy:.1%}. The largest group is {guess:.1%}."
 
     def rows() -> Iterator[list[object]]:
         yield ["", *columns, *families]

@@ -1,7 +1,7 @@
 """Spectral clustering of a similarity matrix, and its accuracy against known groups."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -26,6 +26,7 @@ __all__ = [
     "cluster",
     "clustering_accuracy",
     "groups_of",
+    "largest_share",
 ]
 
 UNCLUSTERED = -1
@@ -104,6 +105,11 @@ def clustering_accuracy(truth: Any, found: Any) -> float:
     return sum(pair in matches for pair in zip(labels, groups, strict=True)) / len(labels)
 
 
+def largest_share(groups: Collection[Name]) -> float:
+    """Return the accuracy of guessing the largest group for every family."""
+    return max(Counter(groups).values()) / len(groups)
+
+
 def best_matching(groups: Sequence[Name], clusters: Sequence[Name]) -> dict[Name, Name]:
     """Give clusters distinct groups, so that as many families as possible are in their own.
 
@@ -154,14 +160,14 @@ def as_similarity(similarity: Any) -> pd.DataFrame:
     try:
         frame = pd.DataFrame(similarity).astype(float)
     except (TypeError, ValueError) as error:
-        raise InputError(f"the similarities must be a table of numbers; {advice}") from error
+        raise InputError("the similarities must be a table of numbers", advice) from error
     values = frame.to_numpy()
     if values.shape[0] != values.shape[1]:
-        raise InputError(f"the similarities must be square, not {values.shape}; {advice}")
+        raise InputError(f"the similarities must be square, not {values.shape}", advice)
     if not np.isfinite(values).all() or (values < 0).any():
-        raise InputError(f"the similarities must be finite and not negative; {advice}")
+        raise InputError("the similarities must be finite and not negative", advice)
     if not np.allclose(values, values.T):
-        raise InputError(f"the similarities must be symmetric; {advice}")
+        raise InputError("the similarities must be symmetric", advice)
     return frame
 
 

@@ -28,14 +28,16 @@ def draw_heat_maps(maps: Mapping[str, HeatMap], notes: Mapping[str, str]) -> Fig
     [row] = figure.subplots(1, len(maps), squeeze=False)
     for axes, (title, heat) in zip(row, maps.items(), strict=True):
         image = axes.imshow(heat.values, cmap="Greys", vmin=heat.low, vmax=heat.high)
-        axes.set_title(title, fontsize=19, pad=28, **text)
+        pad = 28 + 15 * notes[title].count("\n")
+        axes.set_title(fit(title, 360, 19), fontsize=19, pad=pad, **text)
         axes.annotate(
             notes[title],
             (0.5, 1),
-            (0, 8),
+            (0, 5),
             "axes fraction",
             "offset points",
             ha="center",
+            va="bottom",
             fontsize=12,
             color=_MUTED,
             **text,
@@ -50,7 +52,7 @@ def draw_heat_maps(maps: Mapping[str, HeatMap], notes: Mapping[str, str]) -> Fig
             extend="both",
             ticks=MaxNLocator(5),
         )
-        bar.set_label(f"far  ←  {title} similarity  →  near", fontsize=12, **text)
+        bar.set_label(f"far  ←  {fit(title, 110, 12)} similarity  →  near", fontsize=12, **text)
         bar.ax.tick_params(labelsize=11)
     return figure
 

@@ -1,20 +1,33 @@
 """How well distance in label space tells that two related objects share no label."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
+from meetlab.common.names import Name
 from meetlab.errors import InputError, Remedy, as_count, as_number
 from meetlab.labels import LabelGraph
 
 from ._model.given_labels import aligned, as_graph
+from ._model.vocabulary import Splitter, Vocabulary
 from .collection import Collection
 from .estimator import SurpriseSearch
 from .feature_space import as_vectors, table_names
 
-__all__ = ["surprise_auc"]
+__all__ = ["held_out_splits", "mean_auc", "surprise_auc"]
+
+
+class _Split(NamedTuple):
+    """The features and labels of the objects to fit on, and of those that are held out."""
+
+    X: csr_array
+    graph: LabelGraph
+    queries: csr_array
+    query_labels: list[tuple[Name, ...]]
 
 
 def surprise_auc(
@@ -53,14 +66,26 @@ def surprise_auc(
     >>> surprise_auc(X, [["odd" if i % 2 else "even"] for i in range(40)])
     1.0
     """
+    search = clone(search or SurpriseSearch()).set_params(**parameters)
+    splits = held_out_splits(data, labels, search.words, n_splits, test_size, random_state)
+    return mean_auc(search, splits, n_neighbors)
+
+
+def held_out_splits(
+    data: Any,
+    labels: Any,
+    words: Splitter | None,
+    n_splits: int = 3,
+    test_size: float = 0.2,
+    random_state: int = 0,
+) -> list[_Split]:
+    """Split the labelled objects at random. Texts are read with the words of the training part."""
     is_collection = isinstance(data, Collection)
     if is_collection != (labels is None):
         raise TypeError("give a Collection alone, or a table of features and its labels")
     n_splits = as_count(n_splits, "n_splits", 1)
-    n_neighbors = as_count(n_neighbors, "n_neighbors", 1)
     if not 0 < as_number(test_size, "test_size") < 1:
         raise InputError(f"is a share between 0 and 1, not {test_size}", argument="test_size")
-    search = clone(search or SurpriseSearch()).set_params(**parameters)
     X = None if is_collection else as_vectors(data, "X")
     if X is None:
         graph = data.label_graph()
@@ -74,25 +99,30 @@ def surprise_auc(
     if len(labelled) - n_held_out < 2:
         raise InputError("fewer than 2 objects are left to fit on", Remedy("lower {}", "test_size"))
 
-    random, scores = np.random.default_rng(as_count(random_state, "random_state")), []
+    random, splits = np.random.default_rng(as_count(random_state, "random_state")), []
     for _ in range(n_splits):
-        order = random.permutation(labelled)
-        held_out, training = np.split(order, [n_held_out])
+        held_out, training = np.split(random.permutation(labelled), [n_held_out])
         if X is None:
-            texts = [data.texts[i] for i in training]
-            search.fit(Collection(training, texts, [own[i] for i in training]))
-            queries = search.vectorize([data.texts[i] for i in held_out])
+            vocabulary, vectors = Vocabulary.learn([data.texts[i] for i in training], words)
+            queries = vocabulary.vectors([data.texts[i] for i in held_out])
         else:
-            search.fit(
-                X[training], LabelGraph.from_matrix(graph.matrix[training], labels=graph.labels)
-            )
-            queries = X[held_out]
+            vectors, queries = X[training], X[held_out]
+        kept = LabelGraph.from_matrix(graph.matrix[training], labels=graph.labels)
+        splits.append(_Split(vectors, kept, queries, [own[i] for i in held_out]))
+    return splits
+
+
+def mean_auc(search: SurpriseSearch, splits: Iterable[_Split], n_neighbors: int = 30) -> float:
+    """Fit a copy of the search on each split, and return the mean of the `surprise_auc` there."""
+    n_neighbors, scores = as_count(n_neighbors, "n_neighbors", 1), []
+    for split in splits:
+        fitted = clone(search).fit(split.X, split.graph)._state()
         disjoint, gaps = [], []
-        for k, i in enumerate(held_out):
-            where = search.locate(queries[[k]])
-            nearest = where.nearest(n_neighbors)
-            disjoint += [set(own[i]).isdisjoint(own[j]) for j in training[nearest]]
-            gaps += where.label_distances[nearest].tolist()
+        for row, own in enumerate(split.query_labels):
+            query = split.queries[[row]]
+            nearest = np.argsort(fitted.features.distances(query), kind="stable")[:n_neighbors]
+            disjoint += [set(own).isdisjoint(fitted.labels[i]) for i in nearest]
+            gaps += fitted.space.distances(fitted.space.project(query))[0, nearest].tolist()
         if len(set(disjoint)) < 2:
             raise InputError(
                 f"the AUC is undefined, since {'no' if disjoint[0] else 'every'} neighbour shares "

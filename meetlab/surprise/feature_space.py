@@ -82,6 +82,11 @@ class FeatureSpace:
             except ValueError as error:
                 raise InputError(f"cannot measure with this metric: {error}") from None
 
+    @property
+    def is_plain_cosine(self) -> bool:
+        """Whether distances are cosine distances between the vectors as they stand."""
+        return self.metric == "cosine" and self.axes is None
+
     def distances(self, vector: csr_array) -> Floats:
         """Return the distance from a one-row query to each object."""
         query = self._project(vector)

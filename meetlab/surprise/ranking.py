@@ -55,6 +55,9 @@ def ranked_search(
 
     query = fitted.likeness.stressed(fitted.traits.of(where.vector), where.row)
     words, topics = fitted.likeness.cosines(query)
+    if not fitted.features.is_plain_cosine:
+        # The chosen metric orders the objects, and their cosines lend that order a scale.
+        words = np.sort(words)[::-1][np.sort(where.distances).searchsorted(where.distances)]
     overlap = fitted.contrast.overlap(where.known or where.predicted) if check_labels else 0.5
     phrases = fitted.phrase_cosines(where)
     strengths = strength(words, phrases, topics, farness(where), overlap, difference)

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from meetlab import datasets, io
@@ -17,8 +16,8 @@ from meetlab.io.files import Source, format_suffix
 from meetlab.scenes.scene import Scene
 from meetlab.scenes.surprise.axes import Axes
 from meetlab.scenes.surprise.plot import delta_l_at, delta_m_at
-from meetlab.scenes.surprise.recording import surprise_scene
-from meetlab.surprise import Collection, Group, SearchResult, SurpriseSearch
+from meetlab.scenes.surprise.recording import SurpriseView, surprise_scene
+from meetlab.surprise import Collection, Group, Location, SearchResult, SurpriseSearch
 from meetlab.surprise.strength import DIFFERENCE
 
 from ._importing.draft import Importer, counted
@@ -32,24 +31,27 @@ __all__ = ["SurpriseExplorer"]
 MAX_SUGGESTIONS = 2500
 _EXAMPLE_QUERY = "Alien"
 _OPENINGS_TRIED = 10
+_MORE_CARDS = 200
 _FAVOURS = {"close stories": 0.0, "both": DIFFERENCE, "other labels": 1.0}
+
+
+class _Question(NamedTuple):
+    """What the user asked for. A threshold that she has not set is None."""
+
+    query: Any
+    labels: Iterable[Name] | None = None
+    delta_m: float | None = None
+    delta_l: float | None = None
+    about: str | None = None
+    difference: float = DIFFERENCE
+    top: int = 10
 
 
 @dataclass(frozen=True)
 class _Settings:
     search: SurpriseSearch
-    query: Any
-    axes: Axes
-    result: SearchResult
-    about: str | None
-    difference: float
-    index: int = 0
-    clicked: int | None = None  # the row of an object
-
-    @property
-    def chosen(self) -> Group | None:
-        """The concept whose members are lit, unless there is none."""
-        return self.result[self.index] if self.result else None
+    question: _Question
+    view: SurpriseView
 
 
 def _outcome(collection: Collection) -> str:
@@ -73,7 +75,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         The labels that a surprise must differ from, in place of all the query's own.
     delta_m, delta_l : float, optional
         The opening thresholds. By default they are chosen for the query.
-    about, difference
+    about, difference, top
         As for `SurpriseSearch.search`.
 
     Examples
@@ -84,19 +86,20 @@ class SurpriseExplorer(SceneWidget[_Settings]):
     ('Horror', 'Science Fiction')
     """
 
-    _importer = Importer((io.read_collection,), ("name", "text", "labels", "year"), (), _outcome)
+    _importer = Importer("read_collection", _outcome)
 
     search = Setting()
-    query = Setting()
+    query = Setting("question.query")
     labels = Setting(
-        "axes.where.known", lambda labels: labels if labels is None else as_names(labels, "labels")
+        "view.axes.where.known", lambda names: names if names is None else as_names(names, "labels")
     )
-    delta_m = Setting("result.delta_m")
-    delta_l = Setting("result.delta_l")
-    about = Setting()
-    difference = Setting()
-    chosen = Setting()
-    result = Setting(read_only=True)
+    delta_m = Setting("view.result.delta_m")
+    delta_l = Setting("view.result.delta_l")
+    about = Setting("question.about")
+    difference = Setting("question.difference")
+    top = Setting("question.top")
+    chosen = Setting("view.chosen")
+    result = Setting("view.result", read_only=True)
 
     def __init__(
         self,
@@ -108,13 +111,14 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         delta_l: float | None = None,
         about: str | None = None,
         difference: float = DIFFERENCE,
+        top: int = 10,
         **options: Any,
     ) -> None:
         if search is None:
             search, query = _films(), _EXAMPLE_QUERY if query is None else query
-        super().__init__(
-            _asked(_fitted(search), query, labels, delta_m, delta_l, about, difference), **options
-        )
+        labels = labels if labels is None else as_names(labels, "labels")
+        question = _Question(query, labels, delta_m, delta_l, about, difference, top)
+        super().__init__(_asked(_fitted(search), question), **options)
 
     @property
     def stepper(self) -> FCFindStepper | None:
@@ -122,12 +126,11 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         return self._below if isinstance(self._below, FCFindStepper) else None
 
     def _record(self, settings: _Settings) -> Scene:
-        return surprise_scene(
-            settings.axes, settings.result.worded(_on_screen), settings.index, settings.clicked
-        )
+        view = settings.view
+        return surprise_scene(replace(view, result=view.result.worded(_on_screen)))
 
     def _show(self, settings: _Settings) -> None:
-        before, group = self._settings.chosen, settings.chosen
+        before, group = self._settings.view.chosen, settings.view.chosen
         super()._show(settings)
         if self.stepper and group is None:
             self._show_below(None)
@@ -136,75 +139,71 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         self._controls = self._control_rows()
 
     def _fields(self, settings: _Settings) -> list[Control]:
-        search, where = settings.search, settings.axes.where
+        search, question, view = settings.search, settings.question, settings.view
+        where, n_more = view.axes.where, view.result.n_more or 0
         names = tuple(map(str, search.names_[:MAX_SUGGESTIONS]))
         takes = "A name" if search.collection_ is None else "A title, or a story"
         typed = "" if where.row is None and search.collection_ is None else where.query
         known = ", ".join(map(_quoted, where.known))
-        favour = next(
-            (k for k, v in _FAVOURS.items() if v == settings.difference), f"{settings.difference:g}"
-        )
-        shut = Control("button", "shut", "Close FCFIND", note=_stepper_note(settings))
+        favours = {weight: words for words, weight in _FAVOURS.items()}
+        favour = favours.get(question.difference, f"{question.difference:g}")
+        more = f"Show {min(n_more, _MORE_CARDS)} more"
+        shut = Control("button", "shut", "Close FCFIND", note=_stepper_note(view.chosen))
         return [
             Control("search", "query", "Query", typed, names, f"{takes}; then Enter."),
             Control("search", "labels", "Labels", known, note="A surprise differs from these."),
             Control(
-                "search", "about", "About", settings.about or "", note="Words that steer the query."
+                "search", "about", "About", question.about or "", note="Words that steer the query."
             ),
             Control(
                 "select", "favour", "Favour", favour, tuple(dict.fromkeys([*_FAVOURS, favour]))
             ),
             Control("button", "reset", "Reset δ"),
+            *([Control("button", "more", more)] if n_more else []),
             Control("button", "open", "Open in FCFIND"),
             *([shut] if self.stepper else []),
             *upload_buttons(),
-            Control("hint", "hint", "Drag a δ handle. Click a concept or a dot."),
+            Control("hint", "hint", "Drag a δ handle. Click a dot, or a concept to open it."),
         ]
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
-        axes, result = settings.axes, settings.result
-        search, query, known = settings.search, settings.query, axes.where.known
-        asked = partial(_asked, search, query, about=settings.about, difference=settings.difference)
+        search, question, view = settings.search, settings.question, settings.view
         match event.name:
             case "query":
                 if isinstance(event.value, str) and not event.value.strip():
                     raise InputError("type a query, or choose one of the suggestions")
-                return _typed(search, event.value, settings.difference)
+                return _asked(search, _Question(event.value, difference=question.difference))
             case "loaded":
-                return _asked(_fitted(*event.value), None)
+                return _asked(_fitted(*event.value), _Question(None))
             case "search":
-                return _asked(_fitted(event.value), None)
+                return _asked(_fitted(event.value), _Question(None))
             case "reset":
-                return asked(known)
-            case "labels" if not isinstance(event.value, str):
-                return asked(event.value or None)
+                return _asked(search, question._replace(delta_m=None, delta_l=None))
             case "labels":
-                spelt = {str(label): label for own in axes.where.labels for label in own}
-                spelt = {name.casefold(): label for name, label in spelt.items()} | spelt
-                typed = split_names(event.value)
-                labels = [spelt.get(name, spelt.get(name.casefold(), name)) for name in typed]
-                return asked(labels or None)
+                labels = _typed_labels(event.value, view.axes.where)
+                return _asked(search, question._replace(labels=labels or None))
             case "about":
-                return asked(known, about=(event.value or "").strip() or None)
+                return _asked(search, question._replace(about=(event.value or "").strip() or None))
+            case "delta_m" | "delta_l":
+                return _asked(search, question._replace(**{event.name: event.value}))
             case "favour":
-                return asked(known, difference=_FAVOURS.get(event.value, settings.difference))
-            case "difference":
-                return asked(known, difference=event.value)
-            case "chosen":
-                return replace(settings, index=_position(result, event.value), clicked=None)
-            case "object":
-                return replace(
-                    settings, clicked=None if event.value == settings.clicked else event.value
-                )
-            case "delta_m":
-                return asked(known, event.value, result.delta_l)
-            case "delta_l":
-                return asked(known, result.delta_m, event.value)
+                return _moved(settings, difference=_FAVOURS.get(event.value, question.difference))
+            case "difference" | "top":
+                return _moved(settings, **{event.name: event.value})
+            case "more":
+                return _moved(settings, top=question.top + _MORE_CARDS)
             case "delta_m handle":
-                return _moved(settings, delta_m_at(axes, event.x), result.delta_l)
+                return _moved(settings, delta_m=delta_m_at(view.axes, event.x))
             case "delta_l handle":
-                delta_l = delta_l_at(axes, event.value, event.y, result.delta_l)
-                return _moved(settings, result.delta_m, delta_l)
+                delta_l = delta_l_at(view.axes, event.value, event.y, view.result.delta_l)
+                return _moved(settings, delta_l=delta_l)
+            case "chosen":
+                index = _position(view.result, event.value)
+                return replace(settings, view=replace(view, index=index, clicked=None))
+            case "card":
+                return replace(settings, view=view.with_card_clicked(event.value))
+            case "object":
+                return _with_dot_clicked(settings, event.value)
             case "open":
                 if self.chosen is None:
                     raise InputError("there is no concept to open")
@@ -234,8 +233,8 @@ def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
     return copy(search)
 
 
-def _stepper_note(settings: _Settings) -> str:
-    words = listing(settings.chosen.words) if settings.chosen else ""
+def _stepper_note(chosen: Group | None) -> str:
+    words = listing(chosen.words) if chosen else ""
     return f"Below: every relevant object with “{words}”. There, far means surprising."
 
 
@@ -253,32 +252,57 @@ def _position(result: SearchResult, group: Group | int) -> int:
     )
 
 
-def _asked(
-    search: SurpriseSearch,
-    query: Any,
-    labels: Iterable[Name] | None = None,
-    delta_m: float | None = None,
-    delta_l: float | None = None,
-    about: str | None = None,
-    difference: float = DIFFERENCE,
-) -> _Settings:
-    if query is None:
-        query = _opening_query(search)
-    where = search.locate(query, labels=labels, about=about)
-    result = search.search(where, delta_m=delta_m, delta_l=delta_l, difference=difference)
+def _asked(search: SurpriseSearch, question: _Question) -> _Settings:
+    """Locate the query, and lay new axes around it."""
+    if question.query is None:
+        question = question._replace(query=_opening_query(search))
+    where = search.locate(question.query, labels=question.labels, about=question.about)
+    result = _answer(search, where, question)
     axes = Axes.around(where, search.embedding_.shape[1], result.delta_m)
-    return _Settings(search, query, axes, result, about, difference)
+    return _Settings(search, question, SurpriseView(axes, result))
 
 
-def _typed(search: SurpriseSearch, query: Any, difference: float) -> _Settings:
-    """Ask for a query. Capitalized words that are no title, but are all known, are free text."""
-    try:
-        return _asked(search, query, difference=difference)
-    except InputError:
-        words = query.lower().split() if isinstance(query, str) and search.collection_ else []
-        if not words or not np.diff(search.vectorize(words).indptr).all():
-            raise
-        return _asked(search, search.locate(text=query.lower()), difference=difference)
+def _answer(search: SurpriseSearch, where: Location, asked: _Question) -> SearchResult:
+    return search.search(
+        where, asked.top, asked.delta_m, asked.delta_l, difference=asked.difference
+    )
+
+
+def _moved(settings: _Settings, **changes: Any) -> _Settings:
+    """Search again on the same axes, and stay with the chosen concept's first surprise."""
+    question, view = settings.question._replace(**changes), settings.view
+    result = _answer(settings.search, view.axes.where, question)
+    index = view.chosen and _card_of(result, view.chosen.surprising[0])
+    return _Settings(settings.search, question, replace(view, result=result, index=index or 0))
+
+
+def _with_dot_clicked(settings: _Settings, row: int) -> _Settings:
+    """Light an object and its card. The list grows to reach the card of any that surprises."""
+    view, where = settings.view, settings.view.axes.where
+    if row == view.clicked:
+        return replace(settings, view=replace(view, clicked=None))
+    name, result = where.names[row], view.result
+    if where.surprising(result.delta_m, result.delta_l)[row] and name not in result.surprising:
+        whole = _moved(settings, top=len(where.names)).view.result
+        settings = _moved(settings, top=max((_card_of(whole, name) or 0) + 1, len(result), 1))
+    index = _card_of(settings.view.result, name)
+    index = settings.view.index if index is None else index
+    return replace(settings, view=replace(settings.view, index=index, clicked=row))
+
+
+def _card_of(result: SearchResult, name: Name) -> int | None:
+    """Return the position of the group that an object leads, or else of the first that has it."""
+    having = [index for index, group in enumerate(result) if name in group.members]
+    return min(having, key=lambda index: result[index].surprising[0] != name, default=None)
+
+
+def _typed_labels(labels: Any, where: Location) -> Any:
+    """Return labels as they are, or read them from text in any case."""
+    if not isinstance(labels, str):
+        return labels
+    spelt = {str(label): label for own in where.labels for label in own}
+    spelt = {name.casefold(): label for name, label in spelt.items()} | spelt
+    return [spelt.get(name, spelt.get(name.casefold(), name)) for name in split_names(labels)]
 
 
 def _quoted(label: Name) -> str:
@@ -291,13 +315,3 @@ def _opening_query(search: SurpriseSearch) -> Name:
     labelled = (name for name, own in zip(search.names_, search.labels_, strict=True) if own)
     names = list(islice(labelled, _OPENINGS_TRIED))
     return next((name for name in names if search.search(name, top=1)), names[0])
-
-
-def _moved(settings: _Settings, delta_m: float, delta_l: float) -> _Settings:
-    """Search again, and stay with the chosen concept while its words are still found."""
-    result = settings.search.search(
-        settings.axes.where, delta_m=delta_m, delta_l=delta_l, difference=settings.difference
-    )
-    words = set(settings.chosen.words) if settings.chosen else set()
-    found = next((index for index, group in enumerate(result) if set(group.words) == words), 0)
-    return replace(settings, result=result, index=found)

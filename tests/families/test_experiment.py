@@ -1,6 +1,6 @@
 import io
 import pickle
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -150,3 +150,64 @@ def test_a_data_set_stands_for_its_families():
     assert ml.drop_common_items(data).families == ml.drop_common_items(data.families)
     found = ml.cluster(S, 5)
     assert ml.clustering_accuracy(data, found) == ml.clustering_accuracy(data.groups, found)
+
+
+def rand_index(groups, clusters):
+    """Count the pairs that two partitions put together, and adjust for chance."""
+    pairs = [
+        (g == h, c == d) for (g, c), (h, d) in combinations(zip(groups, clusters, strict=True), 2)
+    ]
+    ours, theirs = np.sum(pairs, axis=0)
+    chance = ours * theirs / len(pairs)
+    return (np.all(pairs, axis=1).sum() - chance) / ((ours + theirs) / 2 - chance)
+
+
+def test_further_measures_the_rand_index_and_the_largest_group():
+    data = make_families(n_groups=3, n_per_group=5, n_sets=6)
+    families = dict(list(data.families.items())[2:])
+
+    def squared(named):
+        return ml.similarity_matrix(named).iloc[::-1, ::-1] ** 2
+
+    measures = {"squared": squared, "array": lambda named: squared(named).to_numpy()[::-1, ::-1]}
+    result = compare_measures(families, data.groups, seeds=[4], measures=measures)
+    truth, row = [data.groups[name] for name in families], result.table.loc["fine"]
+    assert row["largest_group"] == pytest.approx(5 / 13)
+    for name in measures:
+        assert np.allclose(result.similarities[name], result.similarities["meet"] ** 2)
+    for name, matrix in result.similarities.items():
+        assert row[f"{name}_ari"] == pytest.approx(rand_index(truth, ml.cluster(matrix, 3, 4)))
+    assert "squared" in repr(result) and "38.5%" in repr(result)
+    assert len(result.figure().axes) == 2 * 4
+
+
+@pytest.mark.parametrize(
+    ("measures", "message"),
+    [
+        ({"mine": lambda named: np.ones((2, 2))}, "'mine', the similarities have 2 rows"),
+        ({"mine": lambda named: -np.ones((4, 4))}, "'mine', .* not negative$"),
+        ({"meet": len}, "rename"),
+        ([len], "name each function"),
+    ],
+)
+def test_a_bad_measure_is_named(measures, message):
+    with pytest.raises((ml.InputError, TypeError), match=message):
+        compare_measures(FOUR, list("xyxy"), measures=measures)
+
+
+def test_each_seed_draws_an_equal_number_of_sets_afresh():
+    data = make_families(n_groups=2, n_per_group=3, n_sets=30)
+    uneven = {k: ml.Family([*F][: 8 + 4 * i]) for i, (k, F) in enumerate(data.families.items())}
+    draws = []
+
+    def spy(named):
+        draws.append(named)
+        return ml.similarity_matrix(named)
+
+    for seeds, n_sets in ([0, 1], "fewest"), ([1], 8):
+        compare_measures(uneven, data.groups, seeds=seeds, measures={"spy": spy}, n_sets=n_sets)
+    assert draws[0] != draws[1] == draws[2]
+    for name, family in uneven.items():
+        assert all(len(draw[name]) == 8 and draw[name].sets <= family.sets for draw in draws)
+    with pytest.raises(ml.InputError, match=r"2 families have fewer than 13 sets.*n_sets=8"):
+        compare_measures(uneven, data.groups, n_sets=13)

@@ -49,6 +49,7 @@ def strengths_of(search, query, gaps):
     """Work each object's strength out from its definition."""
     fitted, where = search._fitted, search.locate(query)
     words, topics = fitted.likeness.cosines(abs(query) / np.linalg.norm(query))
+    words = np.sort(words)[::-1][[(where.distances < d).sum() for d in where.distances]]
     placed = gaps[fitted.labelled].round(9)
     farness = np.array([(placed < gap).mean() for gap in gaps.round(9)])
     overlap = fitted.contrast.overlap(where.predicted)

@@ -88,18 +88,25 @@ def test_default_thresholds_come_from_the_collection_and_not_from_the_ranking(se
             assert (other.delta_m, other.delta_l) == (result.delta_m, result.delta_l)
 
 
-def test_label_space_changes_the_ranking(search, films):
-    spectral = ml.SurpriseSearch.from_collection(films, embedding="spectral", n_components=4)
-
-    def n_changed(**options):
-        return sum(
-            search.search(title, 1, **options).surprising[:1]
-            != spectral.search(title, 1, **options).surprising[:1]
-            for title in films.names[::2]
-        )
-
-    # With no threshold in label space, only the ranking can make a difference.
-    assert n_changed(delta_l=0, difference=0) == 0 < n_changed(delta_l=0) < n_changed()
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"embedding": "spectral", "n_components": 4},
+        {"recipe": "paper"},
+        {"label_weights": "idf"},
+        {"reduce_to": 20},
+        {"metric": "jaccard"},
+    ],
+    ids=str,
+)
+def test_each_of_the_papers_settings_reaches_the_ranking(search, films, setting):
+    other = ml.SurpriseSearch.from_collection(films, **setting)
+    # With no thresholds, only the ranking can make a difference.
+    firsts = [
+        [one.search(title, 1, np.inf, 0).surprising[0] for title in films.names[::4]]
+        for one in (search, other)
+    ]
+    assert firsts[0] != firsts[1]
 
 
 @pytest.mark.parametrize("about", [None, "war", "robot"])

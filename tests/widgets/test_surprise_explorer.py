@@ -41,12 +41,12 @@ def assert_truthful(w, search):
     assert drawn.keys() == {row for row in where.nearest(NEAREST_DRAWN) if where.labels[row]}
     for row, dot in drawn.items():
         x, y = dot.at
-        assert w._settings.axes.left <= x <= w._settings.axes.right
+        assert w._settings.view.axes.left <= x <= w._settings.view.axes.right
         assert TOP <= y <= BOTTOM
         depth = max(min(a + wide - x, y - b, b + high - y) for a, b, wide, high in regions)
         far = where.distances[row] <= result.delta_m and where.label_distances[row] > result.delta_l
         assert depth >= -0.2 if far else depth <= 0.2
-        assert (dot.look.fill == "far") == (far and where.differs[row])
+        assert (dot.look.fill == "far") == (far and where.differs[row] and where.related[row])
         assert (dot.look.stroke == "far") == (far and not where.differs[row])
 
 
@@ -106,21 +106,22 @@ def test_a_boundary_beyond_the_plot_is_not_pulled_in_by_pushing_it_out(films):
 def test_choosing_a_concept_lights_and_names_its_members(films):
     w = ml.SurpriseExplorer(films, "Alien")
     for group in w.result:
-        w._handle_mark({"mark": f"card {sorted(group.words)}"})
+        w._handle_mark({"mark": f"card {group.surprising[0]}"})
         shown = marks(w)
         assert w.chosen is group
-        dots = [shown[f"object {films.names_.index(name)}"].at for name in group.members]
+        members = [*dict.fromkeys([*group.surprising, *group.members])]
+        dots = [shown[f"object {films.names_.index(name)}"].at for name in members]
         assert np.reshape(shown["lit"].at, (-1, 2)).tolist() == [list(at) for at in dots]
         named = [m.tip or m.text for key, m in shown.items() if key.startswith("names") and m.text]
-        assert named == list(group.members)
+        assert named == members[:8]
 
 
 def test_the_choice_survives_a_small_move(films):
     w = ml.SurpriseExplorer(films, "Alien")
     w._handle(Event("chosen", 1))
-    words = w.chosen.words
+    lead = w.chosen.surprising[0]
     w._handle_mark({"mark": "delta_m", "dx": 0.2, "dy": 0})
-    assert w.chosen.words == words
+    assert w.chosen.surprising[0] == lead
 
 
 def test_the_stepper_holds_the_chosen_concept_and_closes_with_its_owner(films):
@@ -227,3 +228,65 @@ def test_a_click_on_an_object_says_why(films):
         assert w.caption.startswith(where.names[row]) and verdict in w.caption
         seen.add(verdict)
     assert len(seen) == 4
+
+
+def lit_cards(w):
+    return [key for key, m in marks(w).items() if key.startswith("card") and m.look.fill == "now"]
+
+
+@pytest.mark.parametrize("about", [None, "war"])
+def test_the_plot_the_cards_and_the_stepper_give_one_verdict(films, about):
+    w = ml.SurpriseExplorer(films, "Alien", about=about, delta_m=0.97)
+    w._handle(Event("open"))
+    for row in films.locate("Alien", about=about).nearest(70).tolist():
+        name = films.names_[row]
+        w._handle_mark({"mark": f"object {row}"})
+        is_filled = marks(w)[f"object {row}"].look.fill == "far"
+        is_on_card = name in w.chosen.members
+        assert ("surprises" in w.caption) == (name in w.result.surprising) == is_filled
+        assert (is_on_card and name in w.stepper.far) == is_filled
+        assert is_on_card == any(name in group.members for group in w.result)
+        assert lit_cards(w) == [f"card {w.chosen.surprising[0]}"] * is_on_card
+
+
+def test_a_cut_list_says_so_and_the_rest_is_a_click_away(films):
+    w = ml.SurpriseExplorer(films, "Alien", delta_m=0.97)
+    whole = films.search("Alien", 1000, 0.97)
+    assert texts(w, "list") == [f"Ranked concepts (10 of {len(whole)})"]
+    assert control(w, "more")["label"] == f"Show {len(whole) - 10} more"
+    w._handle(Event("more"))
+    assert (w.result.groups, control(w, "more")) == (whole.groups, None)
+
+
+def test_a_card_says_that_it_shows_a_part_and_opens_whole(films):
+    w = ml.SurpriseExplorer(films, "Alien", delta_m=1, top=200)
+    largest = max(w.result, key=lambda group: len(group.surprising))
+    deepest = max(w.result, key=lambda group: len(group.intent))
+    for group, cut in (largest, " more"), (deepest, " more in the intent"):
+        key = f"card {group.surprising[0]}"
+        assert any(words.endswith(cut) for words in texts(w, key))
+        w._handle_mark({"mark": key})
+        shown = " ".join(texts(w, key))
+        assert all(name in shown for name in (*group.members, *group.intent))
+    w._handle_mark({"mark": key})
+    assert any(words.endswith(cut) for words in texts(w, key))
+
+
+def test_dragged_thresholds_last_until_a_reset_or_another_query(films):
+    w = ml.SurpriseExplorer(films, "Alien")
+    w._handle_mark({"mark": "delta_m", "dx": -30, "dy": 0})
+    w._handle_mark({"mark": "lower delta_l", "dx": 0, "dy": 9})
+    dragged = w.delta_m, w.delta_l
+    for event in ("favour", "other labels"), ("labels", "horror"), ("about", "war"), ("more",):
+        w._handle(Event(*event))
+        assert (w.delta_m, w.delta_l) == dragged
+    w.query = "Jaws"
+    assert w.result.to_dict() == films.search("Jaws", difference=1).to_dict()
+
+
+@pytest.mark.parametrize("part", ["Lion King", "Birds"])
+def test_a_part_of_a_title_is_not_searched_as_words(films, part):
+    w = ml.SurpriseExplorer(films, "Alien")
+    w._handle(Event("query", part))
+    assert f"did you mean 'The {part}'" in control(w, "query")["error"]
+    assert w.query == "Alien"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from meetlab.common.names import listing, plural
+from meetlab.families.clustering import largest_share
 from meetlab.families.similarity import MEASURES
 
 from ..fonts import wrap, wrap_list
@@ -159,5 +160,8 @@ def _caption(view: ClusterView) -> str:
     caption += f" have similarity {jaccard} by Jaccard and {meet} by MEET"
     if overlap.total_items:
         caption += f"; the largest set in their MEET has {plural(len(overlap.largest[0]), 'item')}"
+    if view.accuracy("meet") is not None:
+        guess = largest_share(study.groupings[view.grouping].values())
+        caption += f". Always guessing the largest group would score {_percent(guess)}"
     failure = study.clustering("meet", view.n_clusters).failure
     return f"{caption}. No clusters: {failure}." if failure else f"{caption}."

@@ -1,6 +1,6 @@
 """The objects around a query, the two thresholds, and the names of one group's members."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from typing import Any
@@ -21,6 +21,7 @@ PLOT = "Plot"
 KINDS = {
     "surprising": (4.5, "far", ""),
     "far, but labels alike": (3.6, "paper", "far"),
+    "far, but off the topic": (3.6, "paper", "muted"),
     "relevant, not far": (3, "muted", ""),
     "not relevant": (2.2, "line", ""),
 }
@@ -32,7 +33,7 @@ _HANDLE: dict[str, Any] = {
     "handle": True,
 }
 _NUDGE = 3
-_MOST_NAMED = 12
+_MOST_NAMED = 8
 _NAME_WIDTH, _NAME_HEIGHT = 330, 16
 _QUERY_TAG = "query"
 
@@ -43,10 +44,11 @@ def dot(kind: str, centres: Any) -> Mark:
 
 
 def kinds_of(where: Location, result: SearchResult) -> Indices:
-    """Return each object's position in `KINDS`."""
+    """Return each object's position in `KINDS`. Past the first, they say why it is no surprise."""
     relevant = where.relevant(result.delta_m)
+    far = relevant & where.far(result.delta_l)
     surprising = where.surprising(result.delta_m, result.delta_l)
-    return np.select([surprising, relevant & where.far(result.delta_l), relevant], [0, 1, 2], 3)
+    return np.select([surprising, far & ~where.differs, far, relevant], [0, 1, 2, 3], 4)
 
 
 def delta_m_at(axes: Axes, x: float) -> float:
@@ -62,8 +64,8 @@ def delta_l_at(axes: Axes, side: int, y: float, present: float) -> float:
     return max(delta_l, present) if is_outside else delta_l
 
 
-def draw_plot(scene: Scene, axes: Axes, result: SearchResult, lit_names: Collection[Name]) -> None:
-    """Draw the plot, with some objects lit and named."""
+def draw_plot(scene: Scene, axes: Axes, result: SearchResult, lit_names: Sequence[Name]) -> None:
+    """Draw the plot, with some objects lit, and the first few of those named."""
     keep = partial(scene.keep, panel=PLOT)
     keep(*axes.marks(), key="axes")
     _draw_boundaries(keep, axes, result)
@@ -91,8 +93,8 @@ def draw_plot(scene: Scene, axes: Axes, result: SearchResult, lit_names: Collect
         text(axes.left + 5, y, _QUERY_TAG, 12, "first", bold=True),
         key="query",
     )
-    if members := set(lit_names):
-        lit = [row for row in rows.tolist() if where.names[row] in members]
+    drawn = {where.names[row]: row for row in rows.tolist()}
+    if lit := [drawn[name] for name in lit_names if name in drawn]:
         keep(dots(points[lit], 8, "now", "ink", layer=1), key="lit")
         named = [(str(where.names[row]), points[row], bool(kinds[row] == 0)) for row in lit]
         keep(*_names(axes, named[:_MOST_NAMED], points[rows[:NEAREST_DRAWN]], tag), key="names")

@@ -1,12 +1,14 @@
 """A query among its neighbours, beside the ranked concepts that hold a surprise."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
+from typing import Self
 
 import numpy as np
 
-from meetlab.common.names import listing, plural
+from meetlab.common.names import Name, listing, plural
 from meetlab.surprise import Group, Location, SearchResult
 
 from ..fonts import fit, text_width, wrap, wrap_list
@@ -19,35 +21,60 @@ from .plot import KINDS, PLOT, dot, draw_plot, kinds_of
 _QUERY, _CARDS = "Asked for", "Ranked concepts"
 _WIDTH, _TEXT_X, _LINE = 328, 24, 16
 _TEXT_WIDTH = _WIDTH - _TEXT_X - 8
-_MOST_SURPRISES, _MOST_LINES = 3, 3
+# The surprises, and the lines of other members, on a card that is shut and on one that is open.
+_ROOM = {False: (3, 3), True: (200, 100)}
 _PLOT_HEIGHT = BOTTOM + 40
 
 
-def surprise_scene(
-    axes: Axes, result: SearchResult, chosen: int, clicked: int | None = None
-) -> Scene:
-    """Return the one picture of a result, with the group at index `chosen`, if any, lit.
+@dataclass(frozen=True)
+class SurpriseView:
+    """A result, with the chosen group's position, any clicked object's row, and the open cards."""
 
-    With `clicked`, the object in that row is lit instead, and the caption gives its verdict.
+    axes: Axes
+    result: SearchResult
+    index: int = 0
+    clicked: int | None = None
+    opened: frozenset[Name] = frozenset()  # each by the surprise that leads it
+
+    @property
+    def chosen(self) -> Group | None:
+        """The chosen group, unless there is none."""
+        return self.result[self.index] if self.result else None
+
+    def with_card_clicked(self, index: int) -> Self:
+        """Choose a card and open it, or shut it if it was both. No card above it moves."""
+        lead = {self.result[index].surprising[0]}
+        is_shown = index == self.index and self.clicked is None
+        opened = self.opened ^ lead if is_shown else self.opened | lead
+        return replace(self, index=index, clicked=None, opened=opened)
+
+
+def surprise_scene(view: SurpriseView) -> Scene:
+    """Return the one picture of a view.
+
+    The chosen group is lit. If an object was clicked, that is lit, and the caption is its verdict.
     """
-    scene = Scene(f"{plural(len(result), 'concept')} for {fit(result.query, 420, 14)}")
-    group = result[chosen] if result else None
+    axes, result, group, clicked = view.axes, view.result, view.chosen, view.clicked
+    count = f"{len(result):,}" + f" of {len(result) + (result.n_more or 0):,}" * bool(result.n_more)
+    concepts = f"{count} concepts" if result.n_more else plural(len(result), "concept")
+    scene = Scene(f"{concepts} for {fit(result.query, 420, 14)}")
     where = axes.where
     is_own = where.row is not None and set(where.known) == set(where.labels[where.row])
     header = list(_header(result, is_own))
     scene.keep(*header, key="header", panel=_QUERY)
-    lit = [where.names[clicked]] if clicked is not None else group.members if group else ()
+    members = [*dict.fromkeys([*group.surprising, *group.members])] if group else []
+    lit = members if clicked is None else [where.names[clicked]]
     draw_plot(scene, axes, result, lit)
     scene.keep(*_key(axes, result), key="key", panel=PLOT)
-    scene.keep(title(f"{_CARDS} ({len(result)})"), key="list", panel=_CARDS)
+    scene.keep(title(f"{_CARDS} ({count})"), key="list", panel=_CARDS)
     if result:
-        height = _draw_cards(scene, result, chosen)
+        height = _draw_cards(scene, view, lit[0] in members)
     else:
         why = paragraph(1, 10, result.message, _WIDTH, 14, 16, "muted")
         scene.keep(*why, key="why", panel=_CARDS)
         height = why[-1].at[1] + 12
     scene.columns = [
-        [Panel(PLOT, axes.right + 26, _PLOT_HEIGHT, 0, 70, (NARROW, inf))],
+        [Panel(PLOT, axes.right + 26, _PLOT_HEIGHT, 0, 88, (NARROW, inf))],
         [
             Panel(_QUERY, _WIDTH, header[-1].at[1] + 10),
             Panel(_CARDS, _WIDTH, height, HEAD, least=(_WIDTH, 200)),
@@ -77,54 +104,64 @@ def _key(axes: Axes, result: SearchResult) -> Iterator[Mark]:
     samples = (
         Sample(partial(_sample, meaning), 8, f"{meaning} ({count:,})")
         for meaning, count in zip(KINDS, counts, strict=True)
+        if count or "topic" not in meaning
     )
-    yield from legend(1, _PLOT_HEIGHT + 10, samples, NARROW)
+    yield from (marks := legend(1, _PLOT_HEIGHT + 10, samples, NARROW))
     notes = [f"Shaded: relevant (≤ {result.delta_m:.4g}) and far (> {result.delta_l:.4g})."]
     if len(axes.rows) < len(others):
         notes.append(f"The nearest {len(axes.rows):,} of {len(others):,} are drawn.")
     if unplaced := np.isnan(axes.heights[axes.rows]).sum():
         notes.append(f"{unplaced:,} without labels cannot be placed.")
-    yield from paragraph(0, _PLOT_HEIGHT + 46, " ".join(notes), axes.right, 12, 2, "muted")
+    yield from paragraph(0, marks[-1].at[1] + 18, " ".join(notes), axes.right, 12, 2, "muted")
 
 
 def _sample(kind: str, x: float, y: float) -> list[Mark]:
     return [dot(kind, [(x + 4, y)])]
 
 
-def _draw_cards(scene: Scene, result: SearchResult, chosen: int) -> float:
-    """Draw a card for each group, and return their height. Choosing one moves none."""
-    top = 1
-    for index, group in enumerate(result):
-        marks, y = [text(_TEXT_X - 6, top + 13, str(index + 1), 12, "muted", anchor="end")], top - 3
-        marks.append(
-            text(_WIDTH - 8, top + 13, f"strength {group.score:.2f}", 12, "muted", anchor="end")
-        )
-        for words in wrap_list(group.words, (_TEXT_WIDTH - 80) / 1.1, 14, 4):
-            marks.append(text(_TEXT_X, y := y + _LINE, words, 14, bold=True))
-        for name, labels in list(group.surprising_labels.items())[:_MOST_SURPRISES]:
-            marks.append(dot("surprising", [(_TEXT_X - 10, y + _LINE)]))
-            for words in wrap(str(name), _TEXT_WIDTH, 12, 4, bold=True):
-                marks.append(text(_TEXT_X, y := y + _LINE, words, 12, "far", bold=True))
-            for words in wrap_list(labels, _TEXT_WIDTH, 12, 3):
-                marks.append(text(_TEXT_X, y := y + _LINE, words, 12, "far"))
-        if hidden := len(group.surprising[_MOST_SURPRISES:]):
-            marks.append(text(_TEXT_X, y := y + _LINE, f"{hidden:,} more", 12, "far", bold=True))
-        others = [name for name in group.members if name not in group.surprising]
-        marks += [text(_TEXT_X, y + _LINE, "with", 12, "muted")] * bool(others)
-        for words in wrap_list(others, _TEXT_WIDTH - 28, 12, _MOST_LINES, "; "):
-            marks.append(text(_TEXT_X + 28, y := y + _LINE, words, 12))
-
-        is_chosen = index == chosen
-        look = ("now", "ink") if is_chosen else ("paper", "line")
-        card = box(1, top, _WIDTH - 2, y + 12 - top, *look, size=6, layer=1)
-        tip = f"Concept {index + 1}{', chosen' if is_chosen else ''}: {_story(group)}"
-        card = card.on(Action("click", "chosen", index), tip)
+def _draw_cards(scene: Scene, view: SurpriseView, lights_chosen: bool) -> float:
+    """Draw a card for each group, and return their height."""
+    top = 1.0
+    for index, group in enumerate(view.result):
+        marks = list(_card(index, group, top, group.surprising[0] in view.opened))
+        is_lit, bottom = lights_chosen and index == view.index, marks[-1].at[1] + 12
+        look = ("now", "ink") if is_lit else ("paper", "line")
+        card = box(1, top, _WIDTH - 2, bottom - top, *look, size=6, layer=1)
+        tip = f"Concept {index + 1}{', chosen' if is_lit else ''}: {_story(group)}"
+        card = card.on(Action("click", "card", index), tip)
         # The key names the concept, so that a click finds it even if its rank has just changed.
-        scene.keep(card, *marks, key=f"card {sorted(map(str, group.words))}", panel=_CARDS)
-        if is_chosen:
-            scene.follow(_CARDS, 0, (top + y) / 2)
-        top = y + 17
+        scene.keep(card, *marks, key=f"card {group.surprising[0]}", panel=_CARDS)
+        if is_lit:
+            scene.follow(_CARDS, 0, min((top + bottom) / 2, top + 80))
+        top = bottom + 5
     return top
+
+
+def _card(index: int, group: Group, top: float, is_open: bool) -> Iterator[Mark]:
+    most_surprises, most_lines = _ROOM[is_open]
+    score, y = f"{'weak' if group.is_weak else 'strength'} {group.score:.2f}", top - 3
+    yield text(
+        _TEXT_X - 4, top + 13, str(index + 1), 12 if index < 99 else 10, "muted", anchor="end"
+    )
+    yield text(_WIDTH - 8, top + 13, score, 12, "muted", anchor="end")
+    for words in wrap_list(group.words, (_TEXT_WIDTH - 80) / 1.1, 14, 4):
+        yield text(_TEXT_X, y := y + _LINE, words, 14, bold=True)
+    if rest := group.other_words:
+        whole = wrap_list([f"and {rest[0]}", *rest[1:]], _TEXT_WIDTH, 12, most_lines)
+        for words in whole if is_open else [f"and {len(rest):,} more in the intent"]:
+            yield text(_TEXT_X, y := y + _LINE, words, 12, "muted")
+    for name, labels in list(group.surprising_labels.items())[:most_surprises]:
+        yield dot("surprising", [(_TEXT_X - 10, y + _LINE)])
+        for words in wrap(str(name), _TEXT_WIDTH, 12, 4, bold=True):
+            yield text(_TEXT_X, y := y + _LINE, words, 12, "far", bold=True)
+        for words in wrap_list(labels, _TEXT_WIDTH, 12, 3):
+            yield text(_TEXT_X, y := y + _LINE, words, 12, "far")
+    if hidden := len(group.surprising[most_surprises:]):
+        yield text(_TEXT_X, y := y + _LINE, f"{hidden:,} more", 12, "far", bold=True)
+    if others := [name for name in group.members if name not in group.surprising]:
+        yield text(_TEXT_X, y + _LINE, "with", 12, "muted")
+        for words in wrap_list(others, _TEXT_WIDTH - 28, 12, most_lines, "; "):
+            yield text(_TEXT_X + 28, y := y + _LINE, words, 12)
 
 
 def _story(group: Group) -> str:
@@ -152,14 +189,14 @@ def _verdict(where: Location, result: SearchResult, row: int) -> str:
     distance = f"feature distance {where.distances[row]:.3g}"
     gap = f"label distance {where.label_distances[row]:.3g}"
     shared = spoken(label for label in where.labels[row] if label in own)
-    if not where.relevant(result.delta_m)[row]:
-        return f"{name} is not relevant: its {distance} is above δ_M = {result.delta_m:.3g}."
-    if not where.far(result.delta_l)[row]:
-        return f"{name} is relevant but not far: its {gap} is within δ_L = {result.delta_l:.3g}."
-    if not where.differs[row]:
-        why = (
-            f"it shares {shared}, most of one side's labels" if shared else "no label sets it apart"
-        )
-        return f"{name} is relevant and far, but no surprise: {why}."
+    alike = f"it shares {shared}, most of one side's labels" if shared else "no label sets it apart"
+    topic = "none of the words under About" if where.about else "nothing that the query has"
     labels = f"only {shared}" if shared else "no label"
-    return f"{name} surprises: it is relevant ({distance}), far ({gap}), and shares {labels}."
+    verdicts = (  # in the order of KINDS
+        f"surprises: it is relevant ({distance}), far ({gap}), and shares {labels}",
+        f"is relevant and far, but no surprise: {alike}",
+        f"is relevant and far, but no surprise: it has {topic}",
+        f"is relevant but not far: its {gap} is within δ_L = {result.delta_l:.3g}",
+        f"is not relevant: its {distance} is above δ_M = {result.delta_m:.3g}",
+    )
+    return f"{name} {verdicts[kinds_of(where, result)[row]]}."
