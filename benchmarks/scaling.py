@@ -177,6 +177,11 @@ SEARCH = [
         lambda x: x.search.search("object 1", objective="max-min"),
     ),
     ("SurpriseSearch.concepts", LINEAR, lambda x: x.search.concepts("object 1", *x.thresholds)),
+    (
+        "compare_searches",
+        LINEAR,
+        lambda x: ml.compare_searches(x.collection, {"default": {}}, queries=20, progress=False),
+    ),
     ("SurpriseSearch.locate", LINEAR, lambda x: x.search.locate(text=x.records[1][0])),
     ("SurpriseSearch.label_distances", LINEAR, lambda x: x.search.label_distances(x.queries)),
     ("SurpriseSearch.predict", LINEAR, lambda x: x.search.predict(x.queries)),
@@ -256,6 +261,7 @@ def set_exercises(_):
 UNSIZED = [
     ("load_davis", lambda _: datasets.load_davis()),
     ("load_planets", lambda _: datasets.load_planets()),
+    ("load_film_themes", lambda _: datasets.load_film_themes()),
     ("load_films", lambda _: datasets.load_films()),
     ("address_sentences", lambda _: datasets.address_sentences(1961)),
     ("fetch_films, from a local archive", fetch_films),

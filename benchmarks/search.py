@@ -2,7 +2,7 @@
 
 import gzip
 import time
-from statistics import mean, median
+from statistics import median
 
 import arff
 import numpy as np
@@ -27,6 +27,16 @@ UNSEEN = [
     "The Matrix",
     "Jumanji",
 ]
+SETTINGS = {
+    "default": {},
+    "nearest neighbour": "nearest",
+    "paper's method": "paper",
+    "4 spectral dimensions": {"embedding": "spectral", "n_components": 4},
+    "a dimension for each label": {"embedding": "labels"},
+    "idf weights": {"label_weights": "idf"},
+    "100 SVD dimensions": {"reduce_to": 100},
+    "max-min": {"objective": "max-min"},
+}
 
 
 def read_table(name):
@@ -78,50 +88,15 @@ def subset(data, rows):
     return [ml.Collection(*([column[i] for i in rows] for column in columns))]
 
 
-def relatedness_rows():
-    """Judge surprises by people's keywords. The ranking was tuned on one half of the queries."""
-    listed = read_table("keywords")
-    keywords = dict(
-        zip(listed["wiki_id"], map(set, listed.iloc[:, -1].str.split("|")), strict=True)
-    )
-    films = read_table("films")
-    judged = films[films["wiki_id"].isin(keywords)]
-    tuning, held_out = np.split(np.random.default_rng(0).permutation(judged["wiki_id"]), 2)
-    yield "1,166, the tuning half", *relatedness([judged], tuning, keywords)
-    yield "1,166, the other half", *relatedness([judged], held_out, keywords)
-    samples = [judged.sample(200, random_state=seed) for seed in range(6)]
-    yield "200, six samples", *relatedness(samples, held_out, keywords)
-    for table in films, read_table("films_20k"):
-        yield f"{len(table):,}", *relatedness([table], held_out, keywords)
-
-
-def relatedness(tables, queries, keywords):
-    """A surprise with no keywords cannot be judged, and is left out. A missing group is a miss."""
-    firsts, three, weak = [], [], []
-    for table in tables:
-        search = ml.SurpriseSearch.from_collection(as_films(table))
-        themes = dict(zip(search.names_, map(keywords.get, table["wiki_id"]), strict=True))
-        labels = dict(zip(search.names_, map(set, search.labels_), strict=True))
-        for title in np.array(search.names_)[table["wiki_id"].isin(queries)].tolist():
-            result = search.search(title, top=3)
-            found = [group.surprising[0] for group in result]
-            hits = [themes[name] and bool(themes[name] & themes[title]) for name in found]
-            three += [hit for hit in hits if hit is not None] + [False] * (3 - len(hits))
-            weak.append("weak" in result.message)
-            if not result:
-                firsts.append((-np.inf, False, 0, len(labels[title])))
-            elif hits[0] is not None:
-                own = labels[found[0]]
-                firsts.append((result[0].score, hits[0], jaccard(own, labels[title]), len(own)))
-    _, hits, overlaps, counts = np.array(sorted(firsts, reverse=True)).T
-    halves = " / ".join(f"{half.mean():.0%}" for half in np.array_split(hits, 2))
-    genres = f"{counts.mean():.1f} / {mean(len(labels[n]) for n in labels if themes[n]):.1f}"
-    shares = f"{hits.mean():.1%}", f"{mean(three):.1%}", f"{overlaps.mean():.3f}"
-    return len(firsts), *shares, halves, f"{mean(weak):.0%}", genres
-
-
-def jaccard(a, b):
-    return len(a & b) / len(a | b)
+def print_relatedness():
+    """Judge surprises by people's keywords, among the films that have some and then among all."""
+    listed, films = read_table("keywords"), read_table("films")
+    keywords = dict(zip(listed["wiki_id"], listed.iloc[:, -1].str.split("|"), strict=True))
+    for table, settings in (films[films["wiki_id"].isin(keywords)], SETTINGS), (films, None):
+        collection = as_films(table)
+        related = dict(zip(collection.names, map(keywords.get, table["wiki_id"]), strict=True))
+        print(f"\n### Surprises among {len(collection):,} films\n")
+        print(ml.compare_searches(collection, settings, related=related))
 
 
 def enumerate_and_rank(search, title):
@@ -178,20 +153,7 @@ def run():
         return
     films = read_films("films")
     search = ml.SurpriseSearch.from_collection(films)
-    print_table(
-        "Surprises that share a theme keyword; targets: 30%, 23%, Jaccard 0.12, halves 2 to 1",
-        [
-            "Films",
-            "Judged",
-            "First",
-            "Top three",
-            "Genre Jaccard",
-            "Stronger / weaker half",
-            "Called weak",
-            "Genres: surprise / any",
-        ],
-        relatedness_rows(),
-    )
+    print_relatedness()
     print_table("Label spaces", ["", "Films", "Emotions", "Bibtex"], space_rows(films))
     print_table(
         "Search against ranking all concepts of the 100 nearest films; target: 10x",

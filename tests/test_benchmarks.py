@@ -17,7 +17,7 @@ JOBS = [job for jobs in scaling.FUNCTIONS.values() for job in jobs]
 NOT_JOBS = {
     *("InputError", "LimitError", "Concept", "Concepts", "Drawing", "Coordinates", "Comparison"),
     *("MeetStep", "OrderingStep", "FCFindStep", "GroupedFamilies", "Score", "Exercise"),
-    *("Feedback", "Group", "Location", "SearchResult"),
+    *("Feedback", "Group", "Location", "SearchResult", "SearchComparison"),
     *("Implication", "Implications", "AssociationRule", "Rules"),
 }
 
