@@ -43,15 +43,16 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
     ----------
     embedding : {"crossings", "spectral", "labels"}
         Label space: ranks 1, 2, … on the line with few crossings, real spectral coordinates, or
-        one coordinate for each label.
+        one coordinate for each label, where distance is the chance of sharing none.
     n_components : int
         The dimensions of label space. More than one needs "spectral".
     metric : str or callable
         The distance between features: any that `sklearn.metrics.pairwise_distances` takes.
     recipe : {"robust", "paper"}
         "robust" gives objects with identical labels their mean place, keeps rare labels from
-        taking over spectral dimensions, and fits a ridge regression with an intercept. "paper"
-        gives each its own place, takes the plain eigenvectors, and solves X w ≈ π as it stands.
+        taking over spectral dimensions (each label's degree is raised by the mean, and objects are
+        put on the unit sphere), and fits a ridge regression with an intercept. "paper" gives each
+        its own place, takes the plain eigenvectors, and solves X w ≈ π as it stands.
     alpha : float
         The ridge penalty, in units of the features' total variance.
     label_weights : "idf" or dict, optional
@@ -236,7 +237,9 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
 
         They take the form that `fit` was given: a 0/1 table, one label a query, or else a tuple
         for each query, likeliest first. By default a ridge regression gives each label a
-        chance. With ``space="labels"`` the query's neighbours in label space vote, as in the
+        chance, and those of 0.35 or more join the likeliest.
+
+        With ``space="labels"`` the query's neighbours in label space vote, as in the
         paper, and with "features" those in feature space, as in `search`.
         """
         index = X.index if hasattr(X, "columns") else None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sklearn.utils.validation import check_is_fitted
 
 from meetlab import datasets, io
-from meetlab.common.names import Name, as_names, listing
+from meetlab.common.names import Name, as_names, listing, name_key
 from meetlab.errors import InputError, as_count
 from meetlab.io.files import Source, format_suffix
 from meetlab.scenes.scene import Scene
@@ -22,9 +22,10 @@ from meetlab.surprise.strength import DIFFERENCE
 
 from ._importing.draft import Importer, counted
 from .base import SceneWidget
-from .controls import Control, Event, is_source, split_names, upload_buttons
+from .controls import UNDO, Control, Event, is_source, split_names, upload_buttons
 from .fcfind_stepper import FCFindStepper
 from .setting import Setting
+from .source import Call
 
 __all__ = ["SurpriseExplorer"]
 
@@ -88,6 +89,8 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     _importer = Importer("read_collection", _outcome)
 
+    _edits = ("loaded",)
+
     search = Setting()
     query = Setting("question.query")
     labels = Setting(
@@ -99,6 +102,8 @@ class SurpriseExplorer(SceneWidget[_Settings]):
     difference = Setting("question.difference")
     top = Setting("question.top")
     chosen = Setting("view.chosen")
+    clicked = Setting("view.clicked")
+    opened = Setting("view.opened", lambda names: frozenset(as_names(names, "opened")))
     result = Setting("view.result", read_only=True)
 
     def __init__(
@@ -128,6 +133,15 @@ class SurpriseExplorer(SceneWidget[_Settings]):
     def _record(self, settings: _Settings) -> Scene:
         view = settings.view
         return surprise_scene(replace(view, result=view.result.worded(_on_screen)))
+
+    def _call(self, settings: _Settings) -> Call:
+        search, view, asked = settings.search, settings.view, settings.question._asdict()
+        given = {
+            k: v for k, v in asked.items() if k == "query" or v != _Question._field_defaults[k]
+        }
+        call = Call("ml.SurpriseExplorer", _as_call(search), **given)
+        opened = sorted(view.opened, key=name_key)
+        return call.unless_empty(chosen=view.index or None, clicked=view.clicked, opened=opened)
 
     def _show(self, settings: _Settings) -> None:
         before, group = self._settings.view.chosen, settings.view.chosen
@@ -163,6 +177,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
             Control("button", "open", "Open in FCFIND"),
             *([shut] if self.stepper else []),
             *upload_buttons(),
+            *([UNDO] if self._history else []),
             Control("hint", "hint", "Drag a δ handle. Click a dot, or a concept to open it."),
         ]
 
@@ -200,6 +215,12 @@ class SurpriseExplorer(SceneWidget[_Settings]):
             case "chosen":
                 index = _position(view.result, event.value)
                 return replace(settings, view=replace(view, index=index, clicked=None))
+            case "opened":
+                return replace(settings, view=replace(view, opened=event.value))
+            case "clicked":
+                last = len(search.names_) - 1
+                row = event.value and as_count(event.value, "clicked", most=last)
+                return replace(settings, view=replace(view, clicked=row))
             case "card":
                 return replace(settings, view=view.with_card_clicked(event.value))
             case "object":
@@ -214,8 +235,13 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
 
 @cache
+def _bundled() -> Collection:
+    return datasets.load_films()
+
+
+@cache
 def _films() -> SurpriseSearch:
-    return SurpriseSearch.from_collection(datasets.load_films())
+    return SurpriseSearch.from_collection(_bundled())
 
 
 def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
@@ -231,6 +257,19 @@ def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
         )
     # A copy, so that fitting the original again leaves this picture true.
     return copy(search)
+
+
+def _as_call(search: SurpriseSearch) -> Call | SurpriseSearch:
+    """Return the call that fits a search again. One on a table does not keep all of its input."""
+    if (texts := search.collection_) is None:
+        return search
+    source = Call(
+        "ml.Collection", *map(list, (texts.names, texts.texts, texts.labels, texts.years))
+    )
+    source = Call("ml.datasets.load_films") if texts == _bundled() else source
+    usual = SurpriseSearch().get_params()
+    changed = {k: v for k, v in search.get_params().items() if v != usual[k]}
+    return Call("ml.SurpriseSearch.from_collection", source, **changed) if changed else source
 
 
 def _stepper_note(chosen: Group | None) -> str:

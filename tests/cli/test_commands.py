@@ -99,7 +99,7 @@ def test_clusters(run):
     header, f, g, h, i = table(out)
     assert header[:3] == ["", "group", "cluster"]
     assert f[2] == g[2] != h[2] == i[2]
-    assert err == "4 families, 7 sets. Clustering accuracy: 100.0%.\n"
+    assert err == "4 families, 7 sets. Clustering accuracy: 100.0%. The largest group is 50.0%.\n"
 
 
 def test_search_prints_what_the_library_finds(run):

@@ -21,6 +21,12 @@ CHANGED = {
         "differs": "`Location.differs`",
         'embedding="spectral"': "spectral spaces",
     },
+    "0.2.0/02-clustering": {"compare_measures(addresses)": "`Comparison` prints"},
+    "0.2.0/07-surprise": {
+        "engine.search(": "`search` finds other groups: by default",
+        "SurpriseExplorer(": "`search` finds other groups: by default",
+        "import strength": "`strength` takes",
+    },
 }
 
 

@@ -15,6 +15,9 @@ from tests.stored.values import JAPANESE
 EXAMPLES, COMMANDS = of_each_release("examples"), of_each_release("commands")
 # These still run, and give something else on purpose. Each has words of its changelog entry.
 CHANGED = {
+    ("0.1.0/families.md", "result"): "`Comparison` prints",
+    ("0.2.0/families.md", "result"): "`Comparison` prints",
+    ("0.2.0/search.md", "result"): "`search` finds other groups: by default",
     ("0.1.0/search.md", "result"): "`search`",
     ("0.1.0/search.md", "result[0].words"): "`search`",
 }

@@ -290,3 +290,23 @@ def test_a_part_of_a_title_is_not_searched_as_words(films, part):
     w._handle(Event("query", part))
     assert f"did you mean 'The {part}'" in control(w, "query")["error"]
     assert w.query == "Alien"
+
+
+def test_its_code_rebuilds_it_as_it_stands(films):
+    own = ml.Collection(["a'", "b", "c"], ["ship sea", "ship sea", "sea"], [["x"], ["y"], ["y"]])
+    spectral = ml.SurpriseSearch.from_collection(films.collection_, embedding="spectral")
+    for search, query in (
+        (None, "Jaws"),
+        (own, "a'"),
+        (spectral, "a robot"),
+        (vectors(), np.ones(12)),
+    ):
+        w = ml.SurpriseExplorer(search, query, delta_l=0)
+        w._handle(Event("favour", "other labels"))
+        w._handle_mark({"mark": "delta_m", "dx": 2, "dy": 0})
+        w._handle(Event("card", len(w.result) - 1))
+        assert eval(w.to_code(), {"ml": ml}).result == w.result
+        w._handle(Event("object", 1))
+        again = eval(w.to_code(), {"ml": ml})
+        assert (again.caption, texts(again, "card")) == (w.caption, texts(w, "card"))
+    assert len(ml.SurpriseExplorer().to_code()) < 100
