@@ -13,6 +13,8 @@ __all__ = [
     "as_count",
     "as_number",
     "check_choice",
+    "leave_out",
+    "one_of",
 ]
 
 #: Writes an argument and its value (``...`` for none) as an interface takes them, as in
@@ -23,12 +25,22 @@ Spelling: TypeAlias = Callable[[str, object], str | None]
 class Remedy(NamedTuple):
     """Advice to change an argument, which `words` names by ``{}``.
 
-    With no `argument`, it is advice that can be followed only in Python.
+    With no `argument`, it is advice that can be followed only in Python. The value None says to
+    leave the argument out.
     """
 
     words: str
     argument: str = ""
     value: object = ...
+
+
+def leave_out(argument: str) -> Remedy:
+    return Remedy("leave out {}", argument, None)
+
+
+def one_of(argument: str, *values: object) -> list[Remedy]:
+    """Return the remedies of a question that any of these values answers."""
+    return [Remedy("{}" if n else "say {}", argument, value) for n, value in enumerate(values)]
 
 
 class Message(str):
@@ -68,7 +80,7 @@ class Message(str):
 
 def _in_python(remedy: Remedy) -> str:
     words, argument, value = remedy
-    if value is not ...:
+    if value is not ... and value is not None:
         return words.replace("{}", f"{argument}={value!r}")
     return words.replace("{}", f"{argument}=" if words.endswith("{}") else argument)
 

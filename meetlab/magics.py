@@ -13,8 +13,9 @@ from .common.names import listing, plural
 from .errors import InputError
 from .families import Family
 from .fca import Context
+from .io.files import File
+from .io.formats.named_lines import parse_named_lines, split_names
 from .labels import METHODS, LabelGraph
-from .widgets.controls import split_names
 from .widgets.crossing_explorer import CrossingExplorer
 from .widgets.fcfind_stepper import FCFindStepper
 from .widgets.meet_explorer import MeetExplorer
@@ -147,21 +148,9 @@ def _outer_groups(text: str) -> tuple[list[str], str]:
 
 def _rows(cell: str, mode: str | None, what: str) -> dict[str, list[str]]:
     """Read one object a line, and echo what was read."""
-    rows: dict[str, list[str]] = {}
-    for number, line in enumerate(cell.splitlines(), 1):
-        if not line.strip():
-            continue
-        # The last colon outside quotes, since titles have colons too.
-        parts = re.fullmatch(r'(.+)[:：]((?:[^":：]|"[^"]*")*)', line.strip())
-        if not parts:
-            raise InputError(f"line {number}: write 'name: {what}, {what}', not {line.strip()!r}")
-        if re.search(r"[:：].*\S:[0-9.]+$", line.strip()):
-            raise InputError(f"line {number}: a magic takes no weights; use LabelGraph or a file")
-        name = parts[1].strip()
-        names = split_names(re.sub(r"^\s*(?:\{(.*)}|\[(.*)])$", r"\1\2", parts[2]))
-        if name in rows:
-            raise InputError(f"line {number}: {name!r} already has a line; merge or rename them")
-        rows[name] = list("".join("".join(names).split())) if mode == "letters" else names
+    rows = parse_named_lines(File("the cell", cell.encode()))
+    if mode == "letters":
+        rows = {name: list("".join("".join(names).split())) for name, names in rows.items()}
     names = list(dict.fromkeys(name for row in rows.values() for name in row))
     print(f"Read {plural(len(rows), 'object')} and {plural(len(names), what)}: ", end="")
     print(listing(map(repr, names), 12))

@@ -15,7 +15,7 @@ from meetlab.widgets.controls import Event, Upload
 def test_a_missing_column_in_python_and_in_a_shell():
     with pytest.raises(ml.InputError, match=r"name it with owner=$") as raised:
         ml.read_families(pd.DataFrame({"p": ["1"], "q": ["2"], "r": ["3"]}))
-    assert [remedy.argument for remedy in raised.value.remedies] == ["owner"]
+    assert {remedy.argument for remedy in raised.value.remedies} == {"owner"}
     assert raised.value.message.worded(as_flags(Namespace(owner=None))).endswith("with --owner")
 
 

@@ -9,20 +9,18 @@ import meetlab as ml
 from meetlab.common.bits import members
 from meetlab.common.names import Name
 
-from .options import READING, add_columns, add_file, given
+from .options import CROSS_TABLE, READING, add_columns, add_cross_table, add_file, given
 
 
 def add_context(parser: argparse.ArgumentParser) -> None:
     """Add FILE, and the flags that say how to read and scale it."""
     reading = add_file(parser, "a .cxt, .cex or FIMI .dat file, a cross table, or pairs")
-    add_columns(reading, objects="the objects' names", attributes="pairs or lists")
-    reading.add_argument(
-        "--no-objects", dest="objects", action="store_const", const=False, help="number the rows"
-    )
+    add_columns(reading, name="the objects' names", attributes="pairs or lists")
+    add_cross_table(reading)
     reading.add_argument(
         "--format",
         metavar="NAME",
-        help="table, pairs, lists, baskets, burmeister, cex, fimi or arff",
+        help="table, pairs, lists, lines, baskets, burmeister, cex, fimi or arff",
     )
     parser.add_argument(
         "--scale",
@@ -38,10 +36,9 @@ def add_context(parser: argparse.ArgumentParser) -> None:
 
 
 def read_context(args: argparse.Namespace) -> "ml.Context":
-    reading = given(args, f"objects attributes format {READING}")
-    return ml.read_context(
-        args.file, scale=args.scale_all or dict(map(_scale, args.scale)), **reading
-    )
+    reading = given(args, f"name attributes format {CROSS_TABLE} {READING}")
+    scale = dict(map(_scale, args.scale)) or False
+    return ml.read_context(args.file, scale=args.scale_all or scale, **reading)
 
 
 def _scale(flag: str) -> tuple[str, str | list[float]]:

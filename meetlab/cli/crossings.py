@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import meetlab as ml
 from meetlab.common.names import plural
 
-from .options import READING, add_columns, add_file, add_seed, given
+from .options import CROSS_TABLE, READING, add_columns, add_cross_table, add_file, add_seed, given
 from .output import add_output, check_outputs, deliver
 
 SUMMARY = "order objects and labels so that few edges cross"
@@ -22,13 +22,15 @@ METHODS = ("auto", "barycenter", "median", "spectral", "sifting", "exact")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     reading = add_file(parser, "a table of objects and labels, or a PACE .gr graph")
-    add_columns(
-        reading, name="the objects", labels="their labels", year="years", weight="edge weights"
-    )
+    add_columns(reading, name="the objects", year="years", weight="edge weights")
+    add_cross_table(reading)
+    add = reading.add_argument
+    add("--labels", metavar="COLUMN", action="append", help="a column of labels; may be repeated")
+    add("--weight-all", action="store_true", help="every number of a cross table is a weight")
     reading.add_argument(
         "--format",
         metavar="NAME",
-        help="pairs, lists, table, baskets, pace, burmeister, cex or arff",
+        help="pairs, lists, lines, table, baskets, pace, burmeister, cex or arff",
     )
     parser.add_argument("--method", choices=METHODS, help="default: auto")
     parser.add_argument(
@@ -40,7 +42,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args)
-    reading = given(args, f"name labels year weight format {READING}")
+    reading = given(args, f"name labels year weight format {CROSS_TABLE} {READING}")
+    reading |= {"weight": True} if args.weight_all else {}
     graph = ml.read_label_graph(args.file, **reading)
     drawing = ml.minimize_crossings(graph, **given(args, "method fixed random_state"))
     before = ml.count_crossings(graph)

@@ -8,6 +8,8 @@ from meetlab.errors import Spelling
 
 #: The arguments that `add_file` has flags for.
 READING = "encoding sheet delimiter header separator"
+#: Those that `add_cross_table` has flags for.
+CROSS_TABLE = "marks missing decimal"
 _FLAG_NAMES = {
     "n_clusters": "clusters",
     "n_jobs": "jobs",
@@ -42,6 +44,22 @@ def add_columns(reading: "argparse._ArgumentGroup", **columns: str) -> None:
         reading.add_argument(f"--{flag}", metavar="COLUMN", help=f"the column of {holds}")
 
 
+def add_cross_table(reading: "argparse._ArgumentGroup") -> None:
+    """Add the flags that answer the questions about a cross table."""
+    add = reading.add_argument
+    add("--no-name", dest="name", action="store_const", const=False, help="number the rows")
+    add("--marks", metavar="MARK=yes|no", type=_mark, action="append", help="may be repeated")
+    add("--missing", metavar="TEXT", action="append", help="such as NA; may be repeated")
+    add("--decimal", metavar="CHARACTER", help="the decimal mark: a point or a comma")
+
+
+def _mark(text: str) -> tuple[str, bool]:
+    mark, _, meaning = text.rpartition("=")
+    if meaning not in ("yes", "no"):
+        raise argparse.ArgumentTypeError(f"expected a mark and then =yes or =no: {text!r}")
+    return mark, meaning == "yes"
+
+
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="N", type=whole_number, help="default: 0")
 
@@ -56,6 +74,13 @@ def whole_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 10):
         raise argparse.ArgumentTypeError(f"expected a whole number from 0 to 999999999: {text!r}")
     return int(text)
+
+
+def _in_words(value: Any) -> str:
+    """Write what a mark means, or a column's scale, as a flag takes it."""
+    if isinstance(value, tuple):
+        return ",".join(f"{threshold:g}" for threshold in value[1])
+    return {True: "yes", False: "no"}.get(value, value)
 
 
 def as_flags(args: argparse.Namespace, **renamed: str) -> Spelling:
@@ -73,11 +98,11 @@ def as_flags(args: argparse.Namespace, **renamed: str) -> Spelling:
         if name not in args:
             return None
         flag = ("--no-" if value is False else "--") + name.replace("_", "-")
-        if value is ... or isinstance(value, bool):
+        if value is ... or isinstance(value, bool | None):
             return flag
         if isinstance(value, dict):
-            value = [f"{key}={one}" for key, one in value.items()]
-        values = value if isinstance(value, list) else [value]
+            value = [f"{key}={_in_words(one)}" for key, one in value.items()]
+        values = (value or [""]) if isinstance(value, list) else [value]
         return " ".join(f"{flag} {shlex.quote(str(one))}" for one in values)
 
     return spell

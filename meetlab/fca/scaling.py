@@ -1,7 +1,9 @@
 """Scaling: turning a column of categories or numbers into attributes."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
+from math import ceil
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,15 +13,22 @@ from numpy.typing import NDArray
 from meetlab.common.names import listing
 from meetlab.errors import InputError
 
-__all__ = ["SCALES", "Scale", "Scaling"]
+__all__ = ["SCALES", "Level", "Scale", "Scaling"]
 
 SCALES = "nominal", "ordinal", "interordinal", "intervals", "ignore"
 #: One of `SCALES`, a list of ordinal thresholds, or a pair of both.
 Scaling: TypeAlias = str | Sequence[Any]
 
 
+class Level(NamedTuple):
+    """A category or a date: what it is ordered by, and how it is written."""
+
+    key: Any
+    name: str
+
+
 class Scale(NamedTuple):
-    """A kind of scale and its thresholds: numbers, or categories from the lowest to the highest.
+    """A kind of scale and its thresholds: numbers, dates, or categories from the lowest.
 
     >>> Scale.of([18, 30]).attributes("age")
     ['age ≥ 18', 'age ≥ 30']
@@ -33,7 +42,7 @@ class Scale(NamedTuple):
     @classmethod
     def of(cls, scaling: Scaling) -> "Scale":
         """Read a scale as a caller writes it."""
-        match scaling.tolist() if isinstance(scaling, np.ndarray) else scaling:
+        match list(scaling) if hasattr(scaling, "dtype") else scaling:
             case str(kind) if kind in SCALES:
                 return cls(kind)
             case ["ordinal" | "interordinal" | "intervals" as kind, [_, *_] as thresholds]:
@@ -43,26 +52,22 @@ class Scale(NamedTuple):
         kinds = listing(map(repr, SCALES))
         raise InputError(f"takes {kinds} or thresholds, not {scaling!r}", argument="scale")
 
-    @property
-    def is_numeric(self) -> bool:
-        """Whether it needs a column of numbers."""
-        is_named = any(isinstance(one, str) for one in self.thresholds)
-        return self.kind not in ("nominal", "ignore") and not is_named
+    def written(self) -> Scaling:
+        """Return the scale as a caller writes it."""
+        return (self.kind, list(self.thresholds)) if self.thresholds else self.kind
 
-    def fitted(self, values: Sequence[Any]) -> "Scale":
-        """Take any missing thresholds from a column: its values, or for intervals its quartiles."""
-        if self.thresholds or self.kind == "ignore" or not values:
-            return self
-        if self.kind == "nominal":
-            return self._replace(thresholds=tuple(dict.fromkeys(values)))
-        if self.kind == "intervals":
-            quartiles = np.quantile(values, [0.25, 0.5, 0.75], method="higher").tolist()
-            values = [cut for cut in quartiles if cut > min(values)] or [max(values)]
-        return self._replace(thresholds=tuple(sorted(set(values))))
+    def fitted(self, cuts: Sequence[Any], values: Sequence[Any]) -> "Scale":
+        """Take `cuts` as thresholds, or without any a column's values or their quartiles."""
+        values = [value for value in values if value is not None and self.kind != "ignore"]
+        if not cuts and values and self.kind == "intervals":
+            ranked = sorted(values)
+            quartiles = (ranked[ceil((len(ranked) - 1) * share)] for share in (0.25, 0.5, 0.75))
+            cuts = [cut for cut in quartiles if cut > ranked[0]] or ranked[-1:]
+        return Scale(self.kind, tuple(sorted(set(cuts or values))))
 
     def attributes(self, name: str) -> list[str]:
         """Return the names of the attributes that a column becomes."""
-        words = [one if isinstance(one, str) else f"{one:.15g}" for one in self.thresholds]
+        words = [one.name if isinstance(one, Level) else f"{one:.15g}" for one in self.thresholds]
         at_least = [f"{name} ≥ {one}" for one in words]
         match self.kind:
             case "nominal":
@@ -76,13 +81,10 @@ class Scale(NamedTuple):
 
     def crosses(self, values: Sequence[Any]) -> NDArray[np.bool_]:
         """Return the cross table of values × `attributes`. None has no attribute."""
-        cuts = np.arange(len(self.thresholds))
-        if self.is_numeric:
-            cuts = np.array(self.thresholds, float)
-        else:
-            places = {one: place for place, one in enumerate(self.thresholds)}
-            values = [places.get(value) for value in values]
-        column = np.array(values, float)[:, None]
+        # Ranks compare as the values do, whether these are numbers or dates.
+        ranks = {one: rank for rank, one in enumerate(sorted({*values, *self.thresholds} - {None}))}
+        cuts = np.array([ranks[one] for one in self.thresholds])
+        column = np.array(list(map(ranks.get, values)), float)[:, None]
         match self.kind:
             case "nominal":
                 return column == cuts
@@ -94,9 +96,11 @@ class Scale(NamedTuple):
 
 
 def _checked(thresholds: Sequence[Any]) -> tuple[Any, ...]:
-    if all(isinstance(one, str) for one in thresholds):
+    if all(isinstance(one, str | date | np.datetime64) for one in thresholds):
         return tuple(dict.fromkeys(thresholds))
     if all(isinstance(one, Real) and np.isfinite(float(one)) for one in thresholds):
-        return tuple(sorted(set(map(float, thresholds))))
-    cause = f"needs thresholds that are all numbers or all categories, not {thresholds!r}"
+        return tuple(
+            sorted(float(str(one) if hasattr(one, "dtype") else one) for one in thresholds)
+        )
+    cause = f"needs thresholds that are all numbers, dates or categories, not {thresholds!r}"
     raise InputError(cause, argument="scale")

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from meetlab.common.bits import positions
+from meetlab.common.bits import members
 from meetlab.common.names import Name, distinct_names, listing
 from meetlab.errors import InputError, check_choice
 from meetlab.fca import Context
 from meetlab.fca.context import check_context
 
-from .files import check_size, format_suffix, formats_by_suffix, save
+from .files import BY_SUFFIX, check_size, format_suffix, save
 from .formats.burmeister import format_burmeister
 from .formats.conexp import format_conexp
 from .formats.fimi import format_fimi
@@ -18,7 +18,8 @@ from .table_writer import TABLE_SUFFIXES, write_table
 
 __all__ = ["write_context"]
 
-FORMATS = "burmeister", "cex", "fimi", "table", "pairs"
+_FORMATTERS = {"burmeister": format_burmeister, "cex": format_conexp, "fimi": format_fimi}
+FORMATS = *_FORMATTERS, "table", "pairs"
 UNWRITABLE = re.compile(r"\A\s|\s\Z|\A\Z|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -28,7 +29,7 @@ def write_context(
     """Write a context, in UTF-8. The file is replaced whole or not at all.
 
     Burmeister and ConExp files and cross tables read back equal, with every name as text. Pairs
-    do not keep the attributes' order, and FIMI keeps no names.
+    do not keep the attributes' order, and FIMI keeps only numbers as names, with a warning.
 
     Parameters
     ----------
@@ -48,59 +49,45 @@ def write_context(
     """
     check_context(context)
     check_choice(format, "format", [*FORMATS, None])
-    by_suffix = formats_by_suffix(FORMATS) | dict.fromkeys(TABLE_SUFFIXES, "table")
+    by_suffix = {suffix: one for suffix, one in BY_SUFFIX.items() if one in FORMATS}
+    by_suffix |= dict.fromkeys(TABLE_SUFFIXES, "table")
     format = format or by_suffix.get(format_suffix(path))
     if format is None:
         raise InputError(f"{path}: a context's file name must end in one of {listing(by_suffix)}")
     objects, attributes = _texts(context.objects, "object"), _texts(context.attributes, "attribute")
     # What could not be read again is not written.
-    if format == "burmeister":
-        check_size(str(path), size=len(objects) * len(attributes))
-    elif format == "table":
-        check_size(str(path), cells=len(objects) * len(attributes))
-    rows = [list(positions(row)) for row in context.rows]
-    if format == "burmeister":
-        save(path, format_burmeister(objects, attributes, rows).encode())
-    elif format == "cex":
-        content = format_conexp(objects, attributes, rows).encode()
+    n_cells = len(objects) * len(attributes)
+    check_size(
+        str(path), size=n_cells * (format == "burmeister"), cells=n_cells * (format == "table")
+    )
+    if format in _FORMATTERS:
+        content = _FORMATTERS[format](objects, attributes, context).encode()
         check_size(str(path), size=len(content))
         save(path, content)
-    elif format == "fimi":
-        save(path, format_fimi(attributes, rows).encode())
     else:
-        write_table((_crosses if format == "table" else _pairs)(objects, attributes, rows), path)
+        write_table((_crosses if format == "table" else _pairs)(objects, attributes, context), path)
 
 
 def _texts(names: Iterable[Name], what: str) -> list[str]:
     texts = [str(name) for name in names]
     distinct_names(texts, f"written as text, the {what}s")
     for text in filter(UNWRITABLE.search, texts):
-        raise InputError(
-            f"rename the {what} {text!r}: a name in a file cannot be empty, "
-            "start or end with a space, or hold a control character"
-        )
+        rule = "a name in a file cannot be empty, start or end with a space, or hold a control code"
+        raise InputError(f"rename the {what} {text!r}: {rule}")
     return texts
 
 
-def _crosses(
-    objects: list[str], attributes: list[str], rows: list[list[int]]
-) -> Iterator[list[str]]:
+def _crosses(objects: list[str], attributes: list[str], context: Context) -> Iterator[list[str]]:
     # An empty corner marks the file as a cross table, but an empty row would be no header at all.
     yield ["" if attributes else "object", *attributes]
-    for name, row in zip(objects, rows, strict=True):
-        marks = [""] * len(attributes)
-        for position in row:
-            marks[position] = "X"
-        yield [name, *marks]
+    for name, row in zip(objects, context.to_matrix(), strict=True):
+        yield [name, *["X" if has else "" for has in row.tolist()]]
 
 
-def _pairs(objects: list[str], attributes: list[str], rows: list[list[int]]) -> Iterator[list[str]]:
-    used = set().union(*rows)
-    if unused := [name for j, name in enumerate(attributes) if j not in used]:
-        raise InputError(
-            f"pairs cannot hold an attribute that no object has ({listing(unused)}); "
-            "write a cross table"
-        )
+def _pairs(objects: list[str], attributes: list[str], context: Context) -> Iterator[list[str]]:
+    if unused := [name for name, has in zip(attributes, context.columns, strict=True) if not has]:
+        cause = f"pairs cannot hold an attribute that no object has ({listing(unused)})"
+        raise InputError(cause, "write a cross table")
     yield ["object", "attribute"]
-    for name, row in zip(objects, rows, strict=True):
-        yield from [[name, attributes[position]] for position in row] or [[name, ""]]
+    for name, row in zip(objects, context.rows, strict=True):
+        yield from [[name, attribute] for attribute in members(row, attributes)] or [[name, ""]]

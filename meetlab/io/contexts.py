@@ -1,30 +1,23 @@
 """Reading contexts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from meetlab.common.collector import collector_paused
-from meetlab.errors import Remedy, check_choice
+from meetlab.errors import Remedy, one_of
 from meetlab.fca import Context
 
-from ._table.columns import LABELS, NAME, YEAR, is_plural
-from ._table.cross_tables import Scales, parse_cross_table
-from ._table.marks import are_marks, is_mark
-from ._table.pairs import (
-    first_row_recurs,
-    has_pairs_header,
-    numbered_label_columns,
-    read_memberships,
-)
-from ._table.sources import as_table, open_source
-from ._table.table import Table
-from ._table.whole_files import PARSERS, as_file, read_baskets
-from .files import File, Source, formats_by_suffix, refuse_unused
+from ._table.columns import Column, is_usual
+from ._table.cross_tables import Scales, read_cross_table
+from ._table.layouts import is_cross_table
+from ._table.pairs import read_memberships
+from ._table.values import Marks
+from .files import Source
+from .tables import Table, open_source
 
 __all__ = ["FORMATS", "read_context", "scale"]
 
-FORMATS = "table", "pairs", "lists", "baskets", "burmeister", "cex", "fimi", "arff"
+FORMATS = "table", "pairs", "lists", "lines", "baskets", "burmeister", "cex", "fimi", "arff"
 
 
 @collector_paused()
@@ -32,9 +25,12 @@ def read_context(
     source: Source,
     *,
     format: str | None = None,
-    objects: str | Literal[False] | None = None,
+    name: Column = None,
     attributes: str | Sequence[str] | None = None,
     scale: Scales = False,
+    marks: Mapping[str, bool] | None = None,
+    missing: str | Sequence[str] | None = None,
+    decimal: str | None = None,
     separator: str | None = None,
     header: bool | None = None,
     delimiter: str | None = None,
@@ -48,24 +44,38 @@ def read_context(
     source : path, binary file or DataFrame
         Burmeister (``.cxt``, ``.ctx``), ConExp (``.cex``), FIMI (``.dat``) or a table (CSV, TSV,
         ``.xlsx``, ``.arff``). A file may be gzipped.
-    format : {"table", "pairs", "lists", "baskets", "burmeister", "cex", "fimi", "arff"}, optional
+    format : {"table", "pairs", "lists", "lines", "baskets", "burmeister", "cex", "fimi", "arff"}
         By default the suffix decides, and for a table its header: a cross table, one
         object-attribute pair a row, or each object with a list of attributes in one cell.
-    objects : str or False, optional
+    name : str or False, optional
         The column of the objects' names, if it is not the first. False numbers the rows.
     attributes : str or list of str, optional
-        For pairs or lists, the column or columns that name the attributes.
-    scale : dict, list of str or True
-        The columns of a cross table that are not marks, as for `scale`.
+        For pairs or lists, the column or columns that name the attributes. For a cross table, a
+        list of the columns to keep.
+    scale : dict, list of str, str or True
+        How the columns of a cross table that are not marks become attributes, as for `scale`.
+    marks : dict, optional
+        Whether a mark of a cross table means yes, as in ``{"T": True, "F": False}``. Without it,
+        yes is X, ×, 1, True, yes, y, ✓ or ○, and no is a blank, a full stop, -, 0, False, no, n
+        or ✗, in any case or width. Beside ticks, × is no and X is asked about.
+    missing : str or list of str, optional
+        The cells of a cross table that count as blank, such as ``"NA"``. Without it, NA, N/A, NaN,
+        NULL and ? in a file are asked about; ``[]`` makes them values.
+    decimal : {".", ","}, optional
+        The decimal mark, for a number such as 1.200 or 1,200 that could be read in two ways.
     separator : str, optional
-        What stands between the attributes in a cell, where that cannot be told.
+        What stands between the attributes in a cell, which may be in brackets. By default a bar,
+        or else a semicolon, a line break or a comma, if the column uses only one of these.
     header : bool, optional
         Whether the first row is a header. Without one, the columns are named 1, 2, …
     delimiter : str, optional
-        What stands between the columns, where that cannot be told.
+        What stands between the columns. By default a comma, semicolon, tab or bar, as the first
+        rows or Excel's ``sep=;`` line show.
     sheet : str, optional
-        The sheet to read, in a workbook with several tables.
+        The sheet to read, if several visible ones hold a table. A formula gives its saved result,
+        and a merged cell counts in every row that it covers.
     encoding : str
+        That of a text file, such as ``"cp1252"`` or ``"cp932"``. It is never guessed.
 
     Examples
     --------
@@ -74,57 +84,40 @@ def read_context(
     >>> read_context("fruit.csv", scale=["colour"]).attributes
     ('sweet', 'colour=red', 'colour=green')
     """
-    check_choice(format, "format", [*FORMATS, None])
-    opened = open_source(source, encoding)
-    if format is None and isinstance(opened, File) and delimiter is None:
-        format = formats_by_suffix(FORMATS).get(opened.suffix)
-    columns = {
-        "objects": objects,
-        "attributes": attributes,
-        "scale": scale or None,
-        "separator": separator,
-    }
-    if format in PARSERS:
-        saved = {"header": header, "delimiter": delimiter, "sheet": sheet}
-        return PARSERS[format](as_file(opened, format, **columns, **saved))
-    if format == "baskets":
-        return Context(read_baskets(opened, header, delimiter, sheet, **columns))
-    table = as_table(opened, format, header, delimiter, sheet, FORMATS)
-    format = None if format == "arff" else format
-    is_listed = format in ("pairs", "lists") or attributes is not None or separator is not None
-    if format == "table" or not (
-        is_listed or (not scale and objects is not False and _names_attributes(table))
-    ):
-        refuse_unused(table.name, "a cross table", attributes=attributes, separator=separator)
-        if format is None and not scale and objects is None:
-            _check_lone_column(table)
-        return parse_cross_table(table, objects, scale)
-    refuse_unused(
-        table.name,
-        "pairs or lists",
-        scale=scale or None,
-        objects=False if objects is False else None,
-    )
-    arguments = {
-        "objects": (NAME, objects),
-        "attributes": (LABELS, attributes),
-        "year": (YEAR, None),
-    }
-    return Context(read_memberships(table, arguments, format, separator))
+    given = locals()
+    found = open_source(given, FORMATS)
+    if not isinstance(found, Table):
+        return found if isinstance(found, Context) else Context(found)
+    if not is_cross_table(found, given, "attributes"):
+        return Context(read_memberships(found, given, "attributes"))
+    if format is None and not scale and name is None:
+        _check_lone_column(found)
+    return Context.from_matrix(*read_cross_table(found, given, "attributes"))
 
 
-def scale(table: Source, scales: Scales = True) -> Context:
+def scale(
+    table: Source,
+    scale: Scales = True,
+    *,
+    name: Column = None,
+    marks: Mapping[str, bool] | None = None,
+    missing: str | Sequence[str] | None = None,
+    decimal: str | None = None,
+) -> Context:
     """Turn the columns of a table into attributes. Its rows are the objects.
 
     Parameters
     ----------
     table : DataFrame, or a file as for `read_context`
-    scales : dict, list of str or True
+    scale : dict, list of str, str or True
         For each column that does not hold marks: "nominal" (one attribute a value), "ordinal"
         (≥ each value), "interordinal" (≥ and ≤), "intervals" (cut at the quartiles) or "ignore".
         A list gives an ordinal scale's thresholds, or its categories from the lowest, and
-        ``("intervals", [18, 30])`` gives another scale's. A list of columns, or True for all,
-        scales them nominally.
+        ``("intervals", [18, 30])`` gives another scale's. Numbers, dates such as 2024-01-31 and
+        ordered Categoricals have their own order. In place of the dict, one kind is for every
+        such column, and a list of columns, or True for all, scales them nominally.
+    name, marks, missing, decimal
+        As for `read_context`. A DataFrame's index names the objects.
 
     Examples
     --------
@@ -133,51 +126,18 @@ def scale(table: Source, scales: Scales = True) -> Context:
     >>> sorted(scale(people, {"age": [18, 30]}).intent(["Bo"]))
     ['age ≥ 18']
     """
-    opened = as_table(open_source(table))
-    return parse_cross_table(
-        replace(opened, is_numbered=opened.is_frame or opened.is_numbered), None, scales
-    )
+    given = locals()
+    cells = open_source({"source": table})
+    cells = replace(cells, is_numbered=cells.is_typed)
+    return Context.from_matrix(*read_cross_table(cells, given | {"table": None}, "attributes"))
 
 
 def _check_lone_column(table: Table) -> None:
     """Refuse a file of another format, whose lines would pass for objects with no attribute."""
-    is_known = table.is_frame or NAME.names(table.header[0]) or are_marks(table.values[0])
-    if len(table.header) == 1 and not is_known:
-        raise table.header_error(
-            "the table has only one column",
-            Remedy("say what separates its cells with {}", "delimiter"),
-            Remedy("for another kind of file say {}", "format", "baskets"),
-            Remedy("{}", "format", "burmeister"),
-            Remedy("{}", "format", "fimi"),
-        )
-
-
-def _names_attributes(table: Table) -> bool:
-    """Tell pairs and lists from a cross table. Where the cells could be marks too, ask."""
-    header = table.header
-    if not header[0] or table.is_numbered or has_pairs_header(table):
-        return bool(header[0]) and has_pairs_header(table)
-    numbered = numbered_label_columns(table)
-    found = [
-        i
-        for i, name in enumerate(header)
-        if name in numbered or (LABELS.names(name) and is_plural(name))
-    ]
-    if len(header) == 2:
-        found = [
-            i for i in (0, 1) if LABELS.names(header[i]) and header[i].casefold() != "category"
-        ]
-        # An object has one category, but many attributes.
-        repeats = table.has_header and not table.is_frame and len(table.values[0]) < len(table)
-        is_data = table.has_header is None and first_row_recurs(table)
-        if not found and table.has_header is not False:
-            cells = filter(None, table.values[1])
-            return bool(repeats or is_data) and not any(map(is_mark, cells))
-        found = found or [1]
-    if found and are_marks(table.values[found[0]]) and any(table.values[found[0]]):
-        raise table.header_error(
-            f"cannot tell whether the column {header[found[0]]!r} holds marks or names",
-            Remedy("say {}", "format", "table"),
-            Remedy("{}", "format", "pairs"),
-        )
-    return bool(found)
+    first, *others = table.header
+    if not (
+        others or table.is_typed or is_usual(first, "name") or Marks().are_all(table.values[0])
+    ):
+        format = "burmeister" if first == "B" else "fimi" if first[:1].isdigit() else "baskets"
+        cut = [Remedy("cut it with {}", "delimiter", mark) for mark in ": " if mark in first]
+        raise table.header_error("the table has only one column", *one_of("format", format), *cut)

@@ -3,11 +3,9 @@
 import gzip
 import os
 import zlib
-from collections.abc import Container
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from meetlab.errors import InputError, LimitError, Remedy
 
@@ -16,21 +14,7 @@ from .atomic import replacing
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = [
-    "BY_SUFFIX",
-    "MAX_BYTES",
-    "MAX_CELLS",
-    "MAX_ROWS",
-    "File",
-    "Source",
-    "check_size",
-    "format_suffix",
-    "formats_by_suffix",
-    "load",
-    "located",
-    "refuse_unused",
-    "save",
-]
+__all__ = ["BY_SUFFIX", "File", "Source", "check_size", "format_suffix", "load", "located", "save"]
 
 MAX_BYTES = 256 * 2**20
 MAX_ROWS = 3_000_000
@@ -53,14 +37,6 @@ def located(name: str, line: object = None, unit: str = "line") -> str:
     return name if line is None else f"{name}, {unit} {line}"
 
 
-def refuse_unused(name: str, what: str, /, **arguments: object) -> None:
-    """Refuse any of `arguments` that was given, since it means nothing for `what` is being read."""
-    for argument, value in arguments.items():
-        if value is not None:
-            cause = f"{name} is read as {what}, for which {argument} means nothing"
-            raise InputError(cause, Remedy("leave out {}", argument))
-
-
 def check_size(name: str, *, size: int = 0, rows: int = 0, cells: int = 0) -> None:
     """Refuse input that is past one of the limits."""
     for count, limit, what in [
@@ -81,22 +57,17 @@ def format_suffix(name: str | os.PathLike[str]) -> str:
     return PurePath(os.fspath(name).lower().removesuffix(".gz")).suffix
 
 
-def formats_by_suffix(formats: Container[str]) -> dict[str, str]:
-    """Return the suffixes that stand for any of `formats`.
-
-    >>> formats_by_suffix(["table", "cex"])
-    {'.cex': 'cex'}
-    """
-    return {suffix: format for suffix, format in BY_SUFFIX.items() if format in formats}
-
-
 @dataclass(frozen=True)
 class File:
     """A file's name and its unpacked content."""
 
     name: str
     content: bytes = field(repr=False)
-    encoding: str
+    encoding: str = "utf-8"
+    #: What the readers have settled for themselves, for the import panel to show.
+    choices: dict[str, Any] = field(default_factory=dict)
+    #: The table that was last cut from the file, by the arguments that cut it.
+    tables: dict[str, Any] = field(default_factory=dict)
 
     @property
     def suffix(self) -> str:
@@ -112,9 +83,7 @@ class File:
             raise InputError(f"there is no text encoding named {self.encoding!r}") from None
         if "\0" in text:
             raise self._not_text(text.count("\n", 0, text.index("\0")) + 1)
-        text = text.removeprefix("\ufeff")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         check_size(self.name, rows=text.count("\n"))
         return text
 
@@ -122,30 +91,31 @@ class File:
         return InputError(f"{located(self.name, line)}: {cause}", *remedies)
 
     def _not_text(self, line: int) -> InputError:
-        given = Remedy("give its encoding, such as cp1252, cp932 or utf-16, with {}", "encoding")
+        given = Remedy("give its encoding, such as cp1252 or cp932, with {}", "encoding")
         return self.error(f"this is not {self.encoding} text", "save it as UTF-8", given, line=line)
 
 
-def load(source: Source, encoding: str) -> File:
+def load(source: "Source | File", encoding: str = "utf-8") -> File:
     """Read a path or a binary file object, unpacking it if its name ends in ``.gz``."""
-    with ExitStack() as stack:
-        stream: IO[bytes] | gzip.GzipFile
-        if isinstance(source, str | os.PathLike):
-            name = os.fspath(source)
-            stream = stack.enter_context(Path(name).expanduser().open("rb"))
-        elif hasattr(source, "read") and isinstance(source.read(0), bytes):
-            name, stream = str(getattr(source, "name", "the file")), source
-        else:
-            raise TypeError(
-                f"expected a path or a file opened in binary mode, not {type(source).__name__}"
-            )
-        if name.lower().endswith(".gz") and not isinstance(stream, gzip.GzipFile):
-            stream = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
-        try:
-            content = stream.read(MAX_BYTES + 1)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{name}: this is not a complete gzip file ({error})") from None
+    if isinstance(source, File):
+        return replace(source, encoding=encoding)
+    if isinstance(source, str | os.PathLike):
+        with Path(source).expanduser().open("rb") as opened:
+            return load(opened, encoding)
+    if not (hasattr(source, "read") and isinstance(source.read(0), bytes)):
+        kind = type(source).__name__
+        raise TypeError(f"expected a path or a file opened in binary mode, not {kind}")
+    name = str(getattr(source, "name", "the file"))
+    is_packed = name.lower().endswith(".gz") and not isinstance(source, gzip.GzipFile)
+    try:
+        content = (gzip.GzipFile(fileobj=source, mode="rb") if is_packed else source).read(
+            MAX_BYTES + 1
+        )
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{name}: this is not a complete gzip file ({error})") from None
     check_size(name, size=len(content))
+    if not content.strip():
+        raise InputError(f"{name}: the file is empty")
     return File(name, content, encoding)
 
 

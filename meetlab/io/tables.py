@@ -1,13 +1,41 @@
-"""A file's table as the readers see it, before any column has a role."""
+"""The one path from a source to its cells, before any column has a role."""
 
-from collections.abc import Container
+import re
+import sys
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import compress
+from typing import Any
 
-from ._table.columns import GROUP, Column
-from ._table.sources import as_table, open_source
+from meetlab.common.collector import collector_paused
+from meetlab.errors import Remedy, check_choice, leave_out
+
+from ._table.columns import is_usual
+from ._table.frames import from_frame
+from ._table.lists import one_spelling
+from ._table.rows import check_totals, from_rows
 from ._table.table import Table
-from .files import Source
+from .arguments import SAVING, Arguments, check_arguments
+from .files import BY_SUFFIX, File, Source, load
+from .formats.arff import parse_arff
+from .formats.burmeister import parse_burmeister
+from .formats.conexp import parse_conexp
+from .formats.delimited import parse_delimited
+from .formats.fimi import parse_fimi
+from .formats.named_lines import are_named_lines, parse_named_lines
+from .formats.pace import parse_pace
 
-__all__ = ["Table", "likely_column", "read_table"]
+__all__ = ["Table", "open_source", "read_table"]
+
+_PARSERS = {
+    "burmeister": parse_burmeister,
+    "cex": parse_conexp,
+    "fimi": parse_fimi,
+    "pace": parse_pace,
+    "lines": parse_named_lines,
+}
+_UNSUPPORTED = ".con .csc .json .jsonl .numbers .ods .parquet .pdf .slf .xls .xml .zip"
+_WORKBOOKS = ".xlsx", ".xlsm"
 
 
 def read_table(
@@ -17,24 +45,106 @@ def read_table(
     delimiter: str | None = None,
     sheet: str | None = None,
     encoding: str = "utf-8",
-    formats: Container[str] = (),
 ) -> Table:
-    """Return the cells as text. Any reader takes the result, and notes its choices in it.
+    """Return the cells as text. Any reader takes the result, which spares reading them twice."""
+    return open_source(locals())
 
-    An error may suggest one of `formats`, which are those that the caller offers.
+
+@collector_paused()
+def open_source(given: Arguments, formats: Collection[str] = ()) -> Any:
+    """Return the `Table` of ``given["source"]``, for a reader that knows `formats`.
+
+    A format that has no columns gives a context, a graph, or a dict of each object's attributes.
     """
-    return as_table(open_source(source, encoding), None, header, delimiter, sheet, formats)
+    source, format, pandas = given["source"], given.get("format"), sys.modules.get("pandas")
+    check_choice(format, "format", [*formats, None])
+    if pandas is not None and isinstance(source, pandas.DataFrame):
+        source = check_totals(from_frame(source))
+    if isinstance(source, Table):
+        check_arguments(source, "a DataFrame", given)
+        if format in (*_PARSERS, "baskets"):
+            raise source.error(f"the {format} format is for files", leave_out("format"))
+        return source
+    file = load(source, given.get("encoding") or "utf-8")
+    if given.get("delimiter") is None:
+        format = _format(file, format, formats)
+    if format in _PARSERS:
+        check_arguments(file, format, given)
+        return _PARSERS[format](file)
+    kind = "a workbook" if file.suffix in _WORKBOOKS else "text"
+    kind = "ARFF" if format == "arff" or file.suffix == ".arff" else kind
+    check_arguments(file, kind, given)
+    if format == "baskets":
+        check_arguments(file, format, given)
+        rows = list(filter(any, _rows(file, given)[0]))[bool(given["header"]) :]
+        items = iter(one_spelling([item for row in rows for item in filter(None, row)]))
+        return {str(n): [next(items) for item in row if item] for n, row in enumerate(rows, 1)}
+    if (key := repr([given.get(argument) for argument in SAVING])) not in file.tables:
+        file.tables.clear()
+        file.tables[key] = _arff(file) if kind == "ARFF" else _table(file, given, formats)
+    file.choices["table"] = file.tables[key]
+    return file.tables[key]
 
 
-def likely_column(table: Table, argument: str, free: list[str]) -> Column:
-    """Guess which of the `free` columns an argument means, for a person to confirm."""
-    lengths = {
-        h: sum(map(len, cells[:50])) for h, cells in zip(table.header, table.columns, strict=True)
-    }
-    longest = max(free, key=lengths.__getitem__)
-    first = next(filter(None, free), "")
-    if argument == "owner" and (
-        GROUP.names(first) or first != table.header[0] or lengths[first] > 40 * min(len(table), 50)
-    ):
-        return False
-    return longest if argument == "text" else first
+def _format(file: File, format: str | None, formats: Collection[str]) -> str | None:
+    """Tell a format by its suffix, and refuse a file that would pass for another kind."""
+    if file.suffix in _UNSUPPORTED.split() or (file.suffix == ".dat" and b"::" in file.content):
+        raise file.error(
+            "this is not a supported format; save it as a table (.csv, .tsv, .xlsx, .arff), "
+            "a context (.cxt, .cex, FIMI .dat) or a graph (.gr)"
+        )
+    by_suffix = BY_SUFFIX.get(file.suffix)
+    if format is None and by_suffix in formats:
+        return by_suffix
+    # Tables are saved as .dat too.
+    if by_suffix and file.suffix != ".dat" and format not in _PARSERS:
+        raise file.error(f"a {file.suffix} file is no table; save a table as .csv or .xlsx")
+    is_open = format is None and "lines" in formats and file.suffix not in (*_WORKBOOKS, ".arff")
+    return "lines" if is_open and are_named_lines(file) else format
+
+
+def _arff(file: File) -> Table:
+    names, columns = parse_arff(file)
+    rows = range(1, len(columns[0]) + 1)
+    return Table(file.name, names, columns, 0, rows, "row", is_numbered=True, choices=file.choices)
+
+
+def _table(file: File, given: Arguments, formats: Collection[str]) -> Table:
+    rows, lines, saved_as = _rows(file, given)
+    others = [Remedy("for one basket a line say {}", "format", "baskets")] * ("baskets" in formats)
+    if "sentences" in given and saved_as.get("delimiter") == ",":
+        others.append(Remedy("for one text a line say {}", "delimiter", "\t"))
+    filled = list(map(any, rows))
+    blank = {line: len(row) for line, row, has in zip(lines, rows, filled, strict=True) if not has}
+    rows, lines = list(compress(rows, filled)), list(compress(lines, filled))
+    table = replace(from_rows(file, rows, lines, blank, given.get("header"), others), **saved_as)
+    return check_totals(table.without_header() if table.has_header is False else table)
+
+
+def _rows(file: File, given: Arguments) -> tuple[list[list[str]], list[int], dict[str, Any]]:
+    """Return the rows, their lines, and the fields of `Table` that say how they were saved."""
+    saved_as: dict[str, Any]
+    if file.suffix in _WORKBOOKS:
+        from .formats.xlsx import parse_xlsx
+
+        rows, lines, sheet = parse_xlsx(file, given.get("sheet"))
+        saved_as = {"unit": "row", "sheet": sheet}
+    else:
+        text, is_ragged = file.text(), given.get("format") == "baskets"
+        delimiter = "\t" if _is_one_column(text) and not is_ragged else None
+        delimiter = delimiter if given.get("delimiter") is None else given["delimiter"]
+        rows, lines, delimiter = parse_delimited(file, text, delimiter, is_ragged)
+        saved_as = {"delimiter": delimiter}
+    if not any(map(any, rows)):
+        raise file.error("the file is empty")
+    return rows, lines, saved_as
+
+
+def _is_one_column(text: str) -> bool:
+    """Say whether one usual header stands above prose, in which a space follows each comma."""
+    first, _, rest = text[:5000].strip().partition("\n")
+    headers = re.split("[,;|]", rest.lstrip().partition("\n")[0])
+    is_prose = not re.search(r"\t|[;|]\S|,[^\s\"0-9]|\D,\d", rest)
+    return (
+        is_prose and first.strip().isalpha() and is_usual(first) and not any(map(is_usual, headers))
+    )

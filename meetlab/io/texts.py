@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 
-from meetlab.errors import check_choice
 from meetlab.surprise import Collection
 
-from ._table.columns import LABELS, NAME, TEXT, YEAR, Column, find_columns
-from ._table.lists import split_column
-from ._table.pairs import with_labels_joined
-from ._table.sources import as_table, open_source
-from ._table.spellings import one_spelling
+from ._table.columns import Column, with_numbered_rows
+from ._table.lists import one_spelling, split_columns
+from ._table.pairs import find_with_labels
+from .arguments import Arguments
 from .files import Source
+from .tables import open_source
 
 __all__ = ["read_collection"]
 
 
 def read_collection(
     source: Source,
-    name: str | None = None,
+    name: Column = None,
     text: str | None = None,
     labels: str | Sequence[str] | None = None,
     year: Column = None,
@@ -37,19 +36,13 @@ def read_collection(
         CSV, TSV or ``.xlsx``. A file may be gzipped.
     name, text, labels : str, optional
         The columns. By default they are found by their usual headers, such as title, plot, genres.
+        With ``name=False``, the rows are numbered.
     year : str, optional
         The column that tells repeated names apart. By default ``year``, if there is one.
-    separator : str, optional
-        What stands between the labels in a cell, where that cannot be told.
     format : {"arff"}, optional
         For an ARFF file with another suffix.
-    header : bool, optional
-        Whether the first row is a header. Without one, the columns are named 1, 2, …
-    delimiter : str, optional
-        What stands between the columns, where that cannot be told.
-    sheet : str, optional
-        The sheet to read, in a workbook with several tables.
-    encoding : str
+    separator, header, delimiter, sheet, encoding
+        As for `read_context`.
 
     Examples
     --------
@@ -58,20 +51,14 @@ def read_collection(
     >>> read_collection("films.csv").labels
     (('Horror', 'Thriller'),)
     """
-    check_choice(format, "format", ["arff", None])
-    table = as_table(open_source(source, encoding), format, header, delimiter, sheet)
+    given: Arguments = locals()
+    table = open_source(given, ["arff"])
     table.check_rows()
-    table, labels = with_labels_joined(table, labels, separator)
-    wanted = {
-        "name": (NAME, name),
-        "text": (TEXT, text),
-        "labels": (LABELS, labels),
-        "year": (YEAR, year),
-    }
-    found = find_columns(table, wanted, optional=["year"])
-    return Collection(
-        one_spelling(table.filled(found["name"], "name")),
+    given = with_numbered_rows(table, given, "name", "text", "labels", "group")
+    found, listed = find_with_labels(table, given, "labels", "name", "text", "year")
+    names, texts = (
+        one_spelling(table.names(found.get("name"), "name")),
         table.columns[found["text"]],
-        split_column(table, found["labels"], separator),
-        table.years(found["year"]) if "year" in found else None,
     )
+    lists = split_columns(table, listed, separator)
+    return Collection(names, texts, lists, table.years(found.get("year")))

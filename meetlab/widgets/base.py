@@ -300,9 +300,14 @@ class SceneWidget(AnyWidget, Generic[Settings]):
             self._panel = None
         elif event.name in ("upload", "paste") or event.name.startswith(PREFIX):
             if event.name != APPLY:
-                self._panel = (self._panel or ImportPanel(self._importer)).answer(event)
+                panel = self._panel or ImportPanel(self._importer)
+                self._panel = panel.answer(event, self._try_data)
         else:
             self._apply(event)
+
+    def _try_data(self, values: list[Any]) -> None:
+        """Raise what "Use this data" would, so that the import panel can say so beforehand."""
+        self._record(self._react(self._settings, Event("loaded", values)))
 
     def _receive(self, _widget: object, message: dict[str, Any], buffers: list[bytes]) -> None:
         try:

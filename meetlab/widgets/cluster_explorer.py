@@ -1,6 +1,5 @@
 """The widget for similarity matrices and their clusters."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from textwrap import shorten
@@ -14,9 +13,7 @@ from meetlab.errors import InputError, as_count, check_choice
 from meetlab.families import Families, Family, GroupedFamilies, named_families
 from meetlab.families.clustering import groups_of
 from meetlab.families.similarity import MEASURES
-from meetlab.io.families import groups_if_any
 from meetlab.io.files import Source
-from meetlab.io.tables import read_table
 from meetlab.scenes.cluster.heat_map import pair_at
 from meetlab.scenes.cluster.recording import ClusterView, cluster_scene
 from meetlab.scenes.cluster.study import Pair, Study
@@ -27,13 +24,12 @@ from ._importing.families import families_outcome, left_out
 from .base import SceneWidget
 from .controls import OWN, Control, Event, is_source, upload_buttons
 from .setting import Setting
+from .source import Call
 
 __all__ = ["ClusterExplorer"]
 
-_EXAMPLES: dict[str, Callable[[], GroupedFamilies]] = {
-    "State of the Union": lambda: datasets.load_addresses(),
-    "Synthetic": lambda: datasets.make_families(),
-}
+# Each example's function in meetlab.datasets.
+_EXAMPLES = {"State of the Union": "load_addresses", "Synthetic": "make_families"}
 _ORDERS = ("true group", "found cluster")
 _MOST_CLUSTERS_OFFERED = 20
 
@@ -93,6 +89,8 @@ class ClusterExplorer(SceneWidget[_Settings]):
             raise TypeError("give the families too, as in ClusterExplorer(families, groups)")
         example = next(iter(_EXAMPLES)) if families is None else _title(families)
         study = _example(example) if families is None else _study(families, groups)
+        # A grouping sets the number of clusters, so a number that was given must come after it.
+        options |= {"n_clusters": n_clusters} if n_clusters and "grouping" in options else {}
         super().__init__(_Settings(_opening(study, n_clusters), example), **options)
 
     @property
@@ -138,6 +136,13 @@ class ClusterExplorer(SceneWidget[_Settings]):
             Control("hint", "hint", "Or click a cell, or drag a ring.", note=view.study.left_out),
         ]
 
+    def _call(self, settings: _Settings) -> Call:
+        view, example = settings.view, _EXAMPLES.get(settings.example)
+        source = Call(f"ml.datasets.{example}") if example else settings.families
+        groups = {"grouping": view.grouping} if example else {"groups": settings.groups}
+        call = Call("ml.ClusterExplorer", source, by_cluster=view.by_cluster, pair=view.pair)
+        return call.unless_empty(**groups, n_clusters=view.n_clusters)
+
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         view = settings.view
         match event.name:
@@ -180,7 +185,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
 
 @cache
 def _example(title: str) -> Study:
-    return _study(_EXAMPLES[title](), None)
+    return _study(getattr(datasets, _EXAMPLES[title])(), None)
 
 
 def _title(families: object) -> str:
@@ -192,9 +197,8 @@ def _title(families: object) -> str:
 
 def _study(families: Any, groups: Any = None) -> Study:
     if is_source(families):
-        table = read_table(families)
-        families = io.read_families(table)
-        groups = groups_if_any(table) if groups is None else groups
+        families = io.read_families(table := io.read_table(families))
+        groups = io.read_groups(table) if groups is None and io.has_groups(table) else groups
     given = {} if groups is None else {"given": groups}
     if isinstance(families, GroupedFamilies):
         given = given or {"fine": families.groups, "coarse": families.coarse_groups}

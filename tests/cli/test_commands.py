@@ -138,7 +138,7 @@ def test_pictures(run, command):
         ("concepts min_extent", 1, "concepts: min_extent: No such file"),
         ("concepts k.csv --encoding klingon", 1, "no text encoding named 'klingon'"),
         ("crossings g.csv --labels tags", 1, "no column 'tags'; found 'title', 'genres'"),
-        ("crossings f.csv", 1, "name it with --name"),
+        ("crossings f.csv", 1, "with --labels items"),
         ("similarity f.csv --clusters 9 -o out.csv", 1, ": --clusters must be"),
         ("similarity f.csv --max-share 7", 1, ": --max-share must be"),
         ("search empty.csv Alien", 1, "are no rows"),

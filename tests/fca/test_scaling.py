@@ -1,6 +1,7 @@
 import operator
 import random
 import re
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ def test_ordered_categories_and_an_ignored_column():
     frame = pd.DataFrame({"size": ["S", "L"], "note": ["a", "b"]})
     K = ml.scale(frame, {"size": ["S", "M", "L"], "note": "ignore"})
     assert K.to_matrix().tolist() == [[True, False, False], [True, True, True]]
-    with pytest.raises(ml.InputError, match="'L' is not one of S, M"):
+    with pytest.raises(ml.InputError, match="'L' in column 'size' is not one of S, M"):
         ml.scale(frame, {"size": ["S", "M"], "note": "ignore"})
 
 
@@ -66,3 +67,49 @@ def test_marks_in_a_matrix_are_sent_to_the_reader():
     for blank in "", None:
         with pytest.raises(ml.InputError, match="read_context"):
             ml.Context.from_matrix(pd.DataFrame({"a": ["X", blank]}))
+
+
+DAYS = pd.Series(
+    pd.to_datetime(["2024-03-01", "2023-12-31 18:30", None, "2024-01-15"], format="ISO8601")
+)
+SIZES = pd.Series(pd.Categorical(["M", "XL", None, "S"], ["S", "M", "L", "XL"], ordered=True))
+TENTHS = pd.Series([0.7, 0.1, None, 16.3])
+
+
+@pytest.mark.parametrize(
+    ("column", "cut"),
+    [
+        *((TENTHS.astype(kind), 0.7) for kind in ("float16", "float32", "Float32", "float64")),
+        (TENTHS.astype("float32"), np.float32(0.1)),
+        (pd.Series([3, 10, None, -2], dtype="Int64"), np.int64(3)),
+        (DAYS, "2024-01-15"),
+        (DAYS, pd.Timestamp("2023-12-31 18:30")),
+        (DAYS, np.datetime64("2024-01-01")),
+        (DAYS.dropna().dt.date, date(2024, 1, 15)),
+        (DAYS.dt.tz_localize("Asia/Tokyo"), pd.Timestamp("2024-01-14 15:00", tz="UTC")),
+        (SIZES, "L"),
+        (pd.Series(pd.Categorical([1, 3, 2], [3, 2, 1], ordered=True)), 2),
+        (pd.cut(TENTHS, [0, 0.5, 10, 20]), None),
+    ],
+)
+def test_scales_compare_as_pandas_does(column, cut):
+    def crosses(how):
+        return ml.scale(column.to_frame("x"), how).to_matrix().T.tolist()
+
+    def holders(sign, values):
+        return [sign(column, value).fillna(False).tolist() for value in values]
+
+    values = column.dropna().drop_duplicates().sort_values().tolist()
+    assert crosses("ordinal") == holders(operator.ge, values)
+    assert crosses("interordinal") == holders(operator.ge, values) + holders(operator.le, values)
+    if cut is not None:
+        assert crosses({"x": [cut]}) == holders(operator.ge, [cut])
+        below, above = holders(operator.lt, [cut]), holders(operator.ge, [cut])
+        assert crosses({"x": ("intervals", [cut])}) == below + above
+
+
+def test_dates_and_categories_are_named_as_written():
+    K = ml.scale(
+        pd.DataFrame({"day": DAYS, "size": SIZES}), scale={"day": "intervals", "size": "ordinal"}
+    )
+    assert K.intent(["3"]) == {"2024-01-15 ≤ day < 2024-03-01", "size ≥ S"}

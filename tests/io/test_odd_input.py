@@ -64,10 +64,11 @@ def test_lists_as_pandas_saves_them(cell, labels):
     assert labels_in(frame.to_csv(index=False)) == {"u": labels, "v": ("z",)}
 
 
-def test_x_and_y_together_are_names_not_marks():
-    text = "a,x\nb,x\na,y\n"
-    assert labels_in(text) == {"a": ("x", "y"), "b": ("x",)}
-    assert ml.read_context(BytesIO(text.encode()), format="pairs") == ml.Context(labels_in(text))
+def test_x_and_y_may_be_names():
+    text, expected = b"a,x\nb,x\na,y\n", {"a": ["x", "y"], "b": ["x"]}
+    with pytest.raises(ml.InputError, match="format='pairs'"):
+        ml.read_label_graph(BytesIO(text))
+    assert ml.read_context(BytesIO(text), format="pairs") == ml.Context(expected)
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_one_odd_list_does_not_change_the_others(odd):
             {"header": False},
             {"delimiter": ","},
         ),
-        (ml.read_label_graph, "Ann: Algebra, Drama\nBob: Biology, Drama", {}, {"delimiter": ":"}),
+        (ml.read_label_graph, "Ann: Algebra,Drama\nBob: Biology,Drama", {}, {"format": "lines"}),
         (ml.read_label_graph, "milk,eggs\ntea", {}, {"format": "baskets"}),
         (ml.read_context, "milk,eggs\ntea", {}, {"format": "baskets"}),
         (ml.read_families, "milk,eggs\ntea", {}, {"format": "baskets"}),
@@ -122,7 +122,7 @@ def test_a_refusal_names_a_remedy_that_works(read, reader, text, options, remedy
     ("reader", "text", "message"),
     [
         (ml.read_families, 'author\ttext\nAnn\t"Stop\nBo\tcats\nCy\tis 27"\nDi\ttea', "quotation"),
-        (ml.read_families, "author,date\nAnn,2024-01-05", "which column holds the texts"),
+        (ml.read_families, "author,date\nAnn,2024-01-05", "holds the text"),
         (ml.read_label_graph, "title,genres\n", "no rows"),
     ],
 )

@@ -47,10 +47,10 @@ def test_burmeister_without_objects(upload):
         ("A" + CXT[1:], "line 1: a Burmeister file starts with B"),
         (CXT.replace("\n3", "\nthree"), "line 3: expected the numbers"),
         (CXT.replace("\n3", "\n4"), "line 4: 4 objects and 2 attributes need 10 lines"),
-        (CXT.replace("\n3", "\n2"), "need 6 lines of names and crosses, but 8 follow"),
-        (CXT.replace("\n3", "\n999999999999"), "but 8 follow"),
-        (CXT.replace(".X", "?X"), "k.cxt, line 12: unknown mark '\\?'"),
-        (CXT.replace(".X", "X"), "line 12: the row has 1 mark for 2 attributes"),
+        (CXT.replace("\n3", "\n2"), "need 6 lines of names and crosses, not 8"),
+        (CXT.replace("\n3", "\n999999999999"), "not 8"),
+        (CXT.replace(".X", "?X"), "k.cxt, line 12: expected 2 marks, each X or a full stop"),
+        (CXT.replace(".X", "X"), "line 12: expected 2 marks"),
     ],
 )
 def test_burmeister_errors(upload, text, message):
@@ -92,7 +92,7 @@ def test_cross_table_forms(upload, yes, no, corner, delimiter):
         "attribute,object\nsmall,Earth\nmoon,Earth\nmoon,NA\nsmall,007\n",
         "name,attributes\nEarth,small|moon\nNA,moon\n007,small\n",
         ",name,small,moon\n0,Earth,1,1\n1,NA,0,1\n2,007,1,0\n",
-        "small,moon,planet\n1,1,Earth\n0,1,NA\n1,0,007\n",
+        "small,moon,name\n1,1,Earth\n0,1,NA\n1,0,007\n",
     ],
 )
 def test_other_layouts(upload, text):
@@ -110,7 +110,9 @@ def test_pairs_under_an_unusual_header_need_a_word(upload):
         read_context(upload("k.csv", text))
     with pytest.raises(InputError, match="header=True, header=False"):
         read_context(upload("k.csv", text), format="pairs")
-    assert read_context(upload("k.csv", text), header=True) == Context({"Ann": ["tea", "ball"]})
+    assert read_context(upload("k.csv", text), attributes="event") == Context(
+        {"Ann": ["tea", "ball"]}
+    )
     assert read_context(upload("k.csv", text), header=False).objects == ("woman", "Ann")
 
 
@@ -148,9 +150,9 @@ def test_nominal_scaling_equals_get_dummies(upload):
 
 def test_scaling_a_table_without_names(upload):
     text = "class,cap\ne,b\np,b\ne,c\np,c\n"
-    with pytest.raises(InputError, match="objects=False to number the rows"):
+    with pytest.raises(InputError, match="name=False to number the rows"):
         read_context(upload("k.csv", text), scale=True)
-    context = read_context(upload("k.csv", text), scale=True, objects=False)
+    context = read_context(upload("k.csv", text), scale=True, name=False)
     assert context.objects == ("1", "2", "3", "4")
     assert context.intent(["2"]) == {"class=p", "cap=b"}
 
@@ -163,7 +165,7 @@ def test_scaling_a_table_without_names(upload):
         (",a,b\np,X,\nq,?,X\n", "line 3: '\\?' in column 'a' is not a mark"),
         (",a,b\np,X,\n,X,X\n", "line 3: the object's name is missing"),
         (",a,,b\np,X,X,X\n", "column 3 has no name"),
-        ("p,1,0\nq,0,1\n", "line 1: the first row looks like the others"),
+        ("p,1,0\nq,0,1\n", "line 1: cannot tell whether 'p, 1, 0' is a header"),
         (",a,b\np,✓,x\nq,,✓\n", "a cross could mean yes or no"),
     ],
 )

@@ -24,7 +24,7 @@ def test_named_columns_of_a_data_frame():
     rows = [("milk", "007", 1), ("NA", "007", 1), ("tea", "007", 2), ("tea", "None", 2)]
     frame = pd.DataFrame(rows, columns=list("abc"))
     assert read_families(frame, "b", "c", "a") == SHOP
-    with pytest.raises(InputError, match="found 'a', 'b', 'c'"):
+    with pytest.raises(InputError, match="which of 'a', 'b', 'c'"):
         read_families(frame)
 
 
@@ -56,8 +56,8 @@ def test_tokenizer_and_common_items(upload):
     [
         ("owner,set,item\nA,1,x\n,1,y\n", "f.csv, line 3: the owner is missing"),
         ("owner,set,item\nA,1,x\nA,,y\n", "line 3: the set is missing"),
-        ("owner,item\nA,x\nA,y\n", r"\(found 'owner', 'item'\); name it with set="),
-        ('owner,visit,item\nA,1,"tea, green"\n', "which column holds the sets' names"),
+        ("owner,item\nA,x\nA,y\n", "'owner', 'item' holds the set; name it with set="),
+        ('owner,visit,item\nA,1,"tea, green"\n', "holds the set"),
         ("customer,invoice,description\nA,1,x\n", "item='description', or text='description'"),
     ],
 )

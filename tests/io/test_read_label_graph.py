@@ -70,14 +70,14 @@ def test_weights_alone_are_not_taken_for_labels(upload):
 
 
 def test_a_stray_word_among_weights_is_pointed_out(upload):
-    with pytest.raises(InputError, match="line 3: 'n/a' in column 'b' is not a weight"):
+    with pytest.raises(InputError, match="line 3: 'n/a' in column 'b' may be a missing value"):
         read_label_graph(upload("g.csv", "name,a,b\nu,2,0.5\nv,1,n/a\nw,0,3\n"))
 
 
 def test_weights(upload):
     text = "object;label;weight\nu;a;2\nu;b;0.5\n"
     assert read_label_graph(upload("g.csv", text)) == LabelGraph({"u": {"a": 2, "b": 0.5}})
-    for weight in ["1,500", "-1", "nan"]:
+    for weight in ["-1", "nan"]:
         with pytest.raises(InputError, match=f"line 4: '{weight}' in column 'weight' is not a"):
             read_label_graph(upload("g.csv", f"{text}v;a;{weight}\n"))
     graph = read_label_graph(upload("g.csv", text + "u;c, d;0,25\nv;;\n"), format="pairs")
@@ -108,7 +108,7 @@ def test_pace(upload, text):
         ("1 2\n", "g.gr, line 1: expected 'p ocr'"),
         ("p ocr 1 1 2\n1 2\n", "line 1: expected 2 edges, but 1 follow"),
         ("p ocr 2 1 1\n1 2\n", "line 2: an edge must join one of 1 to 2 to one of 3 to 3"),
-        ("p ocr 1 1 1\n1\n", "line 2: expected the two vertices"),
+        ("p ocr 1 1 1\n1\n", "line 2: an edge must join"),
     ],
 )
 def test_pace_errors(upload, text, message):

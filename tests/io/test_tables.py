@@ -117,11 +117,11 @@ def test_other_encodings_are_named(upload, encoding):
 def test_column_errors_list_the_columns(upload):
     with pytest.raises(InputError, match="no column 'story'; found 'title', 'genres', 'plot'"):
         read_collection(upload("f.csv", as_text()), text="story")
-    with pytest.raises(InputError, match="'genres', 'tags' could hold the labels"):
+    with pytest.raises(InputError, match="which of 'genres', 'tags' holds the labels"):
         read_collection(upload("f.csv", "title,genres,tags,plot\nA,x,y,z\n"))
-    with pytest.raises(InputError, match=r"\(found 'a', 'b', 'c'\); name it with name="):
+    with pytest.raises(InputError, match="'a, b, c' is a header or data"):
         read_collection(upload("f.csv", "a,b,c\nA,x,y\n"))
-    with pytest.raises(InputError, match="cannot tell which column holds the labels"):
+    with pytest.raises(InputError, match="'budget' holds the labels"):
         read_collection(upload("f.csv", "title,plot,budget\nA,x,5\n"))
     with pytest.raises(InputError, match="2 columns are named 'plot'"):
         read_collection(upload("f.csv", "title,genres,plot,plot\nA,x,y,z\n"), text="plot")
@@ -159,7 +159,7 @@ def test_sheets(workbook):
 
 def test_typed_cells_read_as_they_show(tmp_path):
     book = openpyxl.Workbook()
-    for row in [[None, "a"], [2012.0, True], [7, 0], [datetime(2024, 5, 1), 1.0]]:
+    for row in [[None, "a"], [2012.0, 1], [7, False], [datetime(2024, 5, 1), 1.0]]:
         book.active.append(row)
     book.active["A3"].number_format = "000"
     book.save(tmp_path / "k.xlsx")

@@ -28,12 +28,12 @@ def test_a_row_of_totals_is_refused(read, text, totals, upload):
 def test_the_margins_of_a_data_frame_are_no_data():
     pairs = pd.Series(["u", "u", "v"]), pd.Series(["a", "b", "a"])
     table = pd.crosstab(*pairs, margins=True, margins_name="Total").rename_axis(None)
-    with pytest.raises(ml.InputError, match="'Total' looks like totals"):
+    with pytest.raises(ml.InputError, match="numbers in 'Total' are weights"):
         ml.read_label_graph(table.drop(index="Total"))
     assert ml.read_label_graph(table.iloc[:-1, :-1]).objects == ("u", "v")
 
 
-@pytest.mark.parametrize("row", ["Total,X,", "Total,,", "Total,1,1", "Total,1,0\nw,0,1"])
+@pytest.mark.parametrize("row", ["Total,X,", "Total,,", "Total,0,1", "Total,0,0\nw,0,1"])
 def test_an_object_may_be_called_total(row, upload):
     assert "Total" in ml.read_context(upload("t.csv", CROSSES + row)).objects
 

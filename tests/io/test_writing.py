@@ -43,8 +43,10 @@ def test_pairs_round_trip(tmp_path_factory, context):
     assert set(found.attributes) == set(context.attributes)
 
 
+@pytest.mark.filterwarnings("error")
 def test_fimi_keeps_the_crosses(tmp_path):
-    write_context(K.restrict(["Earth", "Pluto", "Vénus, II"]), tmp_path / "k.dat")
+    with pytest.warns(UserWarning, match="loses the objects' names and the attributes' names"):
+        write_context(K.restrict(["Earth", "Pluto", "Vénus, II"]), tmp_path / "k.dat")
     assert (tmp_path / "k.dat").read_bytes() == b"1 2\n\n1\n"
     numbered = Context({"1": ["7", "30"], "2": ["30"]})
     write_context(numbered, tmp_path / "k.dat")
@@ -100,7 +102,7 @@ def test_what_a_format_would_lose_is_refused(tmp_path, context, name, format, me
 def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     (tmp_path / "a.png").write_text("old")
     with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "a.png") as draft:
-        assert draft.suffix == ".png"
+        assert (draft.parent, draft.suffix) == (tmp_path.resolve(), ".png")
         draft.write_text("half")
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

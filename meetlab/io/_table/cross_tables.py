@@ -1,159 +1,223 @@
-"""Cross tables: one row an object, one column an attribute."""
+"""Cross tables: one row an object, and each column its name, marks, weights or a scale.
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+1. The names are in the column that `name` gives, or else in the first, as `_names_column` says.
+2. A column that `scale` lists is scaled.
+3. A column whose cells are all marks, with one spelling of yes, is marks.
+4. In a label graph, columns of numbers are weights, unless columns of marks stand beside them.
+5. Any other column is asked about, and so is a cell such as NA, which may be a missing value.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from meetlab.common.names import as_names, kept_apart, listing
-from meetlab.errors import InputError, Remedy
-from meetlab.fca import Context
-from meetlab.fca.scaling import Scale, Scaling
+from meetlab.errors import InputError, Remedy, leave_out, one_of
+from meetlab.fca.scaling import SCALES, Scale, Scaling
 
+from ..arguments import Arguments, check_arguments
 from ..files import check_size
-from .columns import NAME, named_column
-from .lists import holds_lists
-from .marks import are_marks, is_mark, plain_mark, yes_cells
-from .table import NUMBER, Table
+from .columns import candidates, is_usual, label_columns, named_column
+from .rows import TOTAL
+from .table import Table
+from .values import MAYBE_MISSING, Marks, is_number, numbers, ordered_values
 
-Scales: TypeAlias = bool | Iterable[str] | Mapping[Any, Scaling]
+Scales: TypeAlias = bool | str | Iterable[str] | Mapping[Any, Scaling]
+#: A corner cell which says that every number in the table is a weight.
+WEIGHTS_CORNER = "weights by name"
 _FEW_VALUES = 6
 
 
-def parse_cross_table(table: Table, objects: str | Literal[False] | None, scale: Scales) -> Context:
-    """Read the marks, and scale the columns that `scale` asks for."""
-    if not isinstance(scale, Mapping | bool):
-        scale = dict.fromkeys(as_names(scale, "scale"), "nominal")
-    asked = {} if isinstance(scale, bool) else scale
-    scales = {named_column(table, name): Scale.of(how) for name, how in asked.items()}
-    names_at, used = names_and_attributes(table, objects, scales, scale is True)
-    others = [i for i in used if i not in scales and not are_marks(table.values[i])]
-    if others and scale is not True:
-        raise _not_marks(table, others, names_at)
-    scales |= dict.fromkeys(others, Scale("nominal"))
+def read_cross_table(table: Table, given: Arguments, argument: str) -> tuple[Any, Any, Any]:
+    """Return the matrix, the objects, and what `argument` names: the "attributes" or "labels"."""
+    header, decimal, marks = table.header, given["decimal"], Marks(given["marks"])
+    check_arguments(table, "table", given)
+    if isinstance(given.get("weight"), str):
+        raise table.error("a cross table has no column of weights", leave_out("weight"))
+    scales, for_others = _scales(table, given.get("scale"))
+    names_at, is_sure = _names_column(table, given["name"], scales, marks)
+    year_at = _year_column(table, given.get("year", False), marks)
+    # Before a column of names, one without a header is the row numbers that pandas saves.
+    start = int(bool(names_at) and not header[0])
+    used = (
+        label_columns(table, given[argument]) if given.get(argument) else range(start, len(header))
+    )
+    used = [i for i in used if i not in (names_at, year_at)]
+    table.choices["name"] = names_at is not None and header[names_at]
+    table.choices["labels"] = table.titles_of(used)
+    _check_header(table, used, marks)
+    table = _without_missing(table, used, given["missing"])
 
-    yes = yes_cells(table, [i for i in used if i not in scales])
+    others = [i for i in used if i not in scales and not marks.are_all(table.values[i])]
+    scales |= dict.fromkeys(others, Scale(for_others)) if for_others else {}
+    if "scale" in given:
+        table.choices["scale"] = {header[i]: scale.written() for i, scale in scales.items()}
+    weighted = [i for i in others if argument == "labels" and marks.has_number(table.values[i])]
+    if refused := [i for i in others if i not in scales and i not in weighted]:
+        raise _not_marks(table, refused, given, argument, marks)
+    if not is_sure:
+        cause = f"cannot tell whether the column {header[0]!r} names the objects"
+        numbered = Remedy("say {} to number the rows", "name", False)
+        raise table.header_error(cause, numbered, Remedy("{}", "name", header[0]))
+    if table.empty_lines and names_at is None:
+        cause = "cannot tell whether this empty row is an object that has nothing"
+        raise table.line_error(table.empty_lines[0], cause, "write - in one cell", "remove it")
+    if given["missing"] is None and not table.is_typed:
+        _check_missing(table, scales | dict.fromkeys(weighted, Scale("ordinal")))
+    weights = {i: numbers(table, i, decimal, "weight") for i in weighted}
+    marked = [i for i in used if i not in scales and i not in weights]
+    if weights and not (given["weight"] or header[0] == WEIGHTS_CORNER):
+        _check_weights(table, weighted, marked)
+    yes = marks.yes_cells(table, marked)
+
     attributes, blocks = list[str](), [np.zeros((len(table), 0), bool)]
     for i in used:
         if i in scales:
-            values = _values(table, i, scales[i])
-            fitted = scales[i].fitted([value for value in values if value is not None])
-            attributes += fitted.attributes(table.header[i])
+            scale, values = ordered_values(table, i, scales[i], decimal)
+            attributes += scale.attributes(header[i])
             check_size(f"{table.name}, once scaled,", cells=len(table) * len(attributes))
-            blocks.append(fitted.crosses(values))
+            blocks.append(scale.crosses(values))
         else:
-            attributes.append(table.header[i])
-            blocks.append(np.fromiter(map(yes.__contains__, table.columns[i]), bool)[:, None])
-    names = kept_apart(object_names(table, names_at))
-    return Context.from_matrix(np.hstack(blocks), names, kept_apart(attributes))
+            read, kind = (weights[i].get, float) if i in weights else (yes.__contains__, bool)
+            attributes.append(header[i])
+            blocks.append(np.nan_to_num(np.fromiter(map(read, table.columns[i]), kind))[:, None])
+    objects = kept_apart(table.names(names_at, "object's name"), table.years(year_at))
+    return np.hstack(blocks), objects, kept_apart(attributes)
 
 
-def names_and_attributes(
-    table: Table,
-    objects: str | Literal[False] | None,
-    scaled: Collection[int] = (),
-    scales_all: bool = False,
-) -> tuple[int | None, list[int]]:
-    """Return the column of the objects' names, if there is one, and the attributes' columns."""
-    if objects is None:
-        names_at = _names_column(table, scaled, scales_all)
-    else:
-        names_at = None if objects is False else named_column(table, objects)
-    if names_at in scaled:
-        raise table.header_error(f"{objects!r} cannot both name the objects and be scaled")
-    # Before a column of names, one without a header is the row numbers that pandas saves.
-    start = int(bool(names_at) and not table.header[0])
-    used = [i for i in range(start, len(table.header)) if i != names_at]
-    _check_header(table, used)
-    named = names_at is not None and table.header[names_at]
-    table.choices.update(format="table", objects=named, name=named)
-    return names_at, used
+def _scales(table: Table, asked: Any) -> tuple[dict[int, Scale], str]:
+    """Return the scale of each column that has its own, and the kind for all others, if any."""
+    if asked is None or isinstance(asked, bool) or (isinstance(asked, str) and asked in SCALES):
+        return {}, "nominal" if asked is True else asked or ""
+    if not isinstance(asked, Mapping):
+        asked = dict.fromkeys(as_names(asked, "scale"), "nominal")
+    return {named_column(table, name): Scale.of(how) for name, how in asked.items()}, ""
 
 
-def object_names(table: Table, column: int | None) -> Sequence[str]:
-    """Return the names in a column, or else the rows' numbers."""
-    return table.row_names() if column is None else table.filled(column, "object's name")
-
-
-def _values(table: Table, column: int, scale: Scale) -> list[Any]:
-    if scale.is_numeric:
-        return table.numbers(column)
-    cells = table.columns[column]
-    for cell in table.values[column] if scale.thresholds else ():
-        if cell and cell not in scale.thresholds:
-            cause = f"{cell[:40]!r} is not one of {listing(scale.thresholds)}; add it to the scale"
-            raise table.error(cause, row=cells.index(cell))
-    return [cell or None for cell in cells]
-
-
-def _names_column(table: Table, scaled: Collection[int], scales_all: bool) -> int | None:
-    """Find the objects' names: as a rule the first column, unless that is an attribute too."""
-    header, first = table.header, table.values[0]
-    if 0 not in scaled and NAME.names(header[0]):
-        return 0
-    texts = [
-        i
-        for i, cells in enumerate(table.values)
-        if i not in scaled and not any(map(is_mark, cells))
+def _names_column(
+    table: Table, name: object, scaled: Collection[int], marks: Marks
+) -> tuple[int | None, bool]:
+    """Return the column of the objects' names, or None to number them, and whether that is sure."""
+    if name is not None:
+        column = None if name is False else named_column(table, name)
+        if column in scaled:
+            raise table.header_error(f"{name!r} cannot both name the objects and be scaled")
+        return column, True
+    corner, first = table.header[0], table.values[0]
+    headed = [
+        i for i, header in enumerate(table.header) if is_usual(header, "name") and i not in scaled
     ]
-    named = [i for i in texts if NAME.names(header[i]) and len(table)]
-    if not header[0] and 0 not in scaled:
-        return 1 if 1 in named and all(map(str.isdigit, first)) else 0
-    if 0 in scaled or table.is_numbered:
-        return next(iter(named), None)
-    marks = Counter(plain_mark(cell) for cell in table.columns[0] if is_mark(cell))
+    headed = [i for i in headed if i == 0 or not marks.are_all(table.values[i])]
+    if not corner and 0 not in scaled:
+        # Numbers under a blank corner, before a column of names, are the index that pandas saves.
+        return int(1 in headed and all(map(str.isdigit, first))), True
+    repeats = len(first) < len(table)
     # A name can be "1" or "x", but only once.
-    if marks.keys() & {"true", "false", ""} or marks.total() > len(marks):
-        if are_marks(first):
-            unique = [i for i in texts if len(table.values[i]) == len(table) and len(header) > 2]
-            return next(iter(named or ([] if scales_all else unique)), None)
-    elif not (first and are_marks(first)):
-        is_value = len(first) < len(table) or all(map(NUMBER.fullmatch, first))
-        is_measured = any(NUMBER.fullmatch(cell) and not cell.isdigit() for cell in first)
-        if not (is_measured or (scales_all and is_value and first)):
-            return 0
-    if "" in first and len(marks) == 1:
-        return 0
-    raise table.header_error(
-        f"cannot tell whether the column {header[0]!r} names the objects",
-        Remedy("say {} to number the rows", "objects", False),
-        Remedy("{}", "objects", header[0]),
-    )
+    is_attribute = marks.are_all(first) and (repeats or any(len(cell) != 1 for cell in first))
+    if 0 in headed or 0 in scaled or is_attribute or table.is_numbered:
+        return next(iter(headed), None), True
+    has_word = not first or not all(marks.has(cell) or is_number(cell) for cell in first)
+    return 0, not repeats and (has_word or 0 in candidates(table, "name"))
 
 
-def _check_header(table: Table, used: list[int]) -> None:
-    titles = [table.header[i] for i in used]
+def _year_column(table: Table, year: object, marks: Marks) -> int | None:
+    if year is not None:
+        return None if year is False else named_column(table, year)
+    headed = (i for i, header in enumerate(table.header) if is_usual(header, "year"))
+    return next((i for i in headed if not marks.are_all(table.values[i])), None)
+
+
+def _check_header(table: Table, used: list[int], marks: Marks) -> None:
+    """Refuse a first row that looks like the others, and a column without a name."""
+    titles = table.titles_of(used)
     if titles and table.header[0] and table.has_header is None:
         recur = (title in table.values[i] for i, title in zip(used, titles, strict=True))
-        is_data = all(recur) or all(NUMBER.fullmatch(one) and not one.isdigit() for one in titles)
-        below = set().union(*(table.values[i] for i in used))
+        is_data = all(recur) or all(is_number(one) and not one.isdigit() for one in titles)
+        below = {"", "0", "1"}.union(*(table.values[i] for i in used))
         is_odd = len(set(titles)) < len(titles) or "" in titles or below.issuperset(titles)
-        if is_data or (are_marks(titles) and (is_odd or set(titles) <= {"0", "1"})):
-            raise table.header_error(
-                "the first row looks like the others, and not like a header",
-                Remedy("say {}", "header", False),
-                Remedy("{}", "header", True),
-            )
+        if is_data or (is_odd and marks.are_all(titles)):
+            raise table.header_question()
     if "" in titles:
         raise table.header_error(f"column {used[titles.index('')] + 1} has no name; give it one")
 
 
-def _not_marks(table: Table, refused: list[int], names_at: int | None) -> InputError:
-    cells, values = table.columns[refused[0]], table.values[refused[0]]
-    row = next(i for i, cell in enumerate(cells) if not is_mark(cell))
-    title, *more = (table.header[i] for i in refused)
-    is_numeric = all(map(NUMBER.fullmatch, filter(None, values)))
-    how = "nominal" if not is_numeric else "intervals" if len(values) > _FEW_VALUES else "ordinal"
-    remedies = [
-        Remedy("make attributes of its values with {}", "scale", {title: how}),
-        Remedy("read it as names of attributes with {}", "attributes", title),
-    ]
-    repeats = names_at is not None and len(table.values[names_at]) < len(table)
-    if repeats or (not is_numeric and (holds_lists(values) or len(table.header) == 2)):
-        remedies.reverse()
+def _without_missing(table: Table, used: list[int], missing: Any) -> Table:
+    if missing is None:
+        return table
+    blanks = dict.fromkeys(map(str, [missing] if isinstance(missing, str | int) else missing), "")
+    columns = list(table.columns)
+    for i in used:
+        columns[i] = [blanks.get(cell, cell) for cell in columns[i]]
+    return replace(table, columns=columns)
+
+
+def _check_missing(table: Table, scales: Mapping[int, Scale]) -> None:
+    for i, scale in scales.items():
+        for cell in MAYBE_MISSING:
+            if cell in table.values[i] and cell not in scale.thresholds and scale.kind != "ignore":
+                remedies = [_as_missing(table), Remedy("{} if it is not", "missing", [])]
+                remedies = remedies if scale.kind == "nominal" else remedies[:1]
+                raise table.cell_error(i, cell, "may be a missing value", *remedies)
+
+
+def _as_missing(table: Table) -> Remedy:
+    found = [cell for cell in MAYBE_MISSING if any(cell in cells for cells in table.values)]
+    return Remedy("say {}", "missing", found)
+
+
+def _check_weights(table: Table, weighted: list[int], marked: list[int]) -> None:
+    """Ask about numbers beside marks, which may be measurements, and about totals."""
+    totals = [i for i in weighted[1:][-1:] if TOTAL.fullmatch(table.header[i])]
+    if doubtful := weighted if any(any(table.values[i]) for i in marked) else totals:
+        titles = listing(map(repr, table.titles_of(doubtful)))
+        cause = f"cannot tell whether the numbers in {titles} are weights of labels"
+        as_weights = Remedy("say {} if they are", "weight", True)
+        raise table.header_error(cause, *_without(table, doubtful), as_weights)
+
+
+def _without(table: Table, columns: list[int]) -> list[Remedy]:
+    kept = [title for title in table.choices["labels"] if title not in table.titles_of(columns)]
+    return [Remedy("keep only the other columns with {}", "labels", kept)] * bool(kept)
+
+
+def _not_marks(
+    table: Table, refused: list[int], given: Arguments, argument: str, marks: Marks
+) -> InputError:
+    """Build the question about columns that are neither marks nor scaled."""
+    strays = {i: [cell for cell in table.values[i] if not marks.has(cell)] for i in refused}
+    # One word among marks may be a slip, so that column is asked about by itself.
+    lone = [i for i, (cell, *more) in strays.items() if not (more or is_number(cell))]
+    slips = [i for i in lone if len(table.values[i].keys() - {""}) > 1]
+    first, *others = refused = slips[:1] or refused
+    title, cell = table.header[first], strays[first][0]
+    words = list(filter(None, table.values[first]))
+    meanings = [{cell: True}, {cell: False}] if first in lone else []
+    if len(words) == 2 and not is_number(cell) and (len(cell) == 1 or _recurs(table, cell)):
+        meanings = [{yes: True, no: False} for yes, no in (words, words[::-1])]
+    remedies = one_of("marks", *(marks.given | meaning for meaning in meanings))
+    remedies = [_as_missing(table)] if cell in MAYBE_MISSING else remedies
+    is_said = given["name"] is False or any(map(given.get, ["scale", "marks", "missing", "format"]))
+    if not (is_said or table.is_numbered or slips or (is_number(cell) and len(table.header) > 2)):
+        remedies.append(Remedy(f"read it as names of {argument} with {{}}", argument, title))
+    scaled = table.scaling({table.header[i]: _likely_scale(table, i) for i in refused})
+    remedies += scaled or _without(table, refused)
+    if len(words) == len(table) and not (meanings or is_number(cell)):
+        remedies.append(Remedy("name the objects by it with {}", "name", title))
     if table.has_header is None and len(table.header) == 2:
         remedies.append(Remedy("read the first row as a pair too with {}", "header", False))
-    others = f" (and so for {listing(map(repr, more))})" if more else ""
-    cause = f"{cells[row][:40]!r} in column {title!r} is not a mark such as X, 1, 0 or a blank"
-    return table.error(cause + others, "correct it", *remedies, row=row)
+    more = f" (and so for {listing(map(repr, table.titles_of(others)))})" if others else ""
+    fault = f"is not a mark such as X, 1, 0 or a blank{more}"
+    return table.cell_error(first, cell, fault, "correct it", *remedies)
+
+
+def _recurs(table: Table, cell: str) -> bool:
+    return sum(cell in cells for cells in table.values) > 1
+
+
+def _likely_scale(table: Table, column: int) -> str:
+    cells = table.values[column].keys() - {"", *MAYBE_MISSING}
+    if column not in table.orders and not all(map(is_number, cells)):
+        return "nominal"
+    return "intervals" if len(cells) > _FEW_VALUES else "ordinal"

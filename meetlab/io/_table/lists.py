@@ -3,14 +3,13 @@
 import ast
 import json
 import re
-import warnings
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from unicodedata import normalize
 
-from meetlab.errors import InputError, Remedy
+from meetlab.errors import InputError, one_of
 
 from ..files import check_size
-from .spellings import respellings
 from .table import Table
 
 # Each separator, with its Japanese forms.
@@ -28,38 +27,50 @@ LITERAL = re.compile(
 RECORDS = re.compile(rf"\[?\s*+\{{\s*+{_QUOTED}\s*+:", re.DOTALL)
 
 
-def holds_lists(cells: Iterable[str], separators: Iterable[str] = _KIND) -> bool:
+def holds_lists(cells: Iterable[str], separators: Iterable[str] | None = None) -> bool:
     """Say whether any cell is a printed list or holds one of the separators."""
     return any(
-        LITERAL.fullmatch(cell) or any(mark in cell for mark in separators) for cell in cells
+        LITERAL.fullmatch(cell) or any(mark in cell for mark in separators or _KIND)
+        for cell in cells
     )
 
 
-def split_column(table: Table, column: int, separator: str | None) -> list[tuple[str, ...]]:
-    """Return each cell's distinct names. Each cell is cut by itself, but all must agree on how."""
+def one_spelling(names: Sequence[str]) -> Sequence[str]:
+    """Spell alike the names that differ only by a no-break space or by how an accent is encoded."""
+    if "".join(names).isascii():
+        return names
+    first: dict[str, str] = {}
+    plain = ((name, normalize("NFC", name).replace("\xa0", " ")) for name in dict.fromkeys(names))
+    spellings = {name: first.setdefault(key, name) for name, key in plain}
+    return list(map(spellings.__getitem__, names))
+
+
+def split_columns(
+    table: Table, columns: Sequence[int], separator: str | None
+) -> list[tuple[str, ...]]:
+    """Return each row's distinct names. Each cell is cut by itself, but all must agree on how."""
     if separator == "" or not isinstance(separator, str | None):
         raise InputError(f"must be text that is not empty, not {separator!r}", argument="separator")
-    cells, parts, used = table.columns[column], dict[str, list[str]](), dict[str, None]()
-    marks = [separator] if separator else _KIND
-    check_size(table.name, cells=sum(map("".join(cells).count, marks)))
-    for cell in table.values[column]:
-        parts[cell], kinds = split_cell(cell, separator)
-        used |= dict.fromkeys(kinds)
-        if len(used) > 1:
-            first, second, *_ = used
-            raise table.error(
-                f"both {first!r} and {second!r} separate names in {table.header[column]!r}",
-                Remedy("say {}", "separator", first),
-                Remedy("{}", "separator", second),
-                row=cells.index(cell),
-            )
-    table.choices["separator"] = separator or next(iter(used), None)
-    respelled = respellings(name for members in parts.values() for name in members)
+    parts: dict[str, list[str]] = {}
+    for i in columns:
+        cells, used = "".join(table.columns[i]), dict[str, None]()
+        check_size(table.name, cells=sum(map(cells.count, [separator] if separator else _KIND)))
+        for cell in table.values[i]:
+            parts[cell], kinds = split_cell(cell, separator)
+            used |= dict.fromkeys(kinds)
+            if len(used) > 1:
+                first, second, *_ = used
+                fault = f"leaves it open whether {first!r} or {second!r} separates names"
+                raise table.cell_error(i, cell, fault, *one_of("separator", first, second))
+        table.choices["separator"] = separator or next(iter(used), None)
+    found = list(dict.fromkeys(chain(*parts.values())))
+    spelling = dict(zip(found, one_spelling(found), strict=True))
+    rows = list(zip(*(table.columns[i] for i in columns), strict=True))
     names = {
-        cell: tuple(dict.fromkeys(respelled.get(name, name) for name in members if name))
-        for cell, members in parts.items()
+        row: tuple(dict.fromkeys(spelling[name] for cell in row for name in parts[cell] if name))
+        for row in set(rows)
     }
-    return [names[cell] for cell in cells]
+    return list(map(names.__getitem__, rows))
 
 
 def split_cell(cell: str, separator: str | None = None) -> tuple[list[str], list[str]]:
@@ -82,19 +93,19 @@ def split_cell(cell: str, separator: str | None = None) -> tuple[list[str], list
 
 def _literal(cell: str) -> list[str] | None:
     if RECORDS.match(cell):
-        raise InputError(
-            f"the cell {cell[:40]!r} holds records; keep only the names, as in Horror|SF"
-        )
+        raise InputError(f"the cell {cell[:40]!r} holds records; keep only names, as in Horror|SF")
     if not LITERAL.fullmatch(cell):
         return None
-    if not (quoted := re.findall(_QUOTED, cell, re.DOTALL)):
-        return re.findall(_NUMBER, cell)
-    inside = f"[{','.join(quoted)}]"
-    # JSON goes first, since Python reads some of its escapes differently.
-    if quoted[0][0] == '"':
-        with suppress(ValueError):
-            return list(json.loads(inside))
-    if "'" in cell:
-        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            return list(ast.literal_eval(inside))
-    return None
+    try:
+        return list(map(_unquoted, re.findall(_QUOTED, cell, re.DOTALL))) or re.findall(
+            _NUMBER, cell
+        )
+    except (SyntaxError, ValueError):
+        return None
+
+
+def _unquoted(text: str) -> str:
+    # JSON writes double quotes, and Python reads some of its escapes differently.
+    if "\\" not in text:
+        return text[1:-1]
+    return json.loads(text) if text[0] == '"' else ast.literal_eval(text)

@@ -1,25 +1,18 @@
 """Tables that give each object its labels or attributes: one pair a row, or a list in a cell."""
 
-import json
-import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
-from meetlab.common.names import as_names, kept_apart
-from meetlab.errors import Remedy
+from meetlab.common.names import kept_apart
+from meetlab.errors import Remedy, leave_out
 
-from ..files import refuse_unused
-from .columns import LABELS, NAME, WEIGHT, Role, find_columns, is_plural, named_column
-from .lists import holds_lists, split_cell, split_column
-from .spellings import one_spelling
+from ..arguments import Arguments, check_arguments
+from .columns import candidates, find_columns, has_pairs_header, is_plural, is_usual, label_columns
+from .lists import holds_lists, one_spelling, split_cell, split_columns
 from .table import Table
-
-
-def has_pairs_header(table: Table) -> bool:
-    """Say whether the header is that of `write_context`'s pairs, whose names may hold anything."""
-    return {"object", "attribute"} <= {name.casefold() for name in table.header}
+from .values import numbers
 
 
 def first_row_recurs(table: Table) -> bool:
@@ -29,141 +22,96 @@ def first_row_recurs(table: Table) -> bool:
     return left in table.values[0] or not later.isdisjoint(split_cell(right)[0])
 
 
-def numbered_label_columns(table: Table) -> list[str]:
-    """Return the headers genre1, genre2, … if the table has such."""
-    return [
-        h for h in table.header if (m := re.fullmatch(r"(.+?)\W*\d+", h)) and LABELS.names(m[1])
-    ]
-
-
-def with_labels_joined(table: Table, labels: Any, separator: str | None) -> tuple[Table, Any]:
-    """If several columns hold the labels, return a table with one in their place, and its name."""
-    if labels is None and not any(map(LABELS.names, table.header)):
-        labels = numbered_label_columns(table) or None
-    if not isinstance(labels, list | tuple) or not labels:
-        return table, labels
-    several = [named_column(table, name) for name in as_names(labels, "labels")]
-    if len(several) == 1:
-        return table, labels[0]
-    rows = zip(*(split_column(table, i, separator) for i in several), strict=True)
-    cells = [json.dumps([name for names in row for name in names]) for row in rows]
-    kept = [i for i in range(len(table.header)) if i not in several]
-    name = f"{' + '.join(table.header[i] for i in several)} labels"
-    table.choices["joined"] = [table.header[i] for i in several]
-    header, columns = [table.header[i] for i in kept], [table.columns[i] for i in kept]
-    return replace(table, header=[*header, name], columns=[*columns, cells], has_header=True), name
-
-
-def read_memberships(
-    table: Table,
-    arguments: Mapping[str, tuple[Role, Any]],
-    format: str | None,
-    separator: str | None,
-) -> dict[str, Any]:
-    """Map each object to its labels, or to its ``{label: weight}``.
-
-    `arguments` is as for `find_columns`: the names, the labels, and possibly year and weight.
-    """
-    table, found = _columns(table, arguments, separator)
-    names_at, labels_at = (found[argument] for argument in list(arguments)[:2])
-    names = one_spelling(table.filled(names_at, "name"))
-    years = table.years(found["year"]) if "year" in found else None
-    keys: Sequence[Any] = names if years is None else list(zip(names, years, strict=True))
-    weight = arguments.get("weight", (WEIGHT, None))[1] or None
-    if format is None and separator is None:
-        format = _format(table, labels_at, keys, "weight" in found, weight is not None)
-    table.choices["format"] = format or "lists"
-    if format != "pairs":
-        # Beside lists of labels, a column called weight is the object's own, not an edge's.
-        refuse_unused(table.name, "lists", weight=weight)
-        table.choices.pop("weight", None)
-        lists = split_column(table, labels_at, separator)
-        return dict(zip(kept_apart(names, years), lists, strict=True))
-
-    refuse_unused(table.name, "pairs", separator=separator)
-    weighted = "weight" in found
-    weights = table.numbers(found["weight"], "weight") if weighted else [1.0] * len(table)
-    labels: dict[Any, dict[str, Any]] = {key: {} for key in dict.fromkeys(keys)}
-    cells = one_spelling(table.columns[labels_at])
-    for row, (key, cell, value) in enumerate(zip(keys, cells, weights, strict=True)):
-        if weighted and bool(cell) == (value is None):
-            missing = "weight" if cell else "label"
-            raise table.error(f"the {missing} is missing; fill it in", row=row)
-        if cell and labels[key].setdefault(cell, value) != value:
-            raise table.error(f"{names[row]!r} has {cell!r} with two weights; keep one", row=row)
-    if years is not None:
-        distinct = kept_apart([name for name, _ in labels], [year for _, year in labels])
-        labels = dict(zip(distinct, labels.values(), strict=True))
-    return labels if weighted else {name: tuple(own) for name, own in labels.items()}
-
-
-def _columns(
-    table: Table, arguments: Mapping[str, tuple[Role, Any]], separator: str | None
-) -> tuple[Table, dict[str, int]]:
-    """Find the columns. Of two, one is the names and the other the labels."""
-    (names_argument, (_, names)), (labels_argument, (_, labels)), *rest = arguments.items()
-    table, labels = with_labels_joined(table, labels, separator)
-    if len(table.header) == 2 and not any(given for _, (_, given) in rest):
-        if names is None and labels is None:
-            table = _with_header_settled(table)
-            names_at = int(LABELS.names(table.header[0]) and not LABELS.names(table.header[1]))
-            if "weight" in arguments and WEIGHT.names(title := table.header[1 - names_at]):
-                advice = "add a column of labels", Remedy("say {}", "labels", title)
-                raise table.header_error(f"{title!r} looks like weights", *advice)
-        else:
-            names_at = (
-                1 - named_column(table, labels) if names is None else named_column(table, names)
-            )
-        names = table.header[names_at]
-        labels = table.header[1 - names_at] if labels is None else labels
+def read_memberships(table: Table, given: Arguments, argument: str) -> dict[str, Any]:
+    """Map each object to its labels, or to its ``{label: weight}``. `argument` names the labels."""
+    if given["name"] is False:
+        raise table.error("pairs and lists need names", leave_out("name"))
+    if len(table.header) == 2:
+        table, given = _of_two_columns(table, given, argument)
     if not has_pairs_header(table):
         table.check_rows()
-    wanted = {**arguments, names_argument: (NAME, names), labels_argument: (LABELS, labels)}
-    return table, find_columns(table, wanted, optional=["year", "weight"])
+    weight = ["weight"] if "weight" in given else []
+    found, listed = find_with_labels(table, given, argument, "name", "year", *weight)
+    names = one_spelling(table.names(found["name"], "name"))
+    years = table.years(found.get("year"))
+    keys = list(zip(names, years or repeat(None), strict=False))
+    layout = given["format"]
+    if layout not in ("pairs", "lists"):
+        is_listed = given["separator"] is not None or len(listed) > 1
+        layout = "lists" if is_listed else _layout(table, found, listed[0], keys, given)
+    check_arguments(table, layout, given)
+    if layout == "lists":
+        # Beside lists of labels, a column called weight is the object's own, not an edge's.
+        table.choices.pop("weight", None)
+        lists = split_columns(table, listed, given["separator"])
+        return dict(zip(kept_apart(names, years), lists, strict=True))
+
+    weights: list[float | None] = [1.0] * len(table)
+    if is_weighted := "weight" in found:
+        values = numbers(table, found["weight"], given["decimal"], "weight")
+        weights = list(map(values.get, table.columns[found["weight"]]))
+    labels: dict[Any, dict[str, Any]] = {key: {} for key in dict.fromkeys(keys)}
+    for cells in (one_spelling(table.columns[i]) for i in listed):
+        for row, (key, cell, value) in enumerate(zip(keys, cells, weights, strict=True)):
+            if is_weighted and bool(cell) == (value is None):
+                raise table.error(f"the {'weight' if cell else 'label'} is missing", row=row)
+            if cell and labels[key].setdefault(cell, value) != value:
+                raise table.error(f"{key[0]!r} has {cell!r} with two weights; keep one", row=row)
+    objects = kept_apart([name for name, _ in labels], [year for _, year in labels])
+    return dict(
+        zip(objects, labels.values() if is_weighted else map(tuple, labels.values()), strict=True)
+    )
 
 
-def _with_header_settled(table: Table) -> Table:
-    if table.has_header is None:
-        left, right = table.header
-        is_usual = [NAME.names(cell) or LABELS.names(cell) for cell in table.header]
-        is_alike = NAME.candidates({0: left}) and LABELS.candidates({1: right})
-        is_header = bool(any(is_usual) or is_alike or not left)
-        if not all(is_usual) and is_header == first_row_recurs(table):
-            raise table.header_error(
-                f"cannot tell whether {', '.join(table.header)[:80]!r} is a header or a pair",
-                Remedy("say {}", "header", True),
-                Remedy("{}", "header", False),
-                Remedy("for one basket a line {}", "format", "baskets"),
-            )
-        table = table if is_header else table.without_header()
-    names = table.values[0]
-    is_guessed = table.has_header is False and table.choices.get("delimiter") == ","
-    if is_guessed and all(": " in name for name in names):
-        raise table.error(
-            "cannot tell whether a colon or a comma ends each name",
-            Remedy("say {}", "delimiter", ":"),
-            Remedy("{}", "delimiter", ","),
+def find_with_labels(
+    table: Table, given: Arguments, argument: str, *wanted: str
+) -> tuple[dict[str, int], list[int]]:
+    """Return the `wanted` columns, and all those that hold the labels."""
+    listed = label_columns(table, given[argument])
+    first = table.header[listed[0]] if listed else None
+    found = find_columns(table, {**given, argument: first}, wanted[0], argument, *wanted[1:])
+    if len(listed) > 1:
+        table.choices[argument] = table.titles_of(listed)
+    return found, listed or [found[argument]]
+
+
+def _of_two_columns(table: Table, given: Arguments, argument: str) -> tuple[Table, Arguments]:
+    """Settle the header, and which column is the names. The other is the labels."""
+    names, labels = label_columns(table, given["name"]), label_columns(table, given[argument])
+    if given["name"] is None and not labels:
+        is_header = not table.header[0] or bool(
+            candidates(table, "name") or candidates(table, "labels")
         )
-    return table
+        if table.has_header is None and not all(map(is_usual, table.header)):
+            if is_header == first_row_recurs(table):
+                raise table.header_question(Remedy("for one basket a line {}", "format", "baskets"))
+            table = table if is_header else table.without_header()
+        labels = [0 if candidates(table, "labels") == [0] else 1]
+        if "weight" in given and is_usual(title := table.header[labels[0]], "weight"):
+            advice = "add a column of labels", Remedy("say {}", "labels", title)
+            raise table.header_error(f"{title!r} looks like weights", *advice)
+    name = table.header[1 - labels[0]] if given["name"] is None else given["name"]
+    return table, {**given, "name": name, argument: table.titles_of(labels or [1 - names[0]])}
 
 
-def _format(
-    table: Table, column: int, keys: Sequence[Any], has_weights: bool, is_weighted: bool
+def _layout(
+    table: Table, found: dict[str, int], column: int, keys: Sequence[Any], given: Arguments
 ) -> str:
-    """Tell pairs from lists by the header. The cells can only confirm it, or bring an error."""
-    cells, plural = table.values[column], is_plural(table.header[column]) and not is_weighted
+    """Tell pairs from lists by the header. The cells can only confirm it, or bring a question."""
+    cells, counts, has_weights = table.values[column], Counter(keys), "weight" in found
+    plural = is_plural(table.header[column]) and not given.get("weight")
     if has_pairs_header(table):
         return "pairs"
-    counts = Counter(keys)
     if not has_weights and len(counts) == len(keys):
         return "lists"
     if plural == (holds_lists(cells, "|") if has_weights and not plural else holds_lists(cells)):
         return "lists" if plural else "pairs"
     row = next((i for i, key in enumerate(keys) if counts[key] > 1), None)
-    name = "" if row is None else keys[row] if isinstance(keys[row], str) else keys[row][0]
-    remedies = [
-        Remedy("say {} for one label a row", "format", "pairs"),
-        Remedy("{} if each row is an object with its list", "format", "lists"),
-    ]
-    cause = "weights need one label a row" if row is None else f"{name!r} stands on several rows"
-    raise table.error(cause, *remedies[:: 1 if plural else -1], row=row)
+    cause = (
+        "weights need one label a row"
+        if row is None
+        else f"{keys[row][0]!r} stands on several rows"
+    )
+    pairs = Remedy("say {} for one label a row", "format", "pairs")
+    lists = Remedy("{} if each row is an object with its list", "format", "lists")
+    raise table.error(cause, pairs, lists, row=row)

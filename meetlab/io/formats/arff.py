@@ -2,49 +2,64 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
-
-import arff
 
 from ..files import File, check_size
 
-_DATA, _DENSE_ROW = re.compile(r"(?im)^[ \t]*@data"), re.compile(r"(?m)^[ \t]*[^{%\s]")
+# As in Weka, commas and spaces both part the values, and a comment runs from % to the line's end.
+_TOKEN = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[{}]|[^\s,{}%]+)|%.*""")
+_NUMERIC = "numeric", "real", "integer"
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def parse_arff(file: File) -> tuple[list[str], list[Sequence[str]]]:
     """Return the attributes' names and their columns as text. A missing value is blank."""
-    text = file.text()
+    text, fault = file.text(), "this is not valid ARFF"
     # A sparse file is small, but is read as a whole table.
     declared = text.lower().count("@attribute")
     check_size(file.name, cells=declared * (text.count("\n") - declared))
-    # Told that every row is sparse, the library spares converting each value that is left out.
-    is_sparse = not _DENSE_ROW.search(_DATA.split(text, maxsplit=1)[-1])
-    try:
-        relation = arff.loads(text, return_type=arff.LOD if is_sparse else arff.DENSE)
-    except (arff.ArffException, ValueError, IndexError) as error:
-        line = getattr(error, "line", None)
-        raise file.error(f"this is not valid ARFF ({type(error).__name__})", line=line) from None
-    names = [name for name, _ in relation["attributes"]]
+    cut = (list(filter(None, _TOKEN.findall(line))) for line in text.split("\n"))
+    lines = ((number, tokens) for number, tokens in enumerate(cut, 1) if tokens)
+    names, kinds = list[str](), list[str | list[str]]()
+    for number, (keyword, *rest) in lines:
+        if keyword.lower() == "@data":
+            break
+        if keyword.lower() == "@attribute" and len(rest) > 1:
+            kind = rest[1].lower()
+            if kind not in (*_NUMERIC, "string", "date", "{"):
+                raise file.error(f"attributes of the type {kind!r} are not supported", line=number)
+            names.append(_unquoted(rest[0]))
+            kinds.append(list(map(_unquoted, rest[2:-1])) if kind == "{" else kind)
+        elif keyword.lower() != "@relation":
+            raise file.error(f"{fault}: expected @attribute, a name and a type", line=number)
     if not names:
         raise file.error("there is no @attribute")
-    if is_sparse:
-        return names, _filled(relation["data"], [kind for _, kind in relation["attributes"]])
-    return names, list(map(_texts, zip(*relation["data"], strict=True)))
+
+    rows = list(lines)
+    # A value that a sparse row leaves out is 0, or the first of the categories.
+    columns = [["".join(kind[:1]) if isinstance(kind, list) else "0"] * len(rows) for kind in kinds]
+    for i, (number, tokens) in enumerate(rows):
+        # A last number in braces is the row's weight in Weka's learners.
+        tokens = tokens[:-3] if len(tokens) > 3 and tokens[-3] == "{" else tokens
+        try:
+            cells = zip(range(len(names)), tokens, strict=True)
+            if tokens[0] == "{" and tokens[-1] == "}":
+                cells = zip(map(int, tokens[1:-1:2]), tokens[2:-1:2], strict=True)
+            for j, token in cells:
+                columns[j][i] = _value(token, kinds[j])
+        except (ValueError, IndexError):
+            raise file.error(f"{fault}: the row does not fit the attributes", line=number) from None
+    return names, list(columns)
 
 
-def _filled(rows: list[dict[int, object]], kinds: list[Any]) -> list[Sequence[str]]:
-    """Return the columns of sparse rows. A value left out is 0, or the first of the categories."""
-    columns = [[_text(kind[0] if isinstance(kind, list) else 0)] * len(rows) for kind in kinds]
-    for i, row in enumerate(rows):
-        for j, value in row.items():
-            columns[j][i] = _text(value)
-    return list(columns)
+def _value(token: str, kind: str | list[str]) -> str:
+    if token == "?":
+        return ""
+    if isinstance(kind, list):
+        return kind[kind.index(_unquoted(token))]
+    return f"{float(_unquoted(token)):.15g}" if kind in _NUMERIC else _unquoted(token)
 
 
-def _texts(values: Sequence[object]) -> Sequence[str]:
-    words = {value: _text(value) for value in set(values)}
-    return list(map(words.__getitem__, values))
-
-
-def _text(value: object) -> str:
-    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
+def _unquoted(token: str) -> str:
+    if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
+        return token
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])

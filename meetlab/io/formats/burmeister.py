@@ -11,7 +11,6 @@ from meetlab.fca import Context
 from ..files import File
 
 COUNT = re.compile(r"[0-9]{1,12}")
-NOT_A_MARK = re.compile(r"[^Xx.]")
 
 
 def parse_burmeister(file: File) -> Context:
@@ -25,36 +24,26 @@ def parse_burmeister(file: File) -> Context:
     if len(body) > expected and lines[start]:
         del body[0]
     if len(body) != expected:
-        raise file.error(
-            f"{plural(n_objects, 'object')} and {plural(n_attributes, 'attribute')} need "
-            f"{plural(expected, 'line')} of names and crosses, but {len(body):,} follow; "
-            "correct the counts or the lines",
-            line=start,
-        )
+        counts = f"{plural(n_objects, 'object')} and {plural(n_attributes, 'attribute')}"
+        cause = f"{counts} need {plural(expected, 'line')} of names and crosses, not {len(body):,}"
+        raise file.error(cause, "correct the counts or the lines", line=start)
     for number, row in body[n_names:]:
-        if mark := NOT_A_MARK.search(row):
-            raise file.error(
-                f"unknown mark {mark[0]!r} in {row[:40]!r}; a row holds only X and .", line=number
+        if len(row) != n_attributes or row.strip("Xx."):
+            cause = (
+                f"expected {plural(n_attributes, 'mark')}, each X or a full stop, not {row[:40]!r}"
             )
-        if len(row) != n_attributes:
-            raise file.error(
-                f"the row has {plural(len(row), 'mark')} for {plural(n_attributes, 'attribute')}",
-                line=number,
-            )
+            raise file.error(cause, line=number)
     texts = [line for _, line in body]
     marks = np.frombuffer("".join(texts[n_names:]).encode("ascii"), np.uint8)
+    objects, attributes = kept_apart(texts[:n_objects]), kept_apart(texts[n_objects:n_names])
     return Context.from_matrix(
-        (marks != ord(".")).reshape(n_objects, n_attributes),
-        kept_apart(texts[:n_objects]),
-        kept_apart(texts[n_objects:n_names]),
+        (marks != ord(".")).reshape(n_objects, n_attributes), objects, attributes
     )
 
 
 def _counts(file: File, lines: list[str]) -> tuple[int, int, int]:
     """Return the numbers of objects and attributes, and the index of the line after them."""
-    first = next((i for i, line in enumerate(lines) if line), None)
-    if first is None:
-        raise file.error("the file is empty")
+    first = next((i for i, line in enumerate(lines) if line), 0)
     if lines[first] != "B":
         raise file.error(
             f"a Burmeister file starts with B, not {lines[first][:40]!r}", line=first + 1
@@ -64,20 +53,14 @@ def _counts(file: File, lines: list[str]) -> tuple[int, int, int]:
         counts = lines[i : i + 2]
         if len(counts) == 2 and all(map(COUNT.fullmatch, counts)):
             return int(counts[0]), int(counts[1]), i + 2
-    raise file.error(
-        "expected the numbers of objects and of attributes, one a line", line=first + 3
-    )
+    raise file.error("expected the numbers of objects and attributes, one a line", line=first + 3)
 
 
-def format_burmeister(objects: list[str], attributes: list[str], rows: list[list[int]]) -> str:
-    """Return the file's text. Each row lists the positions of an object's attributes."""
+def format_burmeister(objects: list[str], attributes: list[str], context: Context) -> str:
+    """Return the file's text."""
     for name in objects + attributes:
         if "\n" in name:
             raise InputError(f"a Burmeister file cannot hold the line break in {name!r}; use .csv")
     lines = ["B", "", str(len(objects)), str(len(attributes)), "", *objects, *attributes]
-    for row in rows:
-        marks = bytearray(b"." * len(attributes))
-        for position in row:
-            marks[position] = ord("X")
-        lines.append(marks.decode())
+    lines += (row.tobytes().decode() for row in np.where(context.to_matrix(), b"X", b"."))
     return "\n".join(lines) + "\n"

@@ -2,6 +2,7 @@
 
 from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, tostring
 
+from meetlab.common.bits import positions
 from meetlab.common.names import kept_apart, plural
 from meetlab.fca import Context
 
@@ -31,19 +32,19 @@ def parse_conexp(file: File) -> Context:
     return Context({name: [named[key] for key in keys] for name, keys in table}, attributes)
 
 
-def format_conexp(objects: list[str], attributes: list[str], rows: list[list[int]]) -> str:
-    """Return the file's text. Each row lists the positions of an object's attributes."""
+def format_conexp(objects: list[str], attributes: list[str], context: Context) -> str:
+    """Return the file's text."""
     system = Element("ConceptualSystem")
     SubElement(system, "Version", MajorNumber="1", MinorNumber="0")
-    context = SubElement(SubElement(system, "Contexts"), "Context", Identifier="0", Type="Binary")
-    across, down = SubElement(context, "Attributes"), SubElement(context, "Objects")
+    table = SubElement(SubElement(system, "Contexts"), "Context", Identifier="0", Type="Binary")
+    across, down = SubElement(table, "Attributes"), SubElement(table, "Objects")
     for position, name in enumerate(attributes):
         SubElement(SubElement(across, "Attribute", Identifier=str(position)), "Name").text = name
-    for name, row in zip(objects, rows, strict=True):
+    for name, row in zip(objects, context.rows, strict=True):
         element = SubElement(down, "Object")
         SubElement(element, "Name").text = name
         intent = SubElement(element, "Intent")
-        for position in row:
+        for position in positions(row):
             SubElement(intent, "HasAttribute", AttributeIdentifier=str(position))
     SubElement(system, "RecalculationPolicy", Value="Clear")
     SubElement(system, "Lattices")

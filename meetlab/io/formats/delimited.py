@@ -3,13 +3,14 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from datetime import datetime, time
 from io import StringIO
 from itertools import islice, zip_longest
 from operator import itemgetter
 from typing import TextIO
 
-from meetlab.errors import InputError, Remedy
+from meetlab.errors import InputError, one_of
 
 from ..files import MAX_BYTES, File, check_size
 
@@ -24,48 +25,44 @@ FORMULA = re.compile(r"'*(?![+-][0-9.]*\Z)[=+\-@\t\r]")
 
 
 def parse_delimited(
-    file: File, delimiter: str | None, ragged: bool
+    file: File, text: str, delimiter: str | None, ragged: bool
 ) -> tuple[list[list[str]], list[int], str]:
-    """Return the trimmed rows that are not blank, the line of each, and the delimiter."""
-    if delimiter is not None and (
-        not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n'
-    ):
+    """Return the trimmed rows, the line of each, and the delimiter."""
+    if delimiter is not None and not re.fullmatch(r'[^"\r\n]', str(delimiter)):
         raise InputError(f"must be one character, not {delimiter!r}", argument="delimiter")
-    text = file.text()
     if hint := EXCEL_HINT.match(text):
         delimiter, text = delimiter or hint[1], text[hint.end() - 1 :]
-    with _long_cells():
+    # The csv module has a global limit on a cell, which a long speech exceeds.
+    usual_limit = csv.field_size_limit(MAX_BYTES)
+    try:
         delimiter = delimiter or _delimiter(file, text[:SAMPLE_CHARACTERS], ragged)
         check_size(file.name, cells=text.count(delimiter))
-        if delimiter == "\t" and '"' in text:
-            text = TAB_CELL.sub(
-                lambda m: '"' + m[1].replace('"', '""') + '"' if m[1] else m[0], text
-            )
         rows, lines = _split(file, text, delimiter)
+    finally:
+        csv.field_size_limit(usual_limit)
     if re.search(r"'[=+\-@\t\r]", text):
-        rows = [[_unguarded(cell) if cell[:1] == "'" else cell for cell in row] for row in rows]
+        rows = [[c[1:] if c[:1] == "'" and FORMULA.match(c) else c for c in row] for row in rows]
     return rows, lines, delimiter
 
 
 def _split(file: File, text: str, delimiter: str) -> tuple[list[list[str]], list[int]]:
+    if delimiter == "\t" and '"' in text:
+        text = TAB_CELL.sub(lambda m: '"' + m[1].replace('"', '""') + '"' if m[1] else m[0], text)
     # StringIO would copy the whole text, at four bytes a character.
-    source = map(itemgetter(0), re.finditer(r".*\n|.+", text))
+    source = map(itemgetter(0), re.finditer(r".*\n|.+", text.rstrip("\n")))
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows, lines, line = [], [], 1
     try:
         for cells in reader:
             if delimiter == "\t" and reader.line_num > line and _holds_rows(cells):
                 raise csv.Error
-            if any(row := list(map(str.strip, cells))):
-                rows.append(row)
-                lines.append(line)
+            rows.append(list(map(str.strip, cells)) or [""])
+            lines.append(line)
             line = reader.line_num + 1
     except csv.Error:
-        raise file.error(
-            "a cell opens with a quotation mark but does not end with one; "
-            'write quotation marks twice within a quoted cell, as in "say ""yes"" now"',
-            line=line,
-        ) from None
+        cause = "a cell opens with a quotation mark but does not end with one"
+        advice = 'write quotation marks twice within a quoted cell, as in "say ""yes"" now"'
+        raise file.error(cause, advice, line=line) from None
     return rows, lines
 
 
@@ -83,18 +80,21 @@ def _delimiter(file: File, sample: str, ragged: bool) -> str:
         # A title may hold delimiters of its own. Without a pair of rows, the first cut row counts.
         for (line, row), (_, after) in zip_longest(rows, rows[1:], fillvalue=(0, [])):
             width = min(len(row), len(after))
-            if is_pair := not ragged and width > 1 and not any(row[width:] + after[width:]):
-                scores[mark] = True, -line, mark == "\t", mark != "|", width
+            is_pair = not ragged and width > 1 and not any(row[width:] + after[width:])
+            if is_pair or (len(row) > 1 and mark not in scores):
+                scores[mark] = (
+                    is_pair,
+                    -line,
+                    mark == "\t",
+                    mark != "|",
+                    width if is_pair else len(row),
+                )
+            if is_pair:
                 break
-            if len(row) > 1:
-                scores.setdefault(mark, (is_pair, -line, mark == "\t", mark != "|", len(row)))
     best = [mark for mark in scores if scores[mark] == max(scores.values())] or [","]
     if len(best) > 1:
-        raise file.error(
-            "cannot tell whether commas or semicolons separate the columns",
-            Remedy("say {}", "delimiter", ","),
-            Remedy("{}", "delimiter", ";"),
-        )
+        cause = "cannot tell whether commas or semicolons separate the columns"
+        raise file.error(cause, *one_of("delimiter", ",", ";"))
     return best[0]
 
 
@@ -106,18 +106,12 @@ def _leading_rows(sample: str, mark: str) -> Iterator[tuple[int, list[str]]]:
         yield from ((reader.line_num, row) for row in reader if any(row))
 
 
-@contextmanager
-def _long_cells() -> Iterator[None]:
-    """Lift the csv module's global limit on a cell, which a long speech exceeds."""
-    before = csv.field_size_limit(MAX_BYTES)
-    try:
-        yield
-    finally:
-        csv.field_size_limit(before)
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if FORMULA.match(cell) else cell
+def cell_text(value: object) -> str:
+    """Write a value of a workbook or a DataFrame as a text file would hold it."""
+    if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
+        return value.date().isoformat()
+    text = str(value).strip()
+    return text if isinstance(value, str) else text.removesuffix(".0")
 
 
 def write_delimited(rows: Iterable[Sequence[object]], out: TextIO, delimiter: str) -> None:

@@ -2,8 +2,8 @@
 
 import re
 
+from meetlab import labels as graphs
 from meetlab.common.names import plural
-from meetlab.labels import LabelGraph
 
 from ..files import File, check_size
 
@@ -12,17 +12,13 @@ PROBLEM = re.compile(rf"p\s+ocr\s+{NUMBER}\s+{NUMBER}\s+{NUMBER}(\s+[0-9]+)?")
 EDGE = re.compile(rf"{NUMBER}\s+{NUMBER}")
 
 
-def parse_pace(file: File) -> LabelGraph:
+def parse_pace(file: File) -> "graphs.LabelGraph":
     """Read ``p ocr A B E`` and the edges. Vertices 1 to A are the labels, the rest the objects."""
     stripped = enumerate(map(str.strip, file.text().split("\n")), 1)
     lines = [(number, line) for number, line in stripped if line and line[0] != "c"]
-    if not lines:
-        raise file.error("the file is empty")
-    first, problem = lines[0][0], PROBLEM.fullmatch(lines[0][1])
-    if not problem:
-        raise file.error(
-            "expected 'p ocr' and the numbers of labels, objects and edges", line=first
-        )
+    first, line = lines[0] if lines else (1, "")
+    if not (problem := PROBLEM.fullmatch(line)):
+        raise file.error("expected 'p ocr' and the counts of labels, objects and edges", line=first)
     n_labels, n_objects, n_edges = map(int, problem.groups()[:3])
     last = n_labels + n_objects
     check_size(file.name, rows=last)
@@ -30,20 +26,13 @@ def parse_pace(file: File) -> LabelGraph:
     edges = lines[1 + (last if problem[4] else 0) :]
     labels: dict[int, list[int]] = {vertex: [] for vertex in range(n_labels + 1, last + 1)}
     for number, line in edges:
-        if not (edge := EDGE.fullmatch(line)):
-            raise file.error(
-                f"expected the two vertices of an edge, not {line[:40]!r}", line=number
-            )
-        label, vertex = sorted((int(edge[1]), int(edge[2])))
+        label, vertex = (
+            sorted(map(int, edge.groups())) if (edge := EDGE.fullmatch(line)) else (0, 0)
+        )
         if not 1 <= label <= n_labels < vertex <= last:
-            raise file.error(
-                f"an edge must join one of 1 to {n_labels} to one of {n_labels + 1} to {last}, "
-                f"not {label} to {vertex}",
-                line=number,
-            )
+            cause = f"an edge must join one of 1 to {n_labels} to one of {n_labels + 1} to {last}"
+            raise file.error(f"{cause}, unlike {line[:40]!r}", line=number)
         labels[vertex].append(label)
     if len(edges) != n_edges:
-        raise file.error(
-            f"expected {plural(n_edges, 'edge')}, but {len(edges):,} follow", line=first
-        )
-    return LabelGraph(labels, labels=range(1, n_labels + 1))
+        raise file.error(f"expected {plural(n_edges, 'edge')}, but {len(edges)} follow", line=first)
+    return graphs.LabelGraph(labels, labels=range(1, n_labels + 1))

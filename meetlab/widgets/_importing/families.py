@@ -9,8 +9,6 @@ from meetlab.families import Family
 
 from .draft import counted
 
-FAMILY_ROLES = "owner", "set", "item", "text"
-
 
 def families_outcome(
     families: Mapping[Any, Family], groups: Mapping[Any, Name] | None = None

@@ -1,30 +1,21 @@
 """The import panel's fields, and how their events change a draft."""
 
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from meetlab.fca.scaling import SCALES
+from meetlab.io.arguments import takes
+from meetlab.io.files import File, load
 
-from ..controls import Control, Event, Upload
-from .draft import ENCODINGS, Draft, Importer
+from ..controls import Control, Event
+from .draft import ROLES, Draft, Importer
+from .menus import MENUS, answers, choices, spelled, worded
 
 PREFIX = "import "
 APPLY = f"{PREFIX}apply"
 
-_PASTED = "pasted.tsv"
+_PASTED, _UNANSWERED = "pasted.tsv", "choose…"
 _ROWS, _COLUMNS, _CHARACTERS = 5, 80, 60
-_MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "colon": ":", "space": " "}
-_AUTOMATIC = "automatic"
-# argument: (the label of its menu, the value of each choice)
-_MENUS: dict[str, tuple[str, dict[str, Any]]] = {
-    "format": ("Layout", {_AUTOMATIC: None}),
-    "header": ("First row", {"header": True, "data": False}),
-    "delimiter": ("Separator", {_AUTOMATIC: None} | _MARKS),
-    "separator": ("Within a cell", {_AUTOMATIC: None} | _MARKS | {"slash": "/", "new line": "\n"}),
-    "encoding": ("Encoding", {name: name for name in ENCODINGS}),
-    "sheet": ("Sheet", {}),
-    "language": ("Language", {"English": "en", "Japanese": "ja"}),
-    "sentences": ("A set is", {"a sentence": True, "a whole text": False}),
-}
 
 
 class ImportPanel(NamedTuple):
@@ -34,95 +25,71 @@ class ImportPanel(NamedTuple):
     draft: Draft | None = None
     pasted: str | None = None
 
-    def answer(self, event: Event) -> "ImportPanel | None":
-        """Return the panel after an event, or None if that closes it."""
-        name, draft = event.name.removeprefix(PREFIX), self.draft
+    def answer(self, event: Event, accept: Callable[..., Any]) -> "ImportPanel | None":
+        """Return the panel after an event, or None if that closes it. `accept` is as in `Draft`."""
+        name, (importer, draft, pasted) = event.name.removeprefix(PREFIX), self
         if name == "upload":
-            return ImportPanel(self.importer, Draft.likeliest(self.importer, event.value, {}))
+            return ImportPanel(importer, Draft(importer, load(event.value), {}, accept))
         if name in ("paste", "text"):
             text = event.value or ""
-            file = Upload(_PASTED, text.encode(errors="replace"))
-            draft = Draft.likeliest(self.importer, file, {}) if text.strip() else None
-            return ImportPanel(self.importer, draft, text)
+            # Text that shares no line with the last is another table, and starts without choices.
+            is_edit = {*text.split("\n")} & {*(pasted or "").split("\n")} - {""}
+            chosen = draft.chosen if draft and is_edit else {}
+            file = File(_PASTED, text.encode(errors="replace"))
+            return ImportPanel(
+                importer, Draft(importer, file, chosen, accept) if text else None, text
+            )
         if draft is None or name == "cancel":
             return None
         if name == "columns":
-            return self._replace(draft=draft.with_role(*event.value))
-        return self._replace(draft=draft.with_setting(name, _choices(draft, name)[event.value]))
+            changes = draft.giving_role(*event.value)
+        else:
+            offered = answers(draft) if name == "answer" else choices(draft, name)
+            changes = dict([offered[event.value]] if event.value in offered else [])
+        return self._replace(draft=Draft(importer, draft.file, draft.chosen | changes, accept))
 
     def fields(self) -> list[Control]:
         """Return the controls, whose names all start with `PREFIX`."""
-        fields, draft = [], self.draft
-        if self.pasted is not None:
-            fields.append(Control("area", "text", "Paste cells from a spreadsheet", self.pasted))
-        if draft:
-            fields += [*_menus(draft), _preview(draft)]
-            problem = draft.error.message.worded(_spelled) if draft.error else ""
-            fields.append(Control("status", "outcome", draft.outcome, error=problem))
-        if draft and not draft.error:
-            saved = f"With the table saved as {_PASTED}" if self.pasted else "In Python"
-            fields.append(Control("code", "code", f"{saved}: ", draft.code()))
-            fields.append(Control("button", "apply", "Use this data"))
+        box = [Control("area", "text", "Paste cells from a spreadsheet", self.pasted)]
+        fields = [*box * (self.pasted is not None), *(_fields(self.draft) if self.draft else ())]
         fields.append(Control("button", "cancel", "Cancel"))
         return [field._replace(name=PREFIX + field.name) for field in fields]
 
 
-def _choices(draft: Draft, argument: str) -> dict[str, Any]:
-    more = {"format": draft.importer.formats, "sheet": draft.table.sheets if draft.table else ()}
-    return _MENUS[argument][1] | {one: one for one in more.get(argument, ())}
-
-
-def _menus(draft: Draft) -> list[Control]:
-    is_workbook, has_texts = bool(draft.table and draft.table.sheets), bool(draft.setting("text"))
-    is_offered = {
-        "format": bool(draft.importer.formats),
-        "delimiter": not is_workbook,
-        "encoding": not is_workbook,
-        "sheet": is_workbook,
-        "separator": draft.setting("format") not in ("table", "pairs", "baskets")
-        and not (has_texts and draft.importer.takes("item")),
-        "language": has_texts,
-        "sentences": has_texts,
-    }
-    menus = []
-    for argument, (label, _) in _MENUS.items():
-        if draft.importer.takes(argument) and (
-            is_offered.get(argument, True) or argument in draft.options
+def _fields(draft: Draft) -> Iterator[Control]:
+    offered, is_pasted = answers(draft), draft.file.name == _PASTED
+    asked = {argument for argument, _ in offered.values()}
+    for argument in (argument for argument in MENUS if argument in draft.arguments):
+        texts, shown = tuple(choices(draft, argument)), worded(argument, draft.setting(argument))
+        is_hidden = argument in asked or len(texts) < 2 or (is_pasted and argument == "encoding")
+        if argument in draft.options or (
+            not is_hidden and all(takes(k, argument) for k in draft.kinds)
         ):
-            choices, value = _choices(draft, argument), draft.setting(argument)
-            if argument == "header" and value is None and draft.setting("format") == "baskets":
-                value = False
-            shown = next(
-                (name for name, one in choices.items() if one == value), next(iter(choices))
-            )
-            menus.append(Control("select", argument, label, shown, tuple(choices)))
-    return menus
+            shown = shown if shown in texts else texts[0]
+            yield Control("select", argument, MENUS[argument][0], shown, texts)
+    yield _preview(draft)
+    if draft.error is None:
+        yield Control("status", "outcome", draft.outcome)
+        where = f"{'the table saved as ' * is_pasted}{draft.file.name} in the notebook's folder"
+        yield Control("code", "code", f"In Python, with {where}: ", ", ".join(draft.calls))
+        yield Control("button", "apply", "Use this data")
+        return
+    error = draft.error.message.worded(lambda a, v: f"“{spelled(a, v)}”" if a in asked else None)
+    question = Control("select", "answer", "Answer", _UNANSWERED, (_UNANSWERED, *offered))
+    yield (question if offered else Control("status", "outcome", ""))._replace(error=error)
 
 
 def _preview(draft: Draft) -> Control:
     """Return the first rows, under a menu for each column's role."""
-    table, roles = draft.table, draft.importer.roles
+    table, file, can_scale = draft.table, draft.file, "scale" in draft.arguments
     if table is None:
-        start = draft.file.getvalue()[:2000].decode(draft.setting("encoding") or "utf-8", "replace")
-        lines = [[line[: 2 * _CHARACTERS]] for line in start.splitlines() if line.isprintable()]
-        return Control("table", "columns", draft.file.name, {"columns": [], "rows": lines[:_ROWS]})
-    plain = "marks" if draft.setting("format") == "table" else "not used"
-    columns = [[header, draft.role_of(header)] for header in table.header[:_COLUMNS]]
-    cells = zip(*(column[:_ROWS] for column in table.columns[:_COLUMNS]), strict=True)
-    rows = [[c if len(c) <= _CHARACTERS else f"{c[:_CHARACTERS]}…" for c in row] for row in cells]
-    roles += SCALES if draft.importer.takes("scale") else ()
-    value = {"columns": columns, "rows": rows, "plain": plain}
-    return Control("table", "columns", draft.file.name, value, roles)
-
-
-def _spelled(argument: str, value: object) -> str | None:
-    """Write an argument as the menu that sets it."""
-    if argument in _MENUS:
-        label, choices = _MENUS[argument]
-        choice = next((name for name, one in choices.items() if one == value), value)
-        return f"“{label}”" if value is ... else f"“{label}: {choice}”"
-    if isinstance(value, dict):
-        [(value, argument)] = value.items()
-    if argument in ("tokenizer", "words") or value is False:
-        return None
-    return f"“{argument}” in the menu above " + ("a column" if value is ... else f"“{value}”")
+        text = file.content[:2000].decode(draft.setting("encoding") or "utf-8", "replace")
+        rows = [[line] for line in text.expandtabs().splitlines() if line.isprintable()][:_ROWS]
+    else:
+        rows = [*map(list, zip(*(one[:_ROWS] for one in table.columns[:_COLUMNS]), strict=True))]
+    rows = [[c if len(c) <= _CHARACTERS else f"{c[:_CHARACTERS]}…" for c in row] for row in rows]
+    columns = [[title, draft.role_of(title)] for title in getattr(table, "header", [])[:_COLUMNS]]
+    is_marks = can_scale and "table" in draft.kinds and not draft.setting("attributes")
+    value = {"columns": columns, "rows": rows, "plain": "marks" if is_marks else "not used"}
+    roles = (*(role for role in ROLES if role in draft.arguments), *(SCALES if can_scale else ()))
+    return Control("table", "columns", file.name, value, roles)

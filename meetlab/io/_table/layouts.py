@@ -1,0 +1,58 @@
+"""Telling a cross table from pairs and lists."""
+
+from meetlab.errors import one_of
+
+from ..arguments import Arguments
+from .columns import candidates, has_pairs_header, is_plural, is_usual, label_columns
+from .cross_tables import WEIGHTS_CORNER
+from .pairs import first_row_recurs
+from .table import Table
+from .values import Marks, is_number
+
+
+def is_cross_table(table: Table, given: Arguments, argument: str) -> bool:
+    """Go by the arguments, and then by the header. The cells only confirm it, or bring a question.
+
+    `argument` is "attributes" for a context, and "labels" for a label graph.
+    """
+    corner, named, marks = table.header[0], given[argument], Marks()
+    if given["format"] in ("table", "pairs", "lists"):
+        return given["format"] == "table"
+    is_said = given.get("scale") or given["marks"] or given["missing"] or given["name"] is False
+    if is_said or given.get("weight") is True or corner == WEIGHTS_CORNER or table.is_numbered:
+        return True
+    is_said = given["separator"] is not None or given.get("weight") or isinstance(named, str)
+    if is_said or (corner and has_pairs_header(table)):
+        return False
+    listed = label_columns(table, named) or _likely_labels(table, argument)
+    cells = set().union(*(table.values[i] for i in listed)) - {""}
+    if listed and corner and named is None:
+        others = (table.values[i] for i, h in enumerate(table.header) if i and not is_usual(h))
+        is_unclear = any(any(values) and marks.are_all(values) for values in [cells, *others])
+    elif marks.are_all(cells):
+        return True
+    else:
+        is_unclear = any(marks.has(cell) or is_number(cell) for cell in cells)
+    if is_unclear:
+        title = table.header[listed[0]]
+        cause = f"cannot tell whether this is a cross table, or {title!r} holds the {argument}"
+        layout = "lists" if is_plural(title) or len(listed) > 1 else "pairs"
+        raise table.header_error(cause, *one_of("format", "table", layout))
+    return False
+
+
+def _likely_labels(table: Table, argument: str) -> list[int]:
+    """Return the columns that hold names of labels or attributes, unless their cells are marks."""
+    header, found, is_two = table.header, candidates(table, "labels"), len(table.header) == 2
+    if argument == "labels":
+        is_listed = is_two or any(is_usual(title, "weight") for title in header[1:])
+    else:
+        # In a context, a column of single values is one to scale, unless it is half of a pair.
+        is_pair = is_two and "category" not in map(str.lower, header)
+        found = [i for i in found if is_pair or is_plural(header[i])]
+        is_listed = (
+            is_two
+            and not table.has_header
+            and (table.has_header is False or first_row_recurs(table))
+        )
+    return found or ([1] if is_listed and header[0] else [])

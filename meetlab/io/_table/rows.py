@@ -1,0 +1,100 @@
+"""Finding the table among a file's rows: below any titles, and above any notes or totals."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from meetlab.common.names import plural
+from meetlab.errors import Remedy
+
+from ..files import File
+from .columns import has_pairs_header, is_usual
+from .table import Table
+from .values import is_number
+
+TITLE_ROWS = 20
+TOTAL = re.compile(r"(grand )?totals?:?|sum:?|合計|総計|計", re.IGNORECASE)
+
+
+def from_rows(
+    file: File,
+    rows: list[list[str]],
+    lines: list[int],
+    blank: Mapping[int, int],
+    header: bool | None,
+    other_readings: Sequence[Remedy],
+) -> Table:
+    """Make a table of the rows that hold something. `blank` has each other line's cell count."""
+    start = 0 if header is False else _header_position(rows, lines)
+    titles = [(lines[i], next(filter(None, rows[i]))) for i in range(start)]
+    (names, *rows), (top, *lines) = rows[start:], lines[start:]
+    if sum(map(bool, names)) > (1 if names[0] else 0):
+        _check_notes(file, rows, lines, blank)
+
+    # Delimiters at the end of a line add no column.
+    needed = _extent(names)
+    width = max(needed, min(len(names), max(map(len, rows), default=0)))
+    if set(map(len, rows)) - {width}:
+        for row, line in zip(rows, lines, strict=True):
+            if len(row) < needed or any(row[width:]):
+                raise file.error(
+                    f"the row has {plural(len(row), 'cell')}, but line {top} has {needed}",
+                    "give every row a cell for each column, and quote any that holds the delimiter",
+                    *other_readings,
+                    line=line,
+                )
+            row[:] = row[:width] + [""] * (width - len(row))
+    cells = list(zip(*rows, strict=True)) if rows else [()] * width
+    used = [i for i in range(width) if names[i] or any(cells[i]) or not rows]
+    # With no header, a blank column among others keeps its place, and so its number.
+    used = [*range(used[0], used[-1] + 1)] if header is False else used
+    columns: list[Sequence[str]] = [cells[i] for i in used]
+    empty = [line for line, count in blank.items() if line > top and count >= needed]
+    names = [names[i] for i in used]
+    return Table(file.name, names, columns, top, lines, "line", header, titles, empty, file.choices)
+
+
+def check_totals(table: Table) -> Table:
+    """Refuse a last row of totals. One of 0 and 1 alone is as likely to be an object."""
+    word, *cells = [column[-1] for column in table.columns if column and column[-1]] or [""]
+    is_total = TOTAL.fullmatch(word) and not has_pairs_header(table)
+    if is_total and all(map(is_number, cells)) and set(cells) - {"0", "1"}:
+        advice = "remove it or, if it is data, move it up"
+        raise table.error("this looks like a row of totals", advice, row=len(table) - 1)
+    return table
+
+
+def _check_notes(
+    file: File, rows: list[list[str]], lines: list[int], blank: Mapping[int, int]
+) -> None:
+    """Refuse last rows of one cell after a blank row, unless blank rows part all the rows."""
+    is_spaced = len(rows) > 2 and all(line - 1 in blank for line in lines[1:])
+    for row, line in zip(rows[:0:-1], lines[:0:-1], strict=True):
+        if is_spaced or len(cells := list(filter(None, row))) > 1:
+            return
+        if line - 1 in blank:
+            cause = f"cannot tell whether {cells[0][:40]!r} is a note or a row of the table"
+            raise file.error(cause, "remove it", "remove the blank row above it", line=line)
+
+
+def _extent(row: list[str]) -> int:
+    """Return the number of cells up to the last one that is filled."""
+    return next((len(row) - i for i, cell in enumerate(reversed(row)) if cell), 0)
+
+
+def _header_position(rows: list[list[str]], lines: list[int]) -> int:
+    """Count the title rows above the header."""
+    sample = rows[: 5 * TITLE_ROWS]
+    extents = list(map(_extent, sample))
+    left = min(next(i for i, cell in enumerate(row) if cell) for row in sample)
+    width = Counter(len(row) for row in reversed(sample)).most_common(1)[0][0]
+    is_header = [all(map(is_usual, filter(None, row))) for row in sample[: TITLE_ROWS + 1]]
+    for i, row in enumerate(rows[: min(TITLE_ROWS, len(rows) - 1)]):
+        is_short = len(row) < width or max(extents[i : i + TITLE_ROWS]) > extents[i]
+        # A title may hold delimiters of its own. Then a gap or a comment sign sets it off.
+        is_set_off = lines[i + 1] > lines[i] + 1 and not any("\n" in cell for cell in row)
+        is_narrow = extents[i] < extents[i + 1] and (is_set_off or row[0].startswith("#"))
+        precedes_header = is_set_off and is_header[i + 1] and not is_header[i]
+        if not ((extents[i] <= left + 1 and is_short) or is_narrow or precedes_header):
+            return i
+    return len(rows) - 1 if len(rows) <= TITLE_ROWS and extents[-1] > left + 1 else 0
