@@ -79,7 +79,15 @@ def test_the_dependencies_are_what_the_source_imports():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     declared = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
     tops = {name.split(".")[0] for module, tree in TREES.items() for name in imported(module, tree)}
-    tops -= {*sys.stdlib_module_names, "meetlab", "fugashi", "unidic_lite", "js", "pyodide", "pyodide_js"}
+    tops -= {
+        *sys.stdlib_module_names,
+        "meetlab",
+        "fugashi",
+        "unidic_lite",
+        "js",
+        "pyodide",
+        "pyodide_js",
+    }
     providers = packages_distributions()
     used = {providers[top][0].lower().replace("_", "-") for top in tops}
     # These are run or copied, and not imported.

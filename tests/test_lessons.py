@@ -16,7 +16,7 @@ from meetlab.site.slides import mark_slides
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted((ROOT / "notebooks").glob("*.ipynb"))
-START, *LESSONS = PAGES
+START, *LESSONS, TOUR = PAGES
 GUIDE = ROOT / "docs" / "teaching.md"
 
 every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
@@ -48,7 +48,9 @@ def exercises(path):
 def test_the_lessons_come_in_teaching_order():
     topics = "start meet clustering crossings spectral concepts fcfind surprise finale"
     topics += " rules exploration"
-    assert [path.stem for path in PAGES] == [f"{i:02}-{t}" for i, t in enumerate(topics.split())]
+    assert [path.stem for path in PAGES[:-1]] == [
+        f"{i:02}-{t}" for i, t in enumerate(topics.split())
+    ]
 
 
 @every_page
@@ -81,7 +83,13 @@ def test_has_every_exercise_of_its_lesson_under_a_variable_of_its_own(path):
     assert names == sorted(ml.exercises.catalogue(lesson=int(path.stem[:2])).names)
 
 
-@every_lesson
+def test_the_tour_is_offered_first_and_has_an_exercise_at_each_stop():
+    assert local_links(prose(START))[0] == TOUR.name
+    assert 60 <= int(minutes(TOUR)) <= 90
+    assert [ml.exercise(name).lesson for name in exercises(TOUR).values()] == [1, 3, 6, 7]
+
+
+@pytest.mark.parametrize("path", [*LESSONS, TOUR], ids=lambda path: path.stem)
 def test_answer_cells_hold_the_starter_and_no_answer(path):
     for variable, name in exercises(path).items():
         check = f"{variable}.check("
@@ -124,7 +132,7 @@ def test_links_stay_within_the_folder_that_students_get(path):
 
 
 def test_each_page_leads_to_the_next():
-    for page, following in pairwise([*PAGES, START]):
+    for page, following in [*pairwise([START, *LESSONS, START]), (TOUR, START)]:
         assert local_links(prose(page))[-1] == following.name
 
 
