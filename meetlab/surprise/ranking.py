@@ -21,6 +21,7 @@ __all__ = ["OBJECTIVES", "ranked_search"]
 #: Each objective's least extent, least intent and share of far objects. Small extents would win
 #: max-min trivially, and the paper gives it no δ_L.
 OBJECTIVES = {"telling": (1, 1, FAR_SHARE), "nearest": (1, 1, FAR_SHARE), "max-min": (3, 2, 1.0)}
+_MOST_COUNTED = 500
 
 
 def ranked_search(
@@ -53,6 +54,7 @@ def ranked_search(
     delta_l = default_delta_l(where, far_share) if delta_l is None else delta_l
     where = where if check_labels else replace(where, differs=fitted.labelled.copy())
 
+    scope = where.relevant(np.inf if relaxed else delta_m)
     query = fitted.likeness.stressed(fitted.traits.of(where.vector), where.row)
     words, topics = fitted.likeness.cosines(query)
     if not fitted.features.is_plain_cosine:
@@ -60,12 +62,11 @@ def ranked_search(
         words = np.sort(words)[::-1][np.sort(where.distances).searchsorted(where.distances)]
     overlap = fitted.contrast.overlap(where.known or where.predicted) if check_labels else 0.5
     phrases = fitted.phrase_cosines(where)
-    strengths = strength(words, phrases, topics, farness(where), overlap, difference)
+    strengths = strength(words, phrases, topics, farness(where, scope), overlap, difference)
     leads = np.flatnonzero(where.surprising(delta_m, delta_l))
     scores, sign = (where.distances, 1) if objective == "nearest" else (strengths, -1)
     leads = leads[np.argsort(sign * scores[leads], kind="stable")]
 
-    scope = where.relevant(np.inf if relaxed else delta_m)
     grouper = Grouper(fitted, where, query, scope, min_extent, min_intent)
     if objective == "max-min":
         choices = grouper.max_min(where.relevant(delta_m) & where.far(delta_l), strengths)
@@ -75,8 +76,10 @@ def ranked_search(
         grouper.named(choice, leads, objective == "telling" and choice.score < WEAK)
         for choice in islice(choices, top)
     )
-    # Max-min may have millions of further concepts, so those are not counted.
-    n_more = sum(1 for _ in choices) if objective != "max-min" or len(groups) < top else None
+    # Each further group takes time to find, and with max-min it can take very long.
+    most_counted = 0 if objective == "max-min" and len(groups) == top else _MOST_COUNTED
+    counted = sum(1 for _ in islice(choices, most_counted))
+    n_more = counted if counted < most_counted else None
 
     reason = Message("")
     if not groups:

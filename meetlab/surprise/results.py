@@ -112,8 +112,8 @@ class SearchResult(Sequence[Group]):
     message : str
         Why there is no group and what to change, or a remark on the query; often empty.
     n_more : int or None
-        How many further groups `top` cut off. None if max-min, which does not count them, may
-        have some.
+        How many further groups `top` cut off. None if they were not all counted: past 500, or
+        under max-min.
     """
 
     query: str

@@ -1,6 +1,7 @@
 """The thresholds that a search uses when none are given. They know nothing of the ranking."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from meetlab.common.arrays import Floats, run_starts
 
@@ -32,10 +33,12 @@ def default_delta_l(where: Location, far_share: float) -> float:
     return float(gaps[cut - 1] + gaps[cut]) / 2
 
 
-def farness(where: Location) -> Floats:
-    """Return for each object the share of the labelled ones that are nearer in label space."""
-    gaps = _sorted_gaps(where)
-    return gaps.searchsorted(np.nan_to_num(where.label_distances).round(_DECIMALS)) / len(gaps)
+def farness(where: Location, wanted: NDArray[np.bool_]) -> Floats:
+    """Return for each wanted object the share of labelled ones that are nearer in label space."""
+    gaps, shares = _sorted_gaps(where), np.zeros(len(wanted))
+    own = np.nan_to_num(where.label_distances[wanted]).round(_DECIMALS)
+    shares[wanted] = gaps.searchsorted(own) / len(gaps)
+    return shares
 
 
 def _sorted_gaps(where: Location) -> Floats:

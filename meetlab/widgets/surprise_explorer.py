@@ -154,14 +154,14 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     def _fields(self, settings: _Settings) -> list[Control]:
         search, question, view = settings.search, settings.question, settings.view
-        where, n_more = view.axes.where, view.result.n_more or 0
+        where, n_more = view.axes.where, view.result.n_more
         names = tuple(map(str, search.names_[:MAX_SUGGESTIONS]))
         takes = "A name" if search.collection_ is None else "A title, or a story"
         typed = "" if where.row is None and search.collection_ is None else where.query
         known = ", ".join(map(_quoted, where.known))
         favours = {weight: words for words, weight in _FAVOURS.items()}
         favour = favours.get(question.difference, f"{question.difference:g}")
-        more = f"Show {min(n_more, _MORE_CARDS)} more"
+        more = f"Show {min(n_more or _MORE_CARDS, _MORE_CARDS)} more"
         shut = Control("button", "shut", "Close FCFIND", note=_stepper_note(view.chosen))
         return [
             Control("search", "query", "Query", typed, names, f"{takes}; then Enter."),
@@ -173,7 +173,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
                 "select", "favour", "Favour", favour, tuple(dict.fromkeys([*_FAVOURS, favour]))
             ),
             Control("button", "reset", "Reset δ"),
-            *([Control("button", "more", more)] if n_more else []),
+            *([Control("button", "more", more)] if n_more != 0 else []),
             Control("button", "open", "Open in FCFIND"),
             *([shut] if self.stepper else []),
             *upload_buttons(),

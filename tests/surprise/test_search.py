@@ -357,8 +357,9 @@ def test_only_objects_that_share_a_word_vote(search, films):
 
 
 def test_words_steer_a_title(search):
-    result = search.search("Alien", about="robot")
-    assert result and all("robot" in group.words for group in result)
+    for about in "war", "robot":
+        result = search.search("Alien", about=about)
+        assert result and all(about in group.words for group in result)
     assert search.search(search.locate("Alien", about="robot")) == result
 
 
@@ -391,3 +392,16 @@ def test_a_dimension_for_each_label_gives_the_chance_of_sharing_none(films):
     expected = [np.prod([1 - chance[label] for label in row]) for row in films.labels]
     assert search.label_distances(["Alien"])[0] == pytest.approx(expected)
     assert search.search("Alien")
+
+
+def test_the_quality_on_real_films(data):
+    films, listed = (
+        pd.read_csv(data / "films" / f"{name}.csv.gz", dtype=str, keep_default_na=False)
+        for name in ("films", "keywords")
+    )
+    table = films.merge(listed[["wiki_id", "keywords"]], on="wiki_id")
+    judged = ml.Collection(table.title, table["plot"], table.genres.str.split("|"), table.year)
+    related = dict(zip(judged.names, table.keywords.str.split("|"), strict=True))
+    scores = ml.compare_searches(judged, {"default": {}}, related=related).to_pandas().iloc[0]
+    # A few ties may fall the other way on another processor.
+    assert scores.related > 0.26 and scores.related_top3 > 0.208 and scores.overlap < 0.1

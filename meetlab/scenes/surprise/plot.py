@@ -21,7 +21,7 @@ PLOT = "Plot"
 KINDS = {
     "surprising": (4.5, "far", ""),
     "far, but labels alike": (3.6, "paper", "far"),
-    "far, but off the topic": (3.6, "paper", "muted"),
+    "far, but off the topic": (2.2, "paper", "muted"),
     "relevant, not far": (3, "muted", ""),
     "not relevant": (2.2, "line", ""),
 }

@@ -55,8 +55,9 @@ def surprise_scene(view: SurpriseView) -> Scene:
     The chosen group is lit. If an object was clicked, that is lit, and the caption is its verdict.
     """
     axes, result, group, clicked = view.axes, view.result, view.chosen, view.clicked
-    count = f"{len(result):,}" + f" of {len(result) + (result.n_more or 0):,}" * bool(result.n_more)
-    concepts = f"{count} concepts" if result.n_more else plural(len(result), "concept")
+    total = "many" if result.n_more is None else f"{len(result) + result.n_more:,}"
+    count = total if result.n_more == 0 else f"{len(result):,} of {total}"
+    concepts = "1 concept" if count == "1" else f"{count} concepts"
     scene = Scene(f"{concepts} for {fit(result.query, 420, 14)}")
     where = axes.where
     is_own = where.row is not None and set(where.known) == set(where.labels[where.row])

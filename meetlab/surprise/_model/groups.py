@@ -19,6 +19,7 @@ from .fitted import Fitted
 T = TypeVar("T")
 
 _MOST_WORDS, _CONTEXT_WORDS = 4, 8
+_STEERING = 1e6
 
 
 class Choice(NamedTuple):
@@ -52,10 +53,13 @@ class Grouper(NamedTuple):
             rows = likeness.holders(column)
             return frozenset(rows[self.scope[rows]].tolist())
 
+        # A word that steers the query is named first, or the group would not say what it is about.
+        stress = self.query.copy()
+        stress[list(self.where.about)] *= _STEERING
         everyone, seen = frozenset(np.flatnonzero(self.scope).tolist()), set()
         for lead in leads.tolist():
             columns, weights = likeness.entries(lead)
-            ties = weights * self.query[columns]
+            ties = weights * stress[columns]
             ranked = columns[np.argsort(-ties, kind="stable")[: np.count_nonzero(ties)]]
             extent, words = everyone, list[int]()
             for column in ranked[: _MOST_WORDS + fewest_words - 1].tolist():

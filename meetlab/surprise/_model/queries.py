@@ -45,8 +45,8 @@ def locate_query(
 
     steering = query.about if isinstance(query, Location) else ()
     if about is not None:
-        words = _known_words(fitted, about, "")
-        note = f"{note} {_ignored(fitted, about)}".strip()
+        words, remark = _known_words(fitted, about, "")
+        note = f"{note} {remark}".strip()
         vector, steering = csr_array(normalize(vector + words)), tuple(words.indices.tolist())
 
     distances = fitted.features.distances(vector)
@@ -102,7 +102,7 @@ def _is_several(fitted: Fitted, query: Any) -> bool:
 def _read(fitted: Fitted, query: Any, text: str | None) -> tuple[str, int | None, csr_array, str]:
     """Return a query's title, its row if it is an object, its vector, and a remark."""
     if text is not None:
-        return text, None, _known_words(fitted, text, ""), _ignored(fitted, text)
+        return text, None, *_known_words(fitted, text, "")
     is_vector = not isinstance(query, Hashable) or issparse(query)
     if is_vector or (isinstance(query, tuple) and query not in fitted.titles.rows):
         vector = _table(fitted, query)
@@ -114,15 +114,8 @@ def _read(fitted: Fitted, query: Any, text: str | None) -> tuple[str, int | None
         return str(fitted.names[row]), row, fitted.X[[row]], ""
     similar = fitted.titles.containing(query)
     hint = f"For the title, ask for {either(similar)}." if similar else ""
-    vector = _known_words(fitted, query, hint)
-    notes = hint and "Read as free text.", hint, _ignored(fitted, query)
-    return query, None, vector, " ".join(filter(None, notes))
-
-
-def _ignored(fitted: Fitted, text: str) -> str:
-    """Return a remark that names the words of a text that play no part in the search."""
-    words = fitted.vocabulary.ignored(text) if fitted.vocabulary else []
-    return f"Ignored, as names or as too rare: {listing(words, 6)}." if words else ""
+    vector, remark = _known_words(fitted, query, hint)
+    return query, None, vector, f"Read as free text. {hint} {remark}".strip() if hint else remark
 
 
 def _titles_and_texts(fitted: Fitted, queries: list[str]) -> csr_array:
@@ -149,7 +142,8 @@ def text_vectors(fitted: Fitted, texts: Sequence[str]) -> csr_array:
     return fitted.vocabulary.vectors(texts)
 
 
-def _known_words(fitted: Fitted, text: str, hint: str) -> csr_array:
+def _known_words(fitted: Fitted, text: str, hint: str) -> tuple[csr_array, str]:
+    """Return a text's vector, and a remark that names any words which play no part in it."""
     vector = text_vectors(fitted, [text])
     if not vector.nnz:
         commonest = np.argsort(-np.diff(fitted.features.by_column.indptr), kind="stable")[:3]
@@ -158,7 +152,10 @@ def _known_words(fitted: Fitted, text: str, hint: str) -> csr_array:
             "one text uses do not count. Describe the story in words such as "
             f"{listing(fitted.attributes[j] for j in commonest)}. {hint}".strip()
         )
-    return vector
+    ignored = fitted.vocabulary.ignored(text, vector) if fitted.vocabulary else []
+    return vector, f"Ignored, as names or as too rare or common: {listing(ignored, 6)}." * bool(
+        ignored
+    )
 
 
 def _table(fitted: Fitted, table: Any) -> csr_array:

@@ -46,8 +46,9 @@ class Titles:
             if spelling in self.rows:
                 return self.rows[spelling]
         text = str(query)
-        rows = self.by_key.get(_key(text)) or self.by_dated_key.get(_key(text), [])
-        exact = [row for row in rows if _key(str(self.names[row])) == _key(text)]
+        key = _key(text)
+        rows = self.by_key.get(key) or self.by_dated_key.get(key, [])
+        exact = [row for row in rows if _key(str(self.names[row])) == key]
         if len(rows := exact or rows) == 1:
             return rows[0]
         if rows:
@@ -69,6 +70,8 @@ class Titles:
 
     def containing(self, text: str) -> list[Name]:
         """Return the shortest titles in which `text` stands as whole words."""
+        if len(text.split()) > _LONGEST_TITLE:
+            return []
         part = f" {_key(text)} "
         return self._named(sorted((key for key in self.by_key if part in f" {key} "), key=len))
 

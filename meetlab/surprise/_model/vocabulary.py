@@ -109,14 +109,15 @@ class Vocabulary:
 
     def knows_all(self, text: str) -> bool:
         """Tell whether each word of a text is in the vocabulary, or too common to be."""
-        return not self.ignored(text.lower() if self.split is None else text)
+        stems = _stems(_tokens(text, self.split), self.split, self.stems)
+        return all(stem in self.columns for stem in stems if stem)
 
-    def ignored(self, text: str) -> list[str]:
+    def ignored(self, text: str, vector: csr_array) -> list[str]:
         """Return the words of a text that its vector leaves out, apart from stop words."""
-        counted = {stem for stem, _ in self._counted(text) if stem in self.columns}
-        words = list(dict.fromkeys(english.words(text) if self.split is None else self.split(text)))
-        stems = _stems(map(str, words), self.split, self.stems)
-        return [w for w, stem in zip(words, stems, strict=True) if stem and stem not in counted]
+        words = english.words(text) if self.split is None else _tokens(text, self.split)
+        stems = dict(zip(words, _stems(words, self.split, self.stems), strict=True))
+        kept = set(vector.indices.tolist())
+        return [word for word, stem in stems.items() if stem and self.columns.get(stem) not in kept]
 
     def _counted(self, text: str) -> Iterator[tuple[str, int]]:
         counts = Counter(_tokens(text, self.split))
