@@ -13,6 +13,7 @@ from meetlab import datasets, io
 from meetlab.common.names import Name, as_names, listing, name_key
 from meetlab.errors import InputError, as_count
 from meetlab.io.files import Source, format_suffix
+from meetlab.io.formats.named_lines import split_names
 from meetlab.scenes.scene import Scene
 from meetlab.scenes.surprise.axes import Axes
 from meetlab.scenes.surprise.plot import delta_l_at, delta_m_at
@@ -22,7 +23,7 @@ from meetlab.surprise.strength import DIFFERENCE
 
 from ._importing.draft import Importer, counted
 from .base import SceneWidget
-from .controls import UNDO, Control, Event, is_source, split_names, upload_buttons
+from .controls import UNDO, Control, Event, is_source, upload_buttons
 from .fcfind_stepper import FCFindStepper
 from .setting import Setting
 from .source import Call

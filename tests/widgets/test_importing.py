@@ -356,8 +356,8 @@ def test_a_pair_is_picked_by_name():
     assert w.pair == (2, 0)
 
 
-def test_typed_words_and_labels_may_be_in_any_case():
+def test_typed_titles_and_labels_may_be_in_any_case():
     w = ml.SurpriseExplorer()
-    w._handle(Event("query", "Robot"))
+    w._handle(Event("query", "jaws"))
     w._handle(Event("labels", "horror"))
-    assert (w.result.query, w.result.known) == ("robot", ("Horror",))
+    assert (w.result.query, w.result.known) == ("Jaws", ("Horror",))
