@@ -1,9 +1,11 @@
 """``meetlab grade`` beside ``nbgrader autograde``, on the same notebooks.
 
-    python -m benchmarks.grading [STUDENTS]
+    python -m benchmarks.grading [HAND-INS]
 
 ``nbgrader`` must be on the PATH or named by MEETLAB_NBGRADER. It may be in another environment: its
 kernels run in this one. Both commands are timed whole, and must agree on every student's total.
+nbgrader marks one notebook at a time, and meetlab one on each core. The second run of meetlab finds
+that nothing has changed.
 """
 
 import csv
@@ -106,8 +108,8 @@ def compare(title, whole, n_students):
         assert totals(course / "grades.csv", "student_id", "score") == expected
         grade = sys.executable, "-m", "meetlab", "grade", "submitted", "-o", "ours.csv"
         row = [title, " / ".join(map(seconds, theirs))]
-        for jobs in 1, os.cpu_count():
-            ours = timed(course, *grade, "--lesson", "source/hw/hw.ipynb", "--jobs", str(jobs))
+        for _ in "first", "again":
+            ours = timed(course, *grade, "--lesson", "source/hw/hw.ipynb")
             assert totals(course / "ours.csv", "student", "total") == expected
             pairs = zip(ours, theirs, strict=True)
             row.append(" / ".join(f"{seconds(a)} ({b / a:.1f}×)" for a, b in pairs))
@@ -119,8 +121,8 @@ def run(n_students=120):
         print("\nSkipped the grading: install nbgrader, or name it in MEETLAB_NBGRADER.")
         return
     print_table(
-        f"Grading {n_students} submissions, wall / CPU time",
-        ["Notebook", "nbgrader autograde", "grade --jobs 1", f"grade --jobs {os.cpu_count()}"],
+        f"Grading {n_students} hand-ins, wall / CPU time",
+        ["Notebook", "nbgrader autograde", f"grade on {os.cpu_count()} cores", "grade again"],
         (
             compare(title, whole, n_students)
             for title, whole in [("Lesson 5", True), ("Only its exercises", False)]

@@ -7,6 +7,7 @@ through its lazy names, so that ``--help`` loads nothing heavy.
 import argparse
 import io
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from collections.abc import Sequence
 from meetlab import __version__
 from meetlab.errors import InputError
 
-from . import concepts, crossings, export, grade, lab, rules, search, similarity, worksheet
+from . import assign, concepts, crossings, export, grade, lab, rules, search, similarity, worksheet
 from .options import as_flags
 
 COMMANDS = {
@@ -25,6 +26,7 @@ COMMANDS = {
     "rules": rules,
     "search": search,
     "export": export,
+    "assign": assign,
     "grade": grade,
     "worksheet": worksheet,
 }
@@ -76,6 +78,10 @@ def _run(args: argparse.Namespace, parser: argparse.ArgumentParser) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows would otherwise get an encoding that lacks most names.
         sys.stdout.reconfigure(encoding="utf-8")
+    # Being told to end, or losing the terminal, then stops the kernels as Ctrl-C does.
+    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):
+        if signal.getsignal(number := getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
     try:
         with warnings.catch_warnings():
             warnings.showwarning = tell  # type: ignore[assignment]

@@ -1,8 +1,8 @@
-"""The lesson and the roster, which ``grade`` and ``worksheet`` both take."""
+"""The lesson and the roster, which ``assign``, ``grade`` and ``worksheet`` take."""
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from meetlab.errors import InputError
 
@@ -12,17 +12,18 @@ if TYPE_CHECKING:
     from meetlab.grading import Student
 
 
-def add_class(parser: argparse.ArgumentParser) -> None:
+def add_class(parser: argparse.ArgumentParser, lesson: str = "--lesson") -> None:
+    required: dict[str, Any] = {"required": True} if lesson.startswith("-") else {}
     parser.add_argument(
-        "--lesson",
+        lesson,
         metavar="N|NOTEBOOK",
         type=lambda text: int(text) if text.isdecimal() else Path(text),
-        required=True,
-        help="a lesson's number, or the notebook that you handed out",
+        help="a lesson's number, or your master notebook",
+        **required,
     )
     parser.add_argument("--roster", metavar="FILE", help="the students' names, and maybe seeds")
     reading = add_reading(parser, "the roster")
-    reading.add_argument("--name-column", metavar="COLUMN", help="the column of the names")
+    reading.add_argument("--name-column", metavar="COLUMN", help="the names' column, or two: A+B")
     reading.add_argument("--seed-column", metavar="COLUMN", help="default: seed, or else the names")
 
 

@@ -12,8 +12,9 @@ from .output import add_output, check_outputs, deliver
 
 SUMMARY = "mark students' notebooks (this runs their code)"
 DESCRIPTION = """\
-Run each submission in DIR, and give a point for each exercise that it answers
-rightly. With -o grades.csv, each student also gets a page in grades-feedback/.
+Run each hand-in, and give the points of each exercise that it answers rightly.
+With -o grades.csv, each student also gets a page in grades-feedback/. A later
+run keeps the other rows, and all that you have typed into the table.
 
 This runs students' code with your rights. The limits stop accidents, but this
 is no sandbox: use an account or a container that holds nothing of value."""
@@ -24,39 +25,33 @@ EXAMPLES = """\
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", metavar="DIR", type=Path, help="a notebook, folder or zip for each student")
+    add("folder", metavar="HANDINS", type=Path, help="the class's folder or zip, or one hand-in")
     add_class(parser)
     add_output(parser, None)
     add("--feedback", metavar="DIR", type=Path, help="the folder for the students' pages")
     add("--jobs", metavar="N", type=whole_number, help="notebooks at once (default: one a core)")
-    add("--timeout", metavar="SECONDS", type=float, help="for one statement (default: 30)")
+    add("--timeout", metavar="SECONDS", type=float, help="for one cell (default: 30)")
     add("--memory", metavar="MB", type=whole_number, help="for one notebook (default: 2000)")
 
 
 def run(args: argparse.Namespace) -> None:
     from meetlab.grading import grade
-    from meetlab.grading.feedback import check_feedback_folder
 
     check_outputs(args, "roster")
-    pages = args.feedback and args.feedback.expanduser()
-    if args.output and not pages:
-        pages = args.output[0].with_name(f"{args.output[0].stem}-feedback")
-    if pages:
-        check_feedback_folder(pages)
-    folder, roster = args.folder.expanduser(), read_roster(args)
-    if not folder.exists():
-        raise InputError(f"there is no folder {folder}")
+    table = next(iter(args.output), None)
+    pages = args.feedback or (table and table.with_name(f"{table.stem}-feedback"))
+    roster, options = read_roster(args), given(args, "timeout memory")
     print("This runs the students' code, with your rights.", file=sys.stderr)
-    options = given(args, "timeout memory")
-    grades = grade(
-        folder, args.lesson, roster, n_jobs=args.jobs or -1, progress=sys.stderr.isatty(), **options
-    )
+    options |= {"table": table, "n_jobs": args.jobs or -1, "progress": sys.stderr.isatty()}
+    grades = grade(args.folder, args.lesson, roster, **options)
     try:
-        deliver(args.output, f"{grades}.", grades.rows)
-    except OSError:
-        if args.output:  # It was opened in a spreadsheet during the run, or the disk is full.
-            deliver([], None, grades.rows)
+        written = [file for path in args.output for file in [path, *grades.write(path)]]
+    except (OSError, InputError):  # A spreadsheet opened it during the run, or the disk is full.
+        deliver([], None, grades.rows)
         raise
     if pages:
         grades.write_feedback(pages)
-        print(f"The feedback pages are in {pages}.", file=sys.stdout if args.output else sys.stderr)
+    if table:
+        print(f"{grades}.", *dict.fromkeys([*written, pages]), sep="\n")
+    else:
+        deliver([], f"{grades}.", grades.rows)

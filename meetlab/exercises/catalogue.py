@@ -48,7 +48,22 @@ def exercise(
         What `meetlab grade` gives for a right answer.
     **options
         Your own input, such as ``context=K``, or another ``size=``. An option that the exercise
-        does not take is refused with a list of those that it does.
+        does not take is refused with a list of those that it does. A context or a graph may be the
+        dict that makes one, with text or whole numbers as names. Each option but ``size`` is also
+        in the exercise's `data`.
+
+    Notes
+    -----
+    An input with no solution is refused with the reason. ``bound``, ``n_concepts``,
+    ``n_duplicates`` and "beat-barycenter" rest on a short search, which uses only the given
+    attributes, so a goal that is barely reachable may be refused. So is an input past these limits:
+
+    - A family: 8 sets and 20 items; 5 sets for "similarity-by-hand", 40 for "fewest-rows", and 12
+      items for "meet-backwards".
+    - A context: 30 objects and 20 attributes; 9 objects in ``given``; 40 concepts in an answer.
+    - A graph: 40 edges, or 100 for "beat-barycenter"; no weights, and no node without an edge.
+    - A clustering: 30 people, 5 groups and 5 clusters.
+    - Implications: 20, on 20 attributes.
 
     Examples
     --------
@@ -107,7 +122,9 @@ def define(
 
     The function takes a `random.Random`, from which it must draw all that varies, and returns a
     `Problem`. Its keyword-only parameters are the exercise's options. The answer to an exercise
-    of the kind "write" is a function.
+    of the kind "write" is a function, whose name is the problem's `variable`; such a problem must
+    be the same for every seed. Any other answer may hold numbers, text, collections, arrays, pandas
+    tables, and meetlab's families, contexts, graphs, drawings, concepts and rules.
 
     >>> @define("double", "Double it")
     ... def double(rng):

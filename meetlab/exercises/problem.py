@@ -36,8 +36,11 @@ class Problem:
     """What a seed generates. `judge` returns if an answer is right, and raises `Wrong` if not.
 
     A judge may also return False for a wrong answer. `solution` is code that sets `variable`, and
-    `stub` is the code that a student starts from.
-    `mistakes` are wrong answers that a student might well give. A web page offers them as choices.
+    `stub` is the code that a student starts from. The question, the `working` and a reason are made
+    of paragraphs, `Code` and `table`. The entries of `data` become the exercise's attributes.
+
+    `mistakes` are wrong answers that a student might well give. A web page offers them as choices:
+    give sets for members to tick or, for a number, at least three on each side of the answer.
     """
 
     question: Sequence[Block]
@@ -119,7 +122,8 @@ class Exercise:
         Parameters
         ----------
         answer
-            ``...`` or None, or a function that returns nothing else, is unanswered.
+            ``...`` or None is unanswered, and so is a function that returns nothing else or raises
+            NotImplementedError.
         strict
             Raise AssertionError unless the answer is correct, as nbgrader needs.
         """

@@ -1,4 +1,4 @@
-"""Marking a class's notebooks, and printing its worksheets."""
+"""Handing homework out, marking it, and printing it as worksheets."""
 
 import lazy_loader
 

@@ -1,101 +1,186 @@
 """What a class was set: one of the lessons, or the instructor's own notebook."""
 
 import os
+import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from contextlib import AsyncExitStack
+from copy import deepcopy
 from numbers import Integral
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from meetlab.common.names import listing
 from meetlab.errors import InputError, Remedy
 from meetlab.lessons import START_PAGE, lessons_folder
+from meetlab.notebook.masters import personal_copy, without_answers
+from meetlab.notebook.reading import read_notebook
 
-from ._running import examiner
-from ._running.notebook import Cell, companions, read_notebook
-from ._running.process import Limits, Outcome, run_limited
-from ._running.records import Seed
-from ._running.statements import demonstrations
-from ._running.student import Transcript
+from ._kernels.judge import TRIAL_SEED
+from ._kernels.limited import Limits, limited_kernel
+from ._kernels.records import Seed
 
-__all__ = ["Assignment", "Lesson"]
+__all__ = ["Assignment", "Lesson", "code_of"]
 
 Lesson: TypeAlias = int | str | os.PathLike[str]
+#: An exercise's name, title, kind, points and question, and the fingerprint of its problem.
+Description: TypeAlias = dict[str, Any]
 
 
 class Assignment:
-    """The exercises that a notebook sets, as running it shows.
+    """The exercises that a notebook sets. In an ``async with`` block, a kernel judges by them.
 
     Attributes
     ----------
-    names, titles
-        Of the exercises that are due, in order.
-    labels
-        The names, with a counter from the second use of one.
-    is_personal
-        Whether the notebook has a SEED that could change a problem.
+    due, labels
+        The exercises as the notebook stands, and their names with a counter from a second use.
+    personal
+        The positions in `due` of the exercises whose problem depends on SEED.
+    files
+        What the students' copy reads from the notebook's folder. Every hand-in gets these.
     """
 
     def __init__(self, lesson: Lesson, limits: Limits) -> None:
         self.path, self.limits = _notebook_of(lesson), limits
-        notebook = read_notebook(self.path)
-        self.title, self._cells = notebook.title, notebook.cells
-        self.files = companions(notebook.code, self.path.parent)
-        [found] = self._complete(self._ask(examiner.survey))
-        self.names: list[str] = [name for name, _ in found["due"]]
-        self.titles: list[str] = [title for _, title in found["due"]]
-        self.is_personal: bool = found["is_personal"]
-        self.functions: str = found["functions"]
-        uses: Counter[str] = Counter()
-        self.labels = []
-        for name in self.names:
-            uses[name] += 1
-            self.labels.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+        self.master = read_notebook(self.path)
+        self.blank = without_answers(self.master)
+        prose = "\n".join(c.source for c in self.blank.cells if c.cell_type == "markdown")
+        heading = re.search(r"(?m)^# +(.+)", prose)
+        self.title = heading[1].strip() if heading else self.path.stem
+        self._stack = AsyncExitStack()
+        self._problems: dict[str, list[Description]] = {}
+        self._loaded: object = ...
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._start()
+            await self._inspect()
+        except BaseException as error:
+            await self._stack.aclose()
+            if isinstance(error, InputError):
+                raise InputError(f"{self.path}: {error.message.cause}", *error.remedies) from None
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
 
     def warn_unless_personal(self) -> None:
         """Say so if a roster's seeds can have no effect."""
-        if not self.is_personal:
-            warnings.warn(f"no problem in {self.path.name} depends on a SEED", stacklevel=3)
+        if not self.personal:
+            warnings.warn(f"no problem in {self.path.name} depends on a SEED", stacklevel=2)
 
-    def sheets(self, seeds: Sequence[Seed] | None) -> list[list[Any]]:
-        """Return each seed's exercises as their kind, title, question and solution."""
-        return [event["sheet"] for event in self._complete(self._ask(examiner.pose, seeds))]
+    async def problems(self, seed: Seed) -> list[Description]:
+        """Return the exercises as they are when the notebook's SEED is `seed`."""
+        if repr(seed) not in self._problems:
+            await self._load(seed)
+            made = (await self._call("describe_seed", seed))["made"]
+            self._problems[repr(seed)] = [made[place] for place in self._places]
+        return self._problems[repr(seed)]
 
-    def mark(
-        self, scripts: Mapping[int, tuple[Transcript, Sequence[Cell], Seed]]
-    ) -> dict[int, dict[str, Any]]:
-        """Judge every script. An answer that stops the judge costs only its own point."""
-        marked: dict[int, dict[str, Any]] = {}
-        stopped: dict[tuple[int, str], str] = {}
-        while rest := {number: s for number, s in scripts.items() if number not in marked}:
-            outcome = self._ask(examiner.mark, rest, stopped)
-            marked |= {event["script"]: event for event in outcome.events if "script" in event}
-            if outcome.stop and isinstance(outcome.step, list):
-                stopped[tuple(outcome.step)] = outcome.stop
-            else:
-                self._complete(outcome)
-        return marked
+    async def ask(self, function: str, seed: Seed, position: int, *more: str) -> dict[str, Any]:
+        """Call a function of the judge's about one exercise of one seed."""
+        await self._load(seed)
+        return await self._call(function, seed, self._places[position], *more)
 
-    def _ask(self, task: Callable[..., None], *arguments: Any) -> Outcome:
-        whole = partial(task, self._cells, demonstrations(), *arguments)
-        return run_limited(whole, self.files, self.limits)
+    async def _inspect(self) -> None:
+        """Find what is due, and make sure that it can be marked."""
+        is_blank = code_of(self.blank) == code_of(self.master)
+        # The copy runs first, so that the files of the instructor's answers are not among its own.
+        run = self.blank_run = await self._run(self.blank, is_strict=is_blank)
+        self.files = {name: (self.path.parent / name).read_bytes() for name in run["files"]}
+        run = run if is_blank else await self._run(self.master, is_strict=True)
+        if not (made := run["made"]):
+            raise InputError("it sets no exercise; call meetlab.exercise in it")
+        await self._call("try_judges")
+        self.seed, self.functions, self.made = run["seed"], run["functions"], made
+        prints = _field(made, "problem")
+        self._places = [i for i, one in enumerate(prints) if one not in prints[:i]]
+        self.due: list[Description] = [made[place] for place in self._places]
+        uses: Counter[str] = Counter()
+        self.labels = []
+        for name in _field(self.due, "name"):
+            uses[name] += 1
+            self.labels.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+        await self._try_another_seed()
 
-    def _complete(self, outcome: Outcome) -> list[dict[str, Any]]:
-        if outcome.stop:
-            where = f"code cell {outcome.step}" if outcome.step else "starting it"
-            raise InputError(
-                f"{self.path}: {where} {outcome.stop}",
-                "correct it",
-                Remedy("raise {}", "timeout"),
-                Remedy("raise {}", "memory"),
-            )
-        for event in outcome.events:
-            if "failure" in event:
-                cause = event["failure"].removeprefix("meetlab.errors.InputError: ")
-                raise InputError(f"{self.path}: {cause}")
-        return outcome.events
+    async def _try_another_seed(self) -> None:
+        """Find what depends on SEED, and whether each seed needs a run of the whole notebook."""
+        trial = (await self._run(personal_copy(self.master, TRIAL_SEED)))["made"]
+        self._loaded, self._is_direct = TRIAL_SEED, False
+        if _field(trial, "name") == _field(self.made, "name"):
+            remade = (await self._call("describe_seed", self.seed))["made"]
+            n_uses = len(re.findall(r"\bSEED\b", code_of(self.master)))
+            # Where SEED only ever goes straight to an exercise, making that again is enough.
+            is_only_use = n_uses <= 1 + _field(trial, "seed").count(TRIAL_SEED)
+            self._is_direct = is_only_use and _same_problems(remade, self.made)
+        else:  # The notebook takes only some seeds.
+            trial = [e if e["kind"] == "write" else {} for e in self.made]
+        if not self._is_direct:
+            self._loaded = ...
+            if not _same_problems((await self._run(self.master))["made"], self.made):
+                advice = "draw what is random from the exercise's rng, or with a fixed seed"
+                raise InputError("an exercise is another problem in each run", advice)
+        self.personal = []
+        for position, (place, due) in enumerate(zip(self._places, self.due, strict=True)):
+            if trial[place].get("problem") != due["problem"] and due["kind"] == "write":
+                raise InputError(
+                    f"exercise {due['name']!r} changes with SEED, but a function to write must be"
+                    " the same for every seed; make what varies an argument of the function"
+                )
+            if trial[place] != due and due["kind"] != "write":
+                self.personal.append(position)
+
+    async def _start(self) -> None:
+        await self._stack.aclose()
+        starting = limited_kernel(self.limits, self.path.parent.absolute(), {})
+        self._kernel, self._loaded = await self._stack.enter_async_context(starting), ...
+        if error := await self._kernel.call("judge", "start", is_slow=True):
+            raise InputError(f"its kernel {error}")
+
+    async def _load(self, seed: Seed) -> None:
+        """Bring the kernel to where it can make a seed's problems, also after a crash."""
+        if not await self._kernel.is_alive():
+            await self._start()
+        if self._loaded != (wanted := TRIAL_SEED if self._is_direct else seed):
+            self._loaded = ...
+            made = (await self._run(personal_copy(self.master, wanted)))["made"]
+            if _field(made, "name") != _field(self.made, "name"):
+                raise InputError(f"with the seed {seed!r}, {self.path.name} sets other exercises")
+            self._loaded = wanted
+
+    async def _run(self, notebook: Any, is_strict: bool = False) -> dict[str, Any]:
+        await self._call("forget")
+        notebook, number = deepcopy(notebook), 0
+        for index, cell in enumerate(notebook.cells):
+            number += cell.cell_type == "code" and bool(cell.source.strip())
+            error = await self._kernel.run_cell(notebook, index)
+            if self._kernel.stop:
+                limits = (Remedy("raise {}", limit) for limit in ("timeout", "memory"))
+                raise InputError(f"code cell {number} {error}", "correct it", *limits)
+            # Going on after an error could silently lose an exercise.
+            if error and is_strict and "raises-exception" not in cell.metadata.get("tags", ()):
+                advice = "tag the cell raises-exception if it is meant to fail"
+                raise InputError(f"code cell {number} {error}", "correct it", advice)
+        return await self._call("describe_run")
+
+    async def _call(self, function: str, *arguments: Any) -> dict[str, Any]:
+        if error := await self._kernel.call("judge", function, *arguments):
+            raise InputError(f"the judge {error}".removeprefix("the judge raised InputError: "))
+        return [{}, *self._kernel.reports()][-1]
+
+
+def code_of(notebook: Any) -> str:
+    """Return the text of all code cells."""
+    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+
+
+def _field(exercises: list[Description], key: str) -> list[Any]:
+    return [exercise[key] for exercise in exercises]
+
+
+def _same_problems(some: list[Description], others: list[Description]) -> bool:
+    return _field(some, "problem") == _field(others, "problem")
 
 
 def _notebook_of(lesson: Lesson) -> Path:

@@ -1,109 +1,94 @@
-"""A page for each student, which says why each point was or was not earned."""
+"""A page for each student on why she earned her points, and one on how the class did."""
 
-import os
 import re
-import unicodedata
-from hashlib import sha256
+from collections import defaultdict
+from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 
-from meetlab.common.names import listing
-from meetlab.errors import InputError, Remedy
-from meetlab.exercises.notes import Block, Code, Note
-from meetlab.io.atomic import check_writable
-from meetlab.io.files import save
+from meetlab.common.names import plural
+from meetlab.exercises.notes import Code, for_a_page
 
-from .grades import Grades, Mark, Result, printable
-from .page import page
-from .submissions import FEEDBACK_MARKER
+from .page import blocks_html, page
+from .results import Mark, Result, number
 
-__all__ = ["check_feedback_folder", "write_feedback"]
+__all__ = ["class_page", "student_page"]
 
 _VERDICTS = {
     "correct": ("✓", "Correct."),
-    "wrong": ("✗", ""),
+    "wrong": ("✗", "That is not right."),
+    "written": ("✎", "Your instructor marks this answer."),
     "unanswered": ("○", "Not answered."),
-    "unchecked": (
-        "○",
-        "No answer was checked when the notebook ran from top to bottom. An answer counts once its"
-        " cell reaches `.check(...)`.",
-    ),
+    "unchecked": ("○", "No answer reached `.check(...)` when the notebook ran from top to bottom."),
 }
+# The sets, numbers and one-letter names in a reason differ from seed to seed.
+_PARTICULARS = re.compile(r"\{.*?\}+|∅|'.*?'|-?\d[\d./]*|\b[A-Za-z]\b")
+_MOST_REASONS = 5
 
 
-def check_feedback_folder(folder: Path) -> None:
-    """Refuse a folder that cannot be written, or that holds someone else's files or edits."""
-    marker = folder / FEEDBACK_MARKER
-    if folder.exists() and not marker.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise InputError(
-            f"{folder} exists and is not a folder of feedback pages",
-            "move it",
-            Remedy("choose another with {}", "feedback"),
-        )
-    check_writable(marker if folder.exists() else folder)
-    written = marker.read_bytes().split() if marker.exists() else []
-    if edited := [p.name for p in _pages(folder) if _checksum(p.read_bytes()) not in written]:
-        raise InputError(
-            f"{folder} holds {listing(edited)}, which grading did not write or which changed since",
-            "move that away",
-            Remedy("choose another folder with {}", "feedback"),
-        )
+def student_page(title: str, result: Result) -> bytes:
+    """Return her page, which shows no solution and names no other student."""
+    most = number(sum(mark.worth for mark in result.marks))
+    total = "not final yet" if result.total is None else f"{result.total} of {most}"
+    parts = [f"<header><h1>{escape(result.student)}: {total}</h1><p>{escape(title)}</p></header>"]
+    if comment := result.entry("comment"):
+        text = f'<p class="comment">{escape(comment)}</p>'
+        parts.append(f"<section><h2>From your instructor</h2>{text}</section>")
+    if result.entry("total"):
+        parts.append("<p>Your instructor set the total.</p>")
+    if remarks := "".join(f"<li>{escape(remark)}</li>" for remark in result.remarks):
+        parts.append(f"<section><h2>About your notebook</h2><ul>{remarks}</ul></section>")
+    parts += [_section(mark, result) for mark in result.marks]
+    return page(f"{title}: {result.student}", "\n".join(parts))
 
 
-def write_feedback(grades: Grades, folder: str | os.PathLike[str]) -> None:
-    """Write the page of each submission, named as it is, in place of an earlier run's pages."""
-    folder = Path(folder).expanduser()
-    check_feedback_folder(folder)
-    taken, pages = set(), {}
-    for result in (result for result in grades.results if not result.is_absent):
-        name = re.sub(r'[<>:"/\\|?*]', "_", printable(result.student))
-        name = name.encode()[:200].decode(errors="ignore")
-        # macOS and Windows take "Ada" and "ada" for the same file.
-        while (key := unicodedata.normalize("NFC", name).casefold()) in taken:
-            name += "_"
-        taken.add(key)
-        title = f"{grades.title}: {result.student}"
-        pages[folder / f"{name}.html"] = page(title, _body(grades.title, result))
-    folder.mkdir(exist_ok=True)
-    # An old page could be sent to a student who has no new one.
-    for path in _pages(folder):
-        path.unlink()
-    save(folder / FEEDBACK_MARKER, b"\n".join(map(_checksum, pages.values())))
-    for path, content in pages.items():
-        save(path, content)
-
-
-def _pages(folder: Path) -> list[Path]:
-    # macOS keeps a "._" file beside each one on a foreign disk.
-    return sorted(path for path in folder.glob("*.html") if not path.name.startswith("._"))
-
-
-def _checksum(content: bytes) -> bytes:
-    # Git may have changed the line ends.
-    return sha256(content.replace(b"\r\n", b"\n")).hexdigest().encode()
-
-
-def _body(title: str, result: Result) -> str:
-    seed = "" if result.seed is None else f" · seed: {result.seed}"
-    remarks = "".join(f"<li>{escape(remark)}</li>" for remark in result.remarks)
-    return (
-        f"<header><h1>{escape(result.student)}: {result.total} of {len(result.marks)}</h1>"
-        f"<p>{escape(title + seed)}</p></header>"
-        + (f"<section><h2>About your notebook</h2><ul>{remarks}</ul></section>" * bool(remarks))
-        + "\n".join(map(_section, result.marks))
-    )
-
-
-def _section(mark: Mark) -> str:
+def _section(mark: Mark, result: Result) -> str:
     sign, verdict = _VERDICTS[mark.status]
-    parts = [f"<h2>{sign} {escape(mark.title)} · {mark.points} of 1</h2>"]
-    if mark.question:
-        parts.append(_html(*mark.question))
+    points = None if result.doubts and result.questions else result.points(mark)
+    earned = "not final yet" if points is None else f"{points} of {number(mark.worth)}"
+    whose = ", from your instructor" * bool(result.entry(mark.exercise))
+    parts = [f"<h2>{sign} {escape(mark.title)} · {earned}{whose}</h2>"]
+    parts.append(blocks_html(for_a_page(mark.question)))
     if mark.answer:
-        parts += ["<h3>Your answer</h3>", _html(Code(mark.answer))]
-    parts += ["<h3>Verdict</h3>", _html(*(mark.reason or [verdict or "That is not right."]))]
+        parts += ["<h3>Your answer</h3>", blocks_html([Code(mark.answer)])]
+    if mark.status != "written":
+        parts += ["<h3>What the checker found</h3>", blocks_html(mark.reason or [verdict])]
     return f'<section class="mark {mark.status}">{"".join(parts)}</section>'
 
 
-def _html(*blocks: Block) -> str:
-    return Note("", blocks).body_html()
+def class_page(title: str, results: Sequence[Result], summary: str) -> bytes:
+    """Return each exercise's pass rate and commonest reasons for failing, the hardest first."""
+    present = [result for result in results if not result.is_absent]
+    sections = []
+    for position, first in enumerate(results[0].marks):
+        reasons, n_passed, n_open = defaultdict(list), 0, 0
+        for result in present:
+            mark = result.marks[position]
+            if (points := result.points(mark)) is None:
+                n_open += 1
+            elif points >= mark.worth if mark.worth else mark.status == "correct":
+                n_passed += 1
+            else:
+                reason = _reason(mark)
+                reasons[_PARTICULARS.sub("", reason)].append(reason)
+        n_marked = len(present) - n_open
+        rate = n_passed / max(n_marked, 1)
+        rows = "".join(
+            f"<tr><td>{len(alike)}</td><td>{blocks_html(alike[:1])}</td></tr>"
+            for alike in sorted(reasons.values(), key=len, reverse=True)[:_MOST_REASONS]
+        )
+        header = "<tr><th>Students</th><th>Why they failed, with one student's details</th></tr>"
+        passed = f"{rate:.0%} passed ({n_passed} of {n_marked})" if n_marked else "not marked yet"
+        html = f"<h2>{escape(first.title)} · {passed}</h2>"
+        html += f'<div class="bar"><div style="width:{rate:.0%}"></div></div>'
+        html += f"<p>{plural(n_open, 'answer')} still to be marked by you.</p>" * bool(n_open)
+        html += f'<table class="reasons">{header}{rows}</table>' * bool(rows)
+        sections.append((rate if n_marked else 2, position, f"<section>{html}</section>"))
+    head = f"<header><h1>{escape(title)}: the class</h1><p>{escape(summary)}</p></header>"
+    return page(f"{title}: the class", "\n".join([head, *(s[-1] for s in sorted(sections))]))
+
+
+def _reason(mark: Mark) -> str:
+    if mark.status in ("correct", "written"):
+        return "Marked down by you."
+    first = next(iter(mark.reason), None)
+    return first if isinstance(first, str) else _VERDICTS[mark.status][1]

@@ -2,32 +2,35 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
+from hashlib import sha256
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from joblib import effective_n_jobs
+from tqdm import tqdm
 
+from meetlab import __version__
 from meetlab.common.names import listing
+from meetlab.common.progress import bar_options
 from meetlab.errors import InputError, as_count, as_number
 from meetlab.exercises.problem import seed_text
+from meetlab.notebook.running import complete, in_parallel
 
-from ._running.notebook import companions
-from ._running.process import Limits
-from ._running.records import load_blocks
-from ._running.student import Transcript, run_submission
-from ._running.workers import Workers
-from .assignment import Assignment, Lesson
-from .grades import Grades, Mark, Result
-from .matching import match_students, seed_of
+from ._kernels.limited import Limits
+from ._kernels.student import Run, run_handin
+from .assignment import Assignment, Lesson, code_of
+from .directory import Directory
+from .files import UNREADABLE, read_all
+from .gradebook import Gradebook
+from .grades import Grades
+from .handins import Handin, find_handins
+from .marking import Marking
+from .owners import rows_of
+from .results import Mark, Result
 from .roster import Roster, Student, as_roster
-from .submissions import Candidate, Submission, find_submissions
 
 __all__ = ["grade"]
-
-_ERRORS_NOTED = 3
 
 
 def grade(
@@ -35,27 +38,31 @@ def grade(
     lesson: Lesson,
     roster: Roster | None = None,
     *,
+    table: str | os.PathLike[str] | None = None,
     n_jobs: int = -1,
-    timeout: float = Limits.seconds,
-    memory: int = Limits.megabytes,
+    timeout: float = 30,
+    memory: int = 2000,
     progress: bool = True,
 ) -> Grades:
-    """Run every submission, and give a point for each exercise that it answers rightly.
+    """Run every hand-in, and give the points of each exercise that it answers rightly.
 
     This runs the students' code with your rights. It is not a sandbox.
 
     Parameters
     ----------
     folder
-        A folder or zip archive with a notebook, a folder or a zip archive for each student.
+        A folder or zip archive of hand-ins, or one student's folder or notebook.
     lesson
-        A lesson's number, or the path of the notebook that you handed out.
+        A lesson's number, or the path of your master notebook.
     roster
-        A file of the students' names, or what `read_roster` returns. It sets their seeds.
+        A file of the students' names, or what `read_roster` returns.
+    table
+        The table that you will give to `Grades.write`. If it exists, its rows, its roster and your
+        entries are taken in, and only the hand-ins that changed since are run.
     n_jobs
         How many notebooks run at once; -1 is one for each core.
     timeout
-        The seconds that one top-level statement may take.
+        The seconds that one cell may take.
     memory
         The megabytes that one notebook may take.
     """
@@ -63,130 +70,120 @@ def grade(
         raise InputError(f"must be over 0 and at most 86,400, not {timeout}", argument="timeout")
     if not as_count(n_jobs, "n_jobs", least=-1000):
         raise InputError("must be a number of workers, or -1 for all, not 0", argument="n_jobs")
+    assignment = Assignment(lesson, Limits(timeout, as_count(memory, "memory", least=1)))
     students = None if roster is None else as_roster(roster)
-    with Limits(timeout, as_count(memory, "memory", least=1)) as limits:
-        assignment = Assignment(lesson, limits)
-        if students:
-            assignment.warn_unless_personal()
-        submissions = find_submissions(Path(folder).expanduser(), assignment.names, assignment.path)
-        workers = Workers(effective_n_jobs(n_jobs), limits, progress)
-        results = _results(submissions, assignment, students, workers)
-    return Grades(assignment.title, tuple(assignment.labels), tuple(results))
+    book = Gradebook(None if table is None else Path(table).expanduser(), students)
+    return complete(_Class(assignment, book).grades(Path(folder).expanduser(), n_jobs, progress))
 
 
-def _results(
-    submissions: Sequence[Submission],
-    assignment: Assignment,
-    students: Sequence[Student] | None,
-    workers: Workers,
-) -> list[Result]:
-    runs = [(i, c) for i, submission in enumerate(submissions) for c in submission.candidates]
-    transcripts = workers.map(
-        partial(_run, assignment), [c for _, c in runs], "Running", "notebook"
-    )
+class _Class:
+    """One run of `grade`."""
 
-    own_seeds = defaultdict(list)
-    for (i, _), transcript in zip(runs, transcripts, strict=True):
-        own_seeds[i].append(transcript.seed)
-    names = [submission.name for submission in submissions]
-    matches = match_students(names, own_seeds, students) if students else {}
-    listed = {i: student for i, (student, _) in matches.items() if student}
-    seeds = {i: student.seed for i, student in listed.items()}
-    scripts = []
-    for n, (i, candidate) in enumerate(runs):
-        seed = seed_of(listed[i], transcripts[n].seed, students or ()) if i in listed else None
-        scripts.append((n, (transcripts[n], candidate.notebook.cells, seed)))
-    parts = workers.map(assignment.mark, list(map(dict, workers.batches(scripts))), "Marking")
-    marked = {n: marks for part in parts for n, marks in part.items()}
+    def __init__(self, assignment: Assignment, book: Gradebook) -> None:
+        self.assignment, self.book, self.directory = assignment, book, Directory(book.roster)
+        self.runs: dict[str, dict[str, Run]] = defaultdict(dict)
 
-    results = []
-    for i, submission in enumerate(submissions):
-        tried = [
-            (candidate.path, _result(submission, assignment, transcripts[n], marked[n], i in seeds))
-            for n, (owner, candidate) in enumerate(runs)
-            if owner == i
-        ]
-        result = _best(tried) if tried else _blank(submission.name, seeds.get(i), assignment)
-        notes = (*matches.get(i, (None, ()))[1], *submission.notes, *result.notes)
-        results.append(replace(result, notes=notes, remarks=(*submission.notes, *result.remarks)))
-    if assignment.is_personal:
-        unlisted = {i for i, _ in runs} - set(seeds)
-        results = list(_with_seed_notes(results, unlisted))
-    present = {student for student, _ in matches.values()}
-    return results + [_absent(s, assignment) for s in students or () if s not in present]
+    async def grades(self, path: Path, n_jobs: int, progress: bool) -> Grades:
+        async with self.assignment as assignment:
+            self.book.check_exercises(assignment.labels)
+            if self.book.roster:
+                assignment.warn_unless_personal()
+            pairs = zip(assignment.labels, assignment.due, strict=True)
+            blank = tuple(Mark(label, e["title"], worth=e["points"]) for label, e in pairs)
+            known = {result.file for result in self.book.results.values()}
+            source, handins = find_handins(path, assignment, self.directory, known)
+            owned = zip(handins, rows_of(handins, self.directory, self.book.owners), strict=True)
+            wanted = [(handin, row, owner) for handin, (row, owner) in owned if handin.is_wanted]
+            bar = tqdm(desc="Running", total=len(wanted), unit="hand-in", **bar_options(progress))
 
+            async def run(handin: Handin) -> list[tuple[str, Run | str]]:
+                runs = [(path, await self._run(handin, path)) for path in handin.notebooks]
+                bar.update()
+                return runs
 
-def _run(assignment: Assignment, candidate: Candidate) -> Transcript:
-    try:
-        files = assignment.files | companions(candidate.notebook.code, candidate.folder)
-        cells = candidate.notebook.cells
-        return run_submission(cells, files, assignment.functions, assignment.limits)
-    except Exception as error:  # Whatever one submission does, the others are marked.
-        return Transcript(None, [], [], [(0, f"could not be run: {error}")])
+            with bar:
+                runs = await in_parallel(run, [handin for handin, *_ in wanted], n_jobs)
+            rows: dict[str, list[Result]] = defaultdict(list)
+            for (handin, row, owner), ran in zip(wanted, runs, strict=True):
+                row = replace(row, marks=blank, source=str(source))
+                tried = [await self._marked(row, owner, handin, *pair) for pair in ran]
+                rows[row.student] += tried or [row.noting(doubts=["nothing in it can be marked"])]
+        marked = list(self._with_shared_seeds([_best(tried) for tried in rows.values()]))
+        results = self.book.merge(marked, blank)
+        self.book.runs |= self.runs
+        return Grades(assignment.title, tuple(assignment.labels), results, self.book, marked)
 
+    async def _run(self, handin: Handin, path: str) -> Run | str:
+        """Return what a notebook does, or why it cannot run. An unchanged one is not run again."""
+        assignment, folder = self.assignment, PurePosixPath(path).parent
+        try:
+            files = {str(folder / name): content for name, content in assignment.files.items()}
+            files |= read_all(handin.files)
+            sums = sorted((name, sha256(content).digest()) for name, content in files.items())
+            setting = __version__, code_of(assignment.master), tuple(map(float, assignment.limits))
+            key = sha256(ascii([path, sums, setting]).encode()).hexdigest()
+            run: Any = self.book.runs.get(handin.file, {}).get(key)
+            # The instructor may have installed what was missing.
+            if run is None or run["missing"]:
+                arguments = Path(folder), files, assignment.functions, assignment.limits
+                run = await run_handin(handin.notebooks[path], *arguments)
+        except (*UNREADABLE, ValueError, LookupError) as error:  # The others are still marked.
+            return f"{path} could not be run: {error}"
+        self.runs[handin.file][key] = run
+        return run
 
-def _result(
-    submission: Submission,
-    assignment: Assignment,
-    transcript: Transcript,
-    marked: dict[str, Any],
-    is_listed: bool,
-) -> Result:
-    errors = [
-        f"code cell {cell} {what}" if cell else f"the notebook {what}"
-        for cell, what in transcript.errors
-    ]
-    if "trouble" in marked:
-        trouble = f"not marked, as its problems could not be made: {marked['trouble']}"
-        blank = _blank(submission.name, transcript.seed, assignment)
-        return replace(blank, notes=(trouble,), remarks=(trouble, *errors))
-    marks, notes, seed = [], [], marked["seed"]
-    if is_listed and assignment.is_personal and seed_text(transcript.seed) != seed_text(seed):
-        notes.append(f"the notebook's SEED is {transcript.seed!r}, not the roster's {seed!r}")
-    remarks = (*notes, *errors[:50])
-    for label, title, mark in zip(
-        assignment.labels, assignment.titles, marked["marks"], strict=True
-    ):
-        question, reason = load_blocks(mark["question"]), load_blocks(mark["reason"])
-        marks.append(Mark(label, title, mark["status"], question, mark["answer"], reason))
-        notes += [f"{label}: {note}" for note in mark["notes"]]
-    for status in "unchecked", "unanswered":
-        if missed := [mark.exercise for mark in marks if mark.status == status]:
-            notes.append(f"{status}: {listing(missed, 20)}")
-    if errors:
-        notes.append(listing(errors, _ERRORS_NOTED, "; "))
-    return Result(submission.name, seed, tuple(marks), tuple(notes), remarks)
+    async def _marked(
+        self, row: Result, owner: Student | None, handin: Handin, path: str, run: Run | str
+    ) -> Result:
+        if isinstance(run, str):
+            return row.noting(doubts=[run], remarks=[run])
+        given = owner.seed if owner else None
+        marking = Marking(self.assignment, handin.notebooks[path], run["checks"], given)
+        try:
+            marks = await marking.marks()
+        except InputError as error:
+            return row.noting(doubts=[f"its problems could not be made: {error}"])
+        doubts, notes = [], [f"marked {path}"] * (len(handin.notebooks) > 1) + marking.notes
+        for seed in dict.fromkeys(marking.seeds) if owner else ():
+            holders = self.directory.by_seed(seed)
+            if holders and owner not in holders:
+                doubts.append(f"the seed {seed!r} is that of {listing(s.name for s in holders)}")
+            elif seed_text(seed) != seed_text(given) and handin.identity and not holders:
+                doubts.append(f"the seed was changed from {given!r} to {seed!r}")
+            elif seed_text(seed) != seed_text(given):
+                notes.append(f"marked on the seed {seed!r}, which is not the roster's")
+        if not owner and None in marking.seeds:
+            notes.append("no seed")
+        if run["needs_missing"]:
+            doubts.append(f"it imports {listing(run['missing'])}, which this machine lacks")
+        for status in "unchecked", "unanswered":
+            if missed := [mark.exercise for mark in marks if mark.status == status]:
+                notes.append(f"{status}: {listing(missed, 20)}")
+                if status == "unchecked" and run["was_stopped"]:
+                    doubts.append("a limit stopped a cell, and an answer was then never checked")
+        notes += filter(None, [listing(run["errors"], 3, "; ")])
+        return replace(row, seed=marking.seed, marks=marks).noting(notes, doubts, run["errors"])
 
-
-def _best(tried: Sequence[tuple[str, Result]]) -> Result:
-    path, best = max(tried, key=lambda pair: pair[1].total)
-    if len(tried) == 1:
-        return best
-    totals = listing(f"{path} earns {result.total}" for path, result in tried)
-    note = f"marked {path}, the best of {len(tried)} notebooks ({totals})"
-    return replace(best, notes=(note, *best.notes), remarks=(note, *best.remarks))
-
-
-def _blank(name: str, seed: int | str | None, assignment: Assignment) -> Result:
-    return Result(name, seed, tuple(map(Mark, assignment.labels, assignment.titles)))
-
-
-def _absent(student: Student, assignment: Assignment) -> Result:
-    return replace(
-        _blank(student.name, student.seed, assignment), notes=("absent",), is_absent=True
-    )
-
-
-def _with_seed_notes(results: Sequence[Result], unlisted: set[int]) -> Iterable[Result]:
-    """Note missing and shared seeds, for the submissions whose seed no roster gave."""
-    sharing = defaultdict(list)
-    for result in results:
-        sharing[seed_text(result.seed)].append(result.student)
-    for i, result in enumerate(results):
-        others = [name for name in sharing[seed_text(result.seed)] if name != result.student]
-        if i in unlisted and result.seed is None:
-            yield replace(result, notes=("no seed", *result.notes))
-        elif i in unlisted and others:
-            yield replace(result, notes=(f"seed shared with {listing(others, 4)}", *result.notes))
-        else:
+    def _with_shared_seeds(self, marked: Sequence[Result]) -> Iterator[Result]:
+        """Question a seed that two students used and that is neither's own."""
+        again = {result.key for result in marked}
+        earlier = [result for result in self.book.results.values() if result.key not in again]
+        users = defaultdict(list)
+        for result in {r.student: r for r in [*earlier, *marked] if not r.is_absent}.values():
+            users[seed_text(result.seed)].append(result.student)
+        for result in marked:
+            seed = result.seed
+            is_common = seed in (None, self.assignment.seed) or not self.assignment.personal
+            is_hers = Directory([Student(result.student, "")]).by_seed(seed)
+            if not (is_common or is_hers or self.directory.by_seed(seed)):
+                others = [name for name in users[seed_text(seed)] if name != result.student]
+                shared = f"the seed is shared with {listing(others, 4)}"
+                result = result.noting(doubts=[shared] if others else [])
             yield result
+
+
+def _best(tried: Sequence[Result]) -> Result:
+    """Return the best of one student's notebooks. One that is in no doubt wins a tie."""
+    best = max(tried, key=lambda result: (result.would_get, not result.questions))
+    totals = listing(result.would_get for result in tried)
+    return best.noting([f"the best of {len(tried)} notebooks ({totals})"] if tried[1:] else [])

@@ -1,11 +1,16 @@
-"""The frame of the pages that are handed to students, on screen or on paper."""
+"""The frame of the pages that grading writes, for the screen or for paper."""
 
+import re
+import unicodedata
+from collections.abc import Iterable
 from html import escape
 
-__all__ = ["GENERATOR", "page"]
+from meetlab.exercises.notes import Block, Note
 
-#: Marks a page as one that may be written again.
-GENERATOR = '<meta name="generator" content="meetlab grading">'
+from .results import printable
+
+__all__ = ["blocks_html", "file_names", "page"]
+
 _STYLE = """
 @page { margin: 16mm 18mm }
 body { font: 11pt/1.4 Arial, sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em;
@@ -26,6 +31,18 @@ article + article { break-before: page; margin-top: 4em }
 .room { height: 38mm; border: 1px solid #999; padding: 0.2em 0.5em; color: #555; font-size: 0.85em }
 .owner { float: right; max-width: 45%; color: #555; font-size: 0.8em;
   white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
+.bar { height: 1.1em; margin: 0.4em 0; background: #8883 }
+.bar > div { height: 100%; background: #009E73 }
+.reasons { margin-left: 0; width: 100% }
+.reasons td, .reasons th { border-width: 0 0 1px; text-align: left; vertical-align: baseline }
+.reasons td:first-child { width: 4.5em; font-weight: bold }
+.comment { white-space: pre-wrap }
+svg { display: block; margin: 0.6em 1em; max-width: 90% }
+@media screen and (prefers-color-scheme: dark) {
+  body { color: #eee; background: #181818 }
+  header { border-color: #eee }
+  h3, .room, .owner { color: #bbb }
+}
 @media print { body { margin: 0; padding: 0; max-width: none } article + article { margin-top: 0 } }
 """
 
@@ -36,7 +53,6 @@ def page(title: str, body: str) -> bytes:
 <html lang="en">
 <head>
 <meta charset="utf-8">
-{GENERATOR}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title>
 <style>{_STYLE}</style>
@@ -46,3 +62,22 @@ def page(title: str, body: str) -> bytes:
 </body>
 </html>
 """.encode(errors="replace")
+
+
+def blocks_html(blocks: Iterable[Block]) -> str:
+    """Return paragraphs, code and tables as HTML."""
+    return Note("", tuple(blocks)).body_html()
+
+
+def file_names(students: Iterable[str]) -> dict[str, str]:
+    """Return a name for each student's file that any system allows."""
+    taken, names = set(), {}
+    for student in sorted(students):
+        name = re.sub(r'[<>:"/\\|?*]|^\.', "_", printable(student))
+        name = name.encode()[:200].decode(errors="ignore")
+        # macOS and Windows take "Ada" and "ada" for the same file.
+        while (key := unicodedata.normalize("NFC", name).casefold()) in taken:
+            name += "_"
+        taken.add(key)
+        names[student] = name
+    return names

@@ -3,22 +3,20 @@
 import os
 from collections.abc import Sequence
 from html import escape
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from joblib import effective_n_jobs
+from tqdm import tqdm
 
+from meetlab.common.owned import Folder
+from meetlab.common.progress import bar_options
 from meetlab.errors import InputError, Remedy
-from meetlab.exercises.notes import Note
-from meetlab.io.atomic import check_writable
-from meetlab.io.files import save
+from meetlab.notebook.running import complete
 
-from ._running.process import Limits
-from ._running.records import load_blocks
-from ._running.workers import Workers
+from ._kernels.limited import Limits
+from ._kernels.records import load_blocks
 from .assignment import Assignment, Lesson
-from .page import GENERATOR, page
+from .page import blocks_html, page
 from .roster import Roster, Student, as_roster
 
 __all__ = ["write_worksheets"]
@@ -51,43 +49,68 @@ def write_worksheets(
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: the name must end in .html; a browser prints that to PDF")
     key = path.with_stem(f"{path.stem}-key")
-    for target in path, key:
-        if check_writable(target).exists() and GENERATOR.encode() not in target.read_bytes():
-            raise InputError(f"{target} exists and is not a worksheet; choose another name")
-    students = None if roster is None else as_roster(roster)
-    with Limits() as limits:
-        assignment = Assignment(lesson, limits)
-        if students:
-            assignment.warn_unless_personal()
-        workers = Workers(effective_n_jobs(-1), limits, progress)
-        batches = workers.batches([student.seed for student in students]) if students else [None]
-        posed = chain(*workers.map(assignment.sheets, batches, "Setting"))
-    kinds = ("by hand", "construct") if constructions else ("by hand",)
-    sheets = [[exercise for exercise in sheet if exercise[0] in kinds] for sheet in posed]
+    # Worksheets of release 0.2.0 have only this line to show that they are meetlab's.
+    folder = Folder(path.parent, lambda old: b'content="meetlab grading"' in old.read_bytes())
+    folder.check([path.name, key.name])
+    owners: Sequence[Student | None] = [None] if roster is None else as_roster(roster)
+    assignment, sheets = Assignment(lesson, Limits(600)), []
+    kinds = ("by hand", "prose", "construct") if constructions else ("by hand", "prose")
+
+    async def set_problems() -> None:
+        async with assignment:
+            if roster is not None:
+                assignment.warn_unless_personal()
+            due = {i: e for i, e in enumerate(assignment.due) if e["kind"] in kinds}
+            for student in tqdm(owners, "Setting", **bar_options(progress)):
+                seed = student.seed if student else assignment.seed
+                sheets.append(
+                    [due[i] | await assignment.ask("describe_paper", seed, i) for i in due]
+                )
+
+    complete(set_problems())
     if not sheets[0]:
         cause = f"{assignment.path.name} has no exercise to do by hand"
         raise InputError(cause, *[Remedy("try {}", "constructions", True)] * (not constructions))
-    owners: Sequence[Student | None] = students or [None]
+    pages = {}
     for target, is_key in (path, False), (key, True):
         title = f"Answer key: {assignment.title}" if is_key else assignment.title
         articles = (_sheet(title, *pair, is_key) for pair in zip(owners, sheets, strict=True))
-        save(target, page(title, "\n".join(articles)))
+        pages[target.name] = page(title, "\n".join(articles))
+    folder.write(pages)
     return path, key
 
 
 def _sheet(title: str, student: Student | None, exercises: Sequence[Any], is_key: bool) -> str:
-    who = "" if is_key else f"Name: {'_' * 40}"
-    if student:
-        who = student.name + (
-            "" if str(student.seed) == student.name else f" · seed: {student.seed}"
-        )
+    who = f"{student.name} · SEED = {student.seed!r}" if student else f"Name: {'_' * 40}"
     parts = [f"<header><h1>{escape(title)}</h1><p>{escape(who)}</p></header>"]
-    for number, (kind, heading, question, solution) in enumerate(exercises, 1):
+    for number, exercise in enumerate(exercises, 1):
         # A sheet may run to a second page, which must still say whose it is.
         owner = f'<span class="owner">{escape(student.name)}</span>' if student else ""
-        parts.append(f"<section>{owner * (number > 1)}<h2>{number}. {escape(heading)}</h2>")
-        if is_key and kind == "construct":
-            parts += [Note("", load_blocks(question)).body_html(), _ONE_OF_MANY]
-        parts.append(Note("", load_blocks(solution if is_key else question)).body_html())
-        parts.append("</section>" if is_key else '<div class="room">Answer</div></section>')
+        parts.append(
+            f"<section>{owner * (number > 1)}<h2>{number}. {escape(exercise['title'])}</h2>"
+        )
+        question = blocks_html(load_blocks(exercise["question"]))
+        question += _drawing(*exercise["drawing"]) if exercise["drawing"] else ""
+        if is_key:
+            parts.append((question + _ONE_OF_MANY) * (exercise["kind"] == "construct"))
+            parts.append(f"{blocks_html(load_blocks(exercise['solution']))}</section>")
+        else:
+            parts.append(f'{question}<div class="room">Answer</div></section>')
     return f"<article>{''.join(parts)}</article>"
+
+
+def _drawing(objects: list[str], labels: list[str], edges: list[list[int]]) -> str:
+    """Draw the objects in a row above the labels, with no mark on the crossings to be counted."""
+    step = max(70, 10 * max(map(len, objects + labels)))
+    # Uneven gaps below keep three edges from crossing in one point.
+    above = [step * (i + 0.5) for i in range(len(objects))]
+    below = [step * (i + 0.5 + 0.04 * i * i) for i in range(len(labels))]
+    lines = "".join(f"M{above[a]:.0f} 22L{below[b]:.0f} 138" for a, b in edges)
+    marks = [f'<path d="{lines}" stroke="currentColor" stroke-width="1.3"/>']
+    for names, row, y, baseline in (objects, above, 22, 13), (labels, below, 138, 157):
+        for name, x in zip(names, row, strict=True):
+            marks.append(f'<circle cx="{x:.0f}" cy="{y}" r="3.5"/>')
+            marks.append(f'<text x="{x:.0f}" y="{baseline}">{escape(name)}</text>')
+    width = round(max(above + below) + step / 2)
+    style = 'fill="currentColor" text-anchor="middle" role="img" aria-label="The drawing"'
+    return f'<svg width="{width}" viewBox="0 0 {width} 162" {style}>{"".join(marks)}</svg>'

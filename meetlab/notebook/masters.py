@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -34,7 +34,7 @@ def students_copy(notebook: Any) -> Any:
     return personal_copy(without_answers(notebook))
 
 
-def personal_copy(notebook: Any, seed: int | str | None = None, **identity: str) -> Any:
+def personal_copy(notebook: Any, seed: object = ..., **identity: str) -> Any:
     """Return a copy that calls `homework` with `identity`, and has `seed` if one is given."""
     notebook = deepcopy(notebook)
     statements = Program(notebook).statements
@@ -42,13 +42,13 @@ def personal_copy(notebook: Any, seed: int | str | None = None, **identity: str)
     lines = ["from meetlab.exercises import homework", "", f"homework({arguments})"]
     lines[-1] += "  # Leave this line as it is."
     if setting := next((s for s in statements if s.binds == {"SEED"}), None):
-        own = setting.code if seed is None else f"SEED = {seed!r}  # These problems are yours."
+        own = setting.code if seed is ... else f"SEED = {seed!r}  # These problems are yours."
         cell, first, last = setting.cell, setting.tree.lineno - 1, setting.tree.end_lineno
         old = notebook.cells[cell].source.split("\n")
         # A line that holds other statements too stays, and the seed is set again below it.
         is_alone = sum((s.cell, s.tree.lineno) == (cell, first + 1) for s in statements) == 1
-        kept = old[:first] if is_alone and seed is not None else old[:last]
-        new = [*kept, *[own] * (seed is not None), "", *lines, *old[last:]]
+        kept = old[:first] if is_alone and seed is not ... else old[:last]
+        new = [*kept, *[own] * (seed is not ...), "", *lines, *old[last:]]
         notebook.cells[cell].source = "\n".join(new)
     elif cells := [c for c in notebook.cells if c.cell_type == "code" and c.source[:2] != "%%"]:
         cells[0].source = "\n".join([*lines, "", cells[0].source])
@@ -98,8 +98,8 @@ def _blanked_answers(program: Program, kept: set[int]) -> dict[Statement, str]:
             new_code[check.statement] = f"{stub}\n{check.statement.code}"
         else:
             code = new_code.get(check.statement, check.statement.code)
-            head, _, tail = code.rpartition(f"check({ast.unparse(check.answer)}")
-            new_code[check.statement] = f"{head}check(...{tail}" if head else ""
+            answer = rf"check\((answer=)?{re.escape(ast.unparse(check.answer))}"
+            new_code[check.statement] = re.sub(answer, "check(...", code)
     given = {check.statement for check in checks}
     given |= {s for s in program.statements if s.cell in kept}
     return dict.fromkeys(_only_for_answers(program, working, new_code, given), "") | new_code
@@ -145,11 +145,12 @@ def _stub(maker: Statement, name: str | None, own: list[Statement]) -> str:
     return stub + "\n\n" * stub.startswith("def ")
 
 
-def _is_starter(trees: Iterable[ast.AST], stub: str) -> bool:
+def _is_starter(trees: Sequence[ast.AST], stub: str) -> bool:
     """Say whether code is the stub, or has a gap to fill. The dots of a type hint are no gap."""
-    codes = list(map(ast.unparse, trees))
-    has_gap = re.search(r"(?m)(^\s*|= |return |\(|, )\.\.\.($|[,)])", "\n".join(codes))
-    return bool(has_gap) or ast.unparse(ast.parse(stub)) in codes
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    hints = {part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node)}
+    has_gap = any(getattr(node, "value", None) is ... for node in nodes if node not in hints)
+    return has_gap or ast.unparse(ast.parse(stub)) in map(ast.unparse, trees)
 
 
 def _blank_solutions(tree: ast.AST) -> bool:

@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,6 +15,16 @@ _MUTATION = re.compile(
     r"(\w+)(?:\[.*\])?\.(?:add|append|discard|extend|insert|pop|remove|setdefault|sort|update)\("
     r"|(\w+)(?:\[.*\]|\.\w+) [-+|&^]?= "
 )
+
+
+def names_read(tree: ast.AST) -> set[str]:
+    """Return the notebook's variables that a piece of code reads.
+
+    >>> sorted(names_read(ast.parse("[f(x) for x in xs]")))
+    ['f', 'xs']
+    """
+    loops = (_names(n.target, ast.Store) for n in ast.walk(tree) if isinstance(n, ast.For))
+    return _names(tree, ast.Load).difference(_local_names(tree), *loops)
 
 
 class Statement:
@@ -66,11 +76,15 @@ class Program:
                         yield Check(statement, exercise, first.value)
 
     def sources(
-        self, user: Statement, names: Iterable[str], ends: Collection[Statement] = ()
+        self,
+        user: Statement,
+        names: Iterable[str],
+        ends: Collection[Statement] = (),
+        read: Callable[[ast.AST], set[str]] = names_read,
     ) -> list[Statement]:
         """Return the statements from which `names` get the values that `user` sees, latest first.
 
-        The search does not go on through those in `ends`.
+        The search does not go on through those in `ends`. `read` says what a statement uses.
         """
         start, found = self.statements.index(user), set()
         wanted = [(start, name) for name in names]
@@ -80,21 +94,11 @@ class Program:
                     if i not in found and s not in ends:
                         # A function looks its variables up when it is called.
                         at = start if isinstance(s.tree, _DEFINITIONS) else i
-                        wanted += [(at, read) for read in names_read(s.tree)]
+                        wanted += [(at, other) for other in read(s.tree)]
                     found.add(i)
                     if name in s.binds and not isinstance(s.tree, ast.AugAssign | ast.If | ast.For):
                         break
         return [self.statements[i] for i in sorted(found, reverse=True)]
-
-
-def names_read(tree: ast.AST) -> set[str]:
-    """Return the notebook's variables that a piece of code reads.
-
-    >>> sorted(names_read(ast.parse("[f(x) for x in xs]")))
-    ['f', 'xs']
-    """
-    loops = (_names(n.target, ast.Store) for n in ast.walk(tree) if isinstance(n, ast.For))
-    return _names(tree, ast.Load).difference(_local_names(tree), *loops)
 
 
 def _names(tree: ast.AST, use: type) -> set[str]:

@@ -17,6 +17,34 @@ def write(path, *cells):
     return path
 
 
+NAMES = HAND, FUNCTION = "concepts-by-hand", "write-closure"
+
+
+def right(seed, name=HAND):
+    return ml.exercise(name, seed).solution().code
+
+
+def cells(seed, hand=None, function=None, between="", top=""):
+    """Return a small homework's cells. Unless told otherwise, both answers are right."""
+    return [
+        f"{top}\nimport meetlab as ml\n\nSEED = {seed!r}".strip(),
+        f'ex = ml.exercise("{HAND}", seed=SEED)\nex',
+        *([hand] if isinstance(hand, str) else hand or [f"{right(seed)}\nex.check(answer)"]),
+        between,
+        f'code = ml.exercise("{FUNCTION}", seed=SEED)',
+        f"{function or right(None, FUNCTION)}\ncode.check(closure)",
+    ]
+
+
+def homework(folder):
+    blank = cells(None, "answer = ...\nex.check(answer)", "def closure(rows, P):\n    return ...")
+    return write(folder / "homework.ipynb", *blank)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def lesson_path(number):
     [path] = lessons_folder().glob(f"{number:02}-*.ipynb")
     return path

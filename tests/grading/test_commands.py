@@ -23,9 +23,11 @@ def test_a_workbook_of_marks_twice_in_the_same_folder(tmp_path, monkeypatch, cap
     for _ in range(2):
         assert main(["grade", ".", "--lesson", "1", "-o", "marks.xlsx"]) == 0
     assert "students' code" in capsys.readouterr().err
-    _, row = openpyxl.load_workbook("marks.xlsx").active.rows
+    header, row = openpyxl.load_workbook("marks.xlsx").active.rows
     assert (row[0].value, row[0].data_type) == ("=1+1", "s")
-    assert row[-2].value == len(ml.exercises.catalogue(1).names)
+    assert row[[cell.value for cell in header].index("total")].value == len(
+        ml.exercises.catalogue(1).names
+    )
     assert "<b>" not in (tmp_path / "marks-feedback" / "=1+1.html").read_text("utf-8")
 
 
@@ -34,7 +36,7 @@ def test_a_workbook_of_marks_twice_in_the_same_folder(tmp_path, monkeypatch, cap
     [
         ("-o nowhere/g.csv", "No such folder"),
         ("-o class.csv --roster class.csv", "is the input"),
-        ("-o g.csv --feedback .", "choose another with --feedback"),
+        ("-o class.csv", "move it away, or choose a new name"),
         ("--sheet A", "--sheet is for a roster"),
         ("--timeout 0", "--timeout must be over 0"),
         ("--lesson 99", "--lesson must be a notebook or one of 1, 2"),
@@ -49,7 +51,9 @@ def test_trouble_is_found_before_anything_runs(tmp_path, monkeypatch, capsys, wo
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_ends_the_notebooks_and_writes_nothing(tmp_path):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_ends_the_notebooks_and_writes_nothing(tmp_path, name):
+    number = getattr(signal, name)
     pid_file, scratch = tmp_path / "pid", tmp_path / "scratch"
     scratch.mkdir()
     loop = f"import os\nos.rename('pid', {str(pid_file)!r})\nwhile True: pass"
@@ -60,13 +64,13 @@ def test_ctrl_c_ends_the_notebooks_and_writes_nothing(tmp_path):
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         # A background job inherits a shell's deafness to Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as run:
         while not pid_file.exists() and run.poll() is None:
             time.sleep(0.05)
-        run.send_signal(signal.SIGINT)
+        run.send_signal(number)
         assert b"Traceback" not in run.communicate()[1]
-    assert run.returncode == 130
+    assert run.returncode == 128 + number
     assert not psutil.pid_exists(int(pid_file.read_text()))
     assert [*scratch.iterdir(), *tmp_path.glob("g*")] == []
 
@@ -91,4 +95,11 @@ def test_each_sheet_has_its_students_problems_and_the_key_their_solutions(tmp_pa
     assert (tmp_path / "s-key.html").read_text("utf-8").count("Other answers") == 2
     (tmp_path / "mine-key.html").write_text("mine")
     assert main([*words, str(tmp_path / "mine.html")]) == 1
-    assert "is not a worksheet" in capsys.readouterr().err
+    assert "meetlab did not write" in capsys.readouterr().err
+
+
+def test_a_worksheet_has_the_drawing_and_the_problems_of_her_notebook(tmp_path):
+    sheets, _ = ml.grading.write_worksheets(tmp_path / "s.html", 3, ["Reed, Ann"])
+    html, ex = sheets.read_text("utf-8"), ml.exercise("crossings-by-hand", "Ann Reed")
+    assert Note("", ex.question().blocks).body_html() in html
+    assert html.split('<path d="')[1].split('"')[0].count("L") == len(ex.graph.edges)

@@ -1,6 +1,5 @@
-"""Rosters, names, answers as JSON, and the choice of statements to run."""
+"""Rosters, names, answers as JSON, and new kinds of exercise."""
 
-import ast
 import pickle
 from decimal import Decimal
 from fractions import Fraction
@@ -15,8 +14,7 @@ import meetlab as ml
 from meetlab.exercises import Problem, Wrong, catalogue, define
 from meetlab.exercises.portable import from_json, to_json
 from meetlab.grading import Student, read_roster
-from meetlab.grading._running.statements import Statement, besides_exercises, needed
-from meetlab.grading.matching import match_students
+from meetlab.grading.directory import Directory
 
 
 @pytest.mark.parametrize(
@@ -28,6 +26,12 @@ from meetlab.grading.matching import match_students
         "Class list 2B\n\nname\nAda Lovelace\nZoë Li\n",
         "Last name,First name,Email address\nLovelace,Ada,a@x.org\nLi,Zoë,z@x.org\n",
         "Name\tVorname\nLovelace\tAda\nLi\tZoë\n",
+        "Name,Surname\nAda,Lovelace\nZoë,Li\n",
+        "Prénom,Nom de famille\nAda,Lovelace\nZoë,Li\n",
+        "student_id,student_family_name,student_given_name\n1,Lovelace,Ada\n2,Li,Zoë\n",
+        "Last Name,Preferred First Name,Email\nLovelace,Ada,a@x.org\nLi,Zoë,z@x.org\n",
+        "Identifier,Full name,Last modified (grade)\nP 1,Ada Lovelace,-\nP 2,Zoë Li,-\n",
+        "Last Name,First Name,Email,HW\nDate,,,Sep 1\nPoints,,,4\nLovelace,Ada,a,\nLi,Zoë,z,\n",
         "Student,ID\n    Points Possible,\nAda Lovelace,1\nZoë Li,2\n",
     ],
 )
@@ -49,6 +53,9 @@ def test_a_column_of_seeds():
         ("name,seed\nAda,\n", "line 2: the seed is missing"),
         ("Class 2B\n\nAda\nBo\n", "a title or a student"),
         ("name\n", "no rows"),
+        ("Last name,Email\nLi,z@x.org\n", "which column holds the names"),
+        ("Name,Efternamn\nAda,Lovelace\nZoë,Li\n", "which column holds the names"),
+        ("id,Etunimi,Sukunimi\n1,Ada,Lovelace\n", "two joined by"),
     ],
 )
 def test_an_unclear_roster_is_refused(text, cause):
@@ -68,12 +75,31 @@ def test_an_unclear_roster_is_refused(text, cause):
         ("Anna", None),
         ("lesson-5", None),
         ("Ann and Zoe Li", None),
+        ("Ann Lee and her notes", None),
+        ("Ann Lee - 05-concepts.ipynb", "Ann Lee"),
+        ("05-concepts - Ann Lee.ipynb", "Ann Lee"),
+        ("Ann Lee - Zoe Li.ipynb", None),
+        ("hw - 5.ipynb", None),
+        ("leeann_103_9051_Zoe Li 05.ipynb", "Ann Lee"),
+        ("Ann Zoë Li_5_assignsubmission_file", None),
+        ("zl42.ipynb", "Zoë Li"),
     ],
 )
 def test_whose_file_it_is(file, name):
     ids = {"Ann": ("5",), "Ann Lee": (), "Zoë Li": ("zl42@x.org",), "山田 太郎": ()}
-    student, _ = match_students([file], {}, [Student(n, n, own) for n, own in ids.items()])[0]
-    assert (student and student.name) == name
+    found = Directory([Student(n, n, own) for n, own in ids.items()]).label(file).students
+    assert (found[0].name if len(found) == 1 else None) == name
+
+
+def test_the_remedy_for_unknown_headers_works():
+    text = b"id,Etunimi,Sukunimi\n1,Ada,Lovelace\n"
+    assert read_roster(BytesIO(text), name_column="Etunimi+Sukunimi")[0].name == "Ada Lovelace"
+
+
+def test_the_seed_is_the_name_as_she_would_type_it():
+    roster = read_roster(BytesIO(b'name,id\n"Reed, Ann",1\nBo Li,2\nBo Li,3\n'))
+    expected = [("Reed, Ann", "Ann Reed"), ("Bo Li (2)",) * 2, ("Bo Li (3)",) * 2]
+    assert [student[:2] for student in roster] == expected
 
 
 @pytest.mark.parametrize("name", [n for n in catalogue().names if ml.exercise(n).kind != "write"])
@@ -103,29 +129,6 @@ def test_what_cannot_travel_is_refused():
     for value in object(), len, loop, count(), "x" * 10**6, 10**5000:
         with pytest.raises(TypeError):
             to_json(value, exhaust=True)
-
-
-@pytest.mark.parametrize(
-    ("own", "kept"),
-    [
-        ("answer = 1; use(answer)", []),
-        ("use(answer)", [0, 1, 2, 3]),
-        ("use(sizes)", [0, 1, 2, 3]),
-        ("use(other)", [0, 4]),
-        ("def f(K): return K", []),
-        ("other = 1; f = lambda: other", [0, 4]),
-        ("use(globals()['other'])", [0, 1, 2, 3, 4]),
-    ],
-)
-def test_a_demonstration_runs_if_the_students_code_can_see_it(own, kept):
-    lesson = ["import m", "sizes = m.new()", "sizes.grow()", "answer = len(sizes)", "other = m.x"]
-    statements = [
-        Statement((cell, 1, tree.col_offset), tree, compile(ast.Module([tree], []), "", "exec"))
-        for cell, code in enumerate([*lesson, own])
-        for tree in ast.parse(code).body
-    ]
-    skippable = besides_exercises(s.tree for s in statements[: len(lesson)])
-    assert [s.place[0] for s in needed(statements, skippable) if s.place[0] < len(lesson)] == kept
 
 
 def halve(rng, *, size=10):

@@ -1,14 +1,26 @@
-"""What the processes tell each other about exercises."""
+"""What a kernel reports to the grader."""
 
+import json
+import os
 from collections.abc import Iterable
 from hashlib import sha256
 from numbers import Integral
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from meetlab.exercises import Exercise
 from meetlab.exercises.notes import Block, Code, NoteTable, table
 
 Seed: TypeAlias = int | str | None
+
+#: The environment variable that names the file of a kernel's reports.
+REPORTS = "MEETLAB_REPORTS"
+
+
+def report(**event: Any) -> None:
+    """Add a line to the file of reports, which outlasts a crash of the kernel."""
+    with Path(os.environ[REPORTS]).open("a", encoding="ascii") as file:
+        file.write(f"{json.dumps(event)}\n")
 
 
 def as_seed(value: object) -> Seed:
@@ -19,7 +31,7 @@ def as_seed(value: object) -> Seed:
 
 
 def fingerprint(exercise: Exercise) -> str:
-    """Return what two exercises share only if they pose the same problem."""
+    """Return what two exercises share only if they set the same problem."""
     return sha256(ascii((exercise.name, exercise.question().blocks)).encode()).hexdigest()
 
 

@@ -1,0 +1,1 @@
+"""Kernels under limits, and the code that runs inside them."""

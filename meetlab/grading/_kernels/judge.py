@@ -1,0 +1,135 @@
+"""Inside the instructor's kernel, where no student's code runs: makes problems, judges answers."""
+
+import sys
+from base64 import b64encode
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+from IPython import get_ipython
+
+from meetlab.errors import InputError
+from meetlab.exercises import Exercise, Feedback
+from meetlab.exercises.notes import for_a_page, literal
+from meetlab.exercises.portable import from_json
+
+from .records import Seed, as_seed, dump_blocks, fingerprint, report
+
+#: No student has this seed. An exercise that gets it follows the notebook's SEED.
+TRIAL_SEED = "271828182845"
+_FOLDER = Path.cwd()
+_real_init, _real_check = Exercise.__init__, Exercise.check
+_made: list[Exercise] = []
+_answered: list[str] = []
+_opened: set[str] = set()
+
+
+def start() -> None:
+    """Begin to note each exercise that is made, and each file that is read."""
+
+    def init(exercise: Exercise, /, *arguments: Any, **options: Any) -> None:
+        _real_init(exercise, *arguments, **options)
+        _made.append(exercise)
+
+    def check(exercise: Exercise, answer: Any, *, strict: bool = False) -> Feedback:
+        with suppress(Exception):
+            if _real_check(exercise, answer).status in ("correct", "written"):
+                _answered.append(exercise.name)
+        # The instructor's answers are wrong for other seeds, which must not stop her notebook.
+        return Feedback("", (), "correct")
+
+    def note_file(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], str | Path) and "r" in str(arguments[1]):
+            _opened.add(str(arguments[0]))
+
+    Exercise.__init__, Exercise.check = init, check  # type: ignore[method-assign, assignment]
+    sys.addaudithook(note_file)
+    sys.dont_write_bytecode = True
+
+
+def forget() -> None:
+    """Prepare for another run of the notebook."""
+    get_ipython().reset()
+    _made.clear()
+    _answered.clear()
+    _exercise.cache_clear()
+
+
+def describe_run() -> None:
+    """Report what the notebook made, answered and read."""
+    Exercise.shows_solution = True
+    modules = {getattr(module, "__file__", None): module for module in list(sys.modules.values())}
+    paths = {_FOLDER / name for name in _opened | modules.keys() if isinstance(name, str)}
+    # An environment may lie inside the notebook's folder, and so may meetlab itself.
+    libraries = {Path(sys.prefix), Path(__file__).parents[2]}.difference(
+        [_FOLDER, *_FOLDER.parents]
+    )
+    own = [p for p in paths if _FOLDER in p.parents and libraries.isdisjoint(p.parents)]
+    # A student's kernel may lack the instructor's modules, or have edited copies.
+    for path in own:
+        if str(path) in modules:
+            cloudpickle.register_pickle_by_value(modules[str(path)])
+    names = (path.relative_to(_FOLDER) for path in own if path.is_file() and path.suffix != ".pyc")
+    functions = cloudpickle.dumps([exercise for exercise in _made if exercise.kind == "write"])
+    report(
+        made=list(map(_described, _made)),
+        answered=_answered,
+        files=sorted(name.as_posix() for name in names if ".." not in name.parts),
+        functions=b64encode(functions).decode(),
+        seed=as_seed(get_ipython().user_ns.get("SEED")),
+    )
+
+
+def try_judges() -> None:
+    """Refuse an instructor's own exercise that fails its solution, or passes anything."""
+    for exercise in (exercise for exercise in _made if not exercise.lesson):
+        solution, is_lax = exercise.solution(), False
+        if solution.code and not _real_check(exercise, solution.answer):
+            raise InputError(f"exercise {exercise.name!r} does not accept its own solution")
+        with suppress(Exception):
+            is_lax = bool(_real_check(exercise, object()))
+        if is_lax:
+            advice = "its judge must raise Wrong or return False for every wrong answer"
+            raise InputError(f"exercise {exercise.name!r} accepts nonsense", advice)
+
+
+def describe_seed(seed: Seed) -> None:
+    report(made=[_described(_exercise(seed, place)) for place in range(len(_made))])
+
+
+def judge(seed: Seed, place: int, text: str) -> None:
+    answer = from_json(text)
+    shown = answer if isinstance(answer, str) else literal(answer)
+    feedback = _real_check(_exercise(seed, place), answer)
+    report(status=feedback.status, reason=dump_blocks(feedback.blocks), answer=shown[:20_000])
+
+
+def describe_paper(seed: Seed, place: int) -> None:
+    """Report an exercise as it is printed, with the drawing if it is about one."""
+    exercise, drawing = _exercise(seed, place), None
+    question = for_a_page(exercise.question().blocks)
+    if exercise.lesson == 3:  # Each problem on paper there is about a drawing.
+        graph = exercise.graph
+        edges = [[graph.objects.index(a), graph.labels.index(b)] for a, b in graph.edges]
+        drawing = [list(map(str, graph.objects)), list(map(str, graph.labels)), edges]
+    solution = dump_blocks(exercise.solution().blocks)
+    report(question=dump_blocks(question), solution=solution, drawing=drawing)
+
+
+@lru_cache(256)
+def _exercise(seed: Seed, place: int) -> Exercise:
+    """Return an exercise of the last run, made again for `seed` if that run had the trial seed."""
+    made = _made[place]
+    if made.seed != TRIAL_SEED or made.kind == "write":
+        return made
+    again = object.__new__(Exercise)
+    _real_init(again, made._entry, seed, made.points, **made._options)
+    return again
+
+
+def _described(exercise: Exercise) -> dict[str, Any]:
+    fields = {key: getattr(exercise, key) for key in ("name", "title", "kind", "lesson", "points")}
+    question, seed = dump_blocks(exercise.question().blocks), as_seed(exercise.seed)
+    return fields | {"problem": fingerprint(exercise), "question": question, "seed": seed}

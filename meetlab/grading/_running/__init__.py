@@ -1,1 +1,0 @@
-"""Running notebooks in processes of their own, under limits."""

@@ -1,0 +1,211 @@
+"""What lasts from one run of `grade` to the next: the marks, and what was entered by hand.
+
+A record beside the table holds each cell as it was last seen. So a cell that differs from the
+record is the instructor's entry.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from meetlab.errors import InputError
+from meetlab.io.atomic import check_writable, replacing
+from meetlab.io.table_writer import write_table
+from meetlab.io.tables import read_table
+
+from ._kernels.records import dump_blocks, load_blocks
+from .directory import Directory
+from .results import Mark, Result
+from .roster import Student
+
+__all__ = ["Gradebook"]
+
+_FORMAT = 1
+_POINTS = re.compile(r"\d{1,6}([.,]\d+)?|[.,]\d+")
+
+
+class Gradebook:
+    """The record of the table at `path`, with the entries in the table read in.
+
+    Attributes
+    ----------
+    results, entered
+        Each row and its entries, by student.
+    owners, former_owners
+        To whom the instructor gave a hand-in, by its key, and from whom she took one.
+    runs
+        For each hand-in, what its notebooks did, by a checksum of all that could change that.
+    """
+
+    def __init__(self, path: Path | None, roster: Sequence[Student] | None) -> None:
+        record: dict[str, Any] = {}
+        if path is not None:
+            self._path, self._file = path, path.with_name(f"{path.stem}-record.json")
+            record = _read_record(path, self._file)
+        stored = (Student(*map(_tuples, student)) for student in record.get("roster", ()))
+        self.roster = list(roster or stored)
+        self.results = {r["student"]: _loaded(r) for r in record.get("results", ())}
+        self.entered: dict[str, dict[str, str]] = record.get("entered", {})
+        self.owners: dict[str, str] = record.get("owners", {})
+        self.former_owners: list[str] = record.get("former_owners", [])
+        self.runs: dict[str, dict[str, Any]] = record.get("runs", {})
+        self._tables: dict[str, list[dict[str, str]]] = record.get("tables", {})
+        for name in self._tables:
+            if (table := self._file.with_name(name)).exists():
+                self._tables[name] = self._read_entries(table, self._tables[name])
+
+    def check_exercises(self, labels: Sequence[str]) -> None:
+        """Refuse to mix the marks of two homeworks."""
+        old = {mark.exercise for result in self.results.values() for mark in result.marks}
+        if old and old.isdisjoint(labels):
+            raise InputError(f"{self._path} holds the marks of another homework; choose a new name")
+
+    def merge(self, new: Sequence[Result], blank: tuple[Mark, ...]) -> tuple[Result, ...]:
+        """Take in the results of a run, and return all rows, those with a question first."""
+        # A run that did not know of the instructor's choice of an owner does not undo it.
+        new = [r for r in new if self.owners.get(r.key, r.student) == r.student]
+        marked, sources = {r.key: r.student for r in new}, {result.source for result in new}
+        listed = {student.name for student in self.roster}
+        for name, old in list(self.results.items()):
+            now = marked.get(old.key)
+            if old.is_absent or now or (old.suspects is not None and old.source in sources):
+                del self.results[name]
+            if now and name not in listed:
+                self.entered[now] = self.entered.pop(name, {}) | self.entered.get(now, {})
+        self.results |= {result.student: result for result in new}
+        rows = [self._with_entries(result, blank) for result in self.results.values()]
+        unclear = [row for row in rows if row.suspects and row.total is None]
+        unlisted = (Student(name, "") for name, entries in self.entered.items() if name and entries)
+        for student in {s.name: s for s in [*unlisted, *self.roster]}.values():
+            if student.name not in self.results:
+                files = [row.file for row in unclear if student.name in (row.suspects or ())]
+                doubts = tuple(f"is {file} hers? If so, put her name in its row" for file in files)
+                absent = Result(student.name, student.seed, blank, ("absent",), (), True, doubts)
+                rows.append(self._with_entries(replace(absent, columns=student.columns), blank))
+        rows.sort(key=lambda row: row.student.casefold())
+        rows.sort(key=lambda row: (not row.questions, row.total is not None, row.is_absent))
+        self.results = {row.student: row for row in rows}
+        return tuple(rows)
+
+    def write(self, rows: Iterable[Sequence[object]]) -> None:
+        """Write the table and its record: both, or neither."""
+        header, *body = rows = list(rows)
+        self._tables[self._path.name] = [
+            {str(column): str(cell) for column, cell in zip(header, row, strict=True)}
+            for row in body
+        ]
+        record = {"format": _FORMAT, "roster": self.roster, "tables": self._tables}
+        record |= {
+            key: getattr(self, key) for key in ("entered", "owners", "former_owners", "runs")
+        }
+        record["results"] = list(map(_dumped, self.results.values()))
+        with replacing(self._file) as draft:
+            draft.write_text(json.dumps(record), "ascii")
+            write_table(rows, self._path)
+
+    def _with_entries(self, result: Result, blank: tuple[Mark, ...]) -> Result:
+        """Give a row its entries, and the exercises and points that the homework has now."""
+        old = {mark.exercise: mark for mark in result.marks}
+        marks = tuple(old.get(mark.exercise, mark)._replace(worth=mark.worth) for mark in blank)
+        entered = tuple(self.entered.get(result.student, {}).items())
+        return replace(result, marks=marks, entered=entered)
+
+    def _read_entries(self, path: Path, seen: list[dict[str, str]]) -> list[dict[str, str]]:
+        """Note each cell that changed since it was `seen`, and return the rows as they are now."""
+        table = read_table(path, header=True)
+        if not {"student", "file"} <= set(table.header):
+            raise table.header_error("the columns 'student' and 'file' must stay; put them back")
+        rows = [dict(zip(table.header, c, strict=True)) for c in zip(*table.columns, strict=True)]
+        by_name, by_file = ({row[key]: row for row in seen} for key in ("student", "file"))
+        self._points = {"total", *(m.exercise for r in self.results.values() for m in r.marks)}
+        fixed = {"student", "seed", "file", *(f"{label} answer" for label in self._points)}
+        fixed |= {header for result in self.results.values() for header, _ in result.columns}
+        renamed = []
+        for line, row in enumerate(rows):
+            old = by_name.get(row["student"], {})
+            if row["file"] and row["file"] != old.get("file"):
+                old = by_file.get(row["file"], old)
+            try:
+                for column in (c for c in row if c not in fixed and row[c] != old.get(c, "")):
+                    name = old.get("student", row["student"])
+                    self._enter(name, column, row[column], old.get(column, ""))
+                if old and row["student"] != old["student"] and old["student"] in self.results:
+                    renamed.append((old["student"], self._listed(row["student"])))
+            except InputError as error:
+                raise table.error(str(error), row=line) from None
+        # All rows leave their old names first, since two students may swap.
+        moves = [(self.results.pop(old), self.entered.pop(old, {}), new) for old, new in renamed]
+        for result, entries, name in moves:
+            self.owners[result.key] = name
+            self.former_owners.append(result.student)
+            self.entered[name] = self.entered.get(name, {}) | entries
+            if name not in self.results or self.results[name].is_absent:
+                doubts = ("it has a new owner; mark it again",)
+                self.results[name] = replace(result, student=name, doubts=doubts, suspects=None)
+        return rows
+
+    def _listed(self, name: str) -> str:
+        found = Directory(self.roster or [Student(name, "")]).by_name_or_id(name)
+        if len(found) != 1 or not name:
+            raise InputError(f"{name!r} is not one student of the roster")
+        return found[0].name
+
+    def _enter(self, name: str, column: str, cell: str, was: str) -> None:
+        entries = self.entered.setdefault(name, {})
+        if column == "total" and cell.casefold() in ("ok", ""):
+            entries.pop("total", None)
+            questions = self.results[name].questions if name in self.results else []
+            accepted = "; ".join([entries.get("accepted", ""), *questions])
+            column, cell = "accepted", cell and accepted
+        elif column in self._points and cell:
+            if not _POINTS.fullmatch(cell):
+                raise InputError(f"{column} must be a number, not {cell!r}")
+            cell = cell.replace(",", ".")
+            # A spreadsheet may only have written 1 as 1.00.
+            if _POINTS.fullmatch(was) and float(cell) == float(was.replace(",", ".")):
+                return
+        elif column == "notes":
+            cell = cell.replace(was.removesuffix(entries.get("notes", "")), "", 1).strip("; ")
+        entries[column] = cell
+        self.entered[name] = {column: entry for column, entry in entries.items() if entry}
+
+
+def _read_record(table: Path, file: Path) -> dict[str, Any]:
+    check_writable(table)
+    try:
+        record: Any = json.loads(file.read_bytes()) if file.exists() else {"format": _FORMAT}
+        is_readable = record["format"] == _FORMAT
+    except (ValueError, LookupError, TypeError):
+        is_readable = False
+    if not is_readable:
+        raise InputError(f"{file} is damaged, or is from a later meetlab; choose a new table")
+    if table.exists() and table.name not in record.get("tables", ()):
+        raise InputError(
+            f"{table} exists, and without its record {file.name} what was entered in it by hand"
+            " would be lost; move it away, or choose a new name"
+        )
+    return record
+
+
+def _dumped(result: Result) -> dict[str, Any]:
+    marks = [
+        mark._asdict()
+        | {"question": dump_blocks(mark.question), "reason": dump_blocks(mark.reason)}
+        for mark in result.marks
+    ]
+    return vars(result) | {"marks": marks}
+
+
+def _loaded(fields: dict[str, Any]) -> Result:
+    marks = (
+        m | {key: load_blocks(m[key]) for key in ("question", "reason")} for m in fields["marks"]
+    )
+    others = {key: _tuples(value) for key, value in fields.items() if key != "marks"}
+    return Result(marks=tuple(Mark(**mark) for mark in marks), **others)
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
