@@ -181,6 +181,10 @@ class Exercise:
         except TypeError:
             return {}
 
+    def with_seed(self, seed: int | str | None) -> "Exercise":
+        """Return this exercise, with the same options and points, for another seed."""
+        return Exercise(self._entry, seed, self.points, **self._options)
+
     def question(self) -> Note:
         """Return the question, which is also what displaying the exercise shows."""
         seed = "" if self.seed is None else f" (seed: {self.seed})"

@@ -74,14 +74,14 @@ class Assignment:
         """Return the exercises as they are when the notebook's SEED is `seed`."""
         if repr(seed) not in self._problems:
             await self._load(seed)
-            made = (await self._call("describe_seed", seed))["made"]
+            made = (await self._report_of("describe_seed", seed))["made"]
             self._problems[repr(seed)] = [made[place] for place in self._places]
         return self._problems[repr(seed)]
 
     async def ask(self, function: str, seed: Seed, position: int, *more: str) -> dict[str, Any]:
         """Call a function of the judge's about one exercise of one seed."""
         await self._load(seed)
-        return await self._call(function, seed, self._places[position], *more)
+        return await self._report_of(function, seed, self._places[position], *more)
 
     async def _inspect(self) -> None:
         """Find what is due, and make sure that it can be marked."""
@@ -92,7 +92,7 @@ class Assignment:
         run = run if is_blank else await self._run(self.master, is_strict=True)
         if not (made := run["made"]):
             raise InputError("it sets no exercise; call meetlab.exercise in it")
-        await self._call("try_judges")
+        await self._report_of("try_judges")
         self.seed, self.functions, self.made = run["seed"], run["functions"], made
         prints = _field(made, "problem")
         self._places = [i for i, one in enumerate(prints) if one not in prints[:i]]
@@ -109,7 +109,7 @@ class Assignment:
         trial = (await self._run(personal_copy(self.master, TRIAL_SEED)))["made"]
         self._loaded, self._is_direct = TRIAL_SEED, False
         if _field(trial, "name") == _field(self.made, "name"):
-            remade = (await self._call("describe_seed", self.seed))["made"]
+            remade = (await self._report_of("describe_seed", self.seed))["made"]
             n_uses = len(re.findall(r"\bSEED\b", code_of(self.master)))
             # Where SEED only ever goes straight to an exercise, making that again is enough.
             is_only_use = n_uses <= 1 + _field(trial, "seed").count(TRIAL_SEED)
@@ -150,7 +150,7 @@ class Assignment:
             self._loaded = wanted
 
     async def _run(self, notebook: Any, is_strict: bool = False) -> dict[str, Any]:
-        await self._call("forget")
+        await self._report_of("forget")
         notebook, number = deepcopy(notebook), 0
         for index, cell in enumerate(notebook.cells):
             number += cell.cell_type == "code" and bool(cell.source.strip())
@@ -162,9 +162,9 @@ class Assignment:
             if error and is_strict and "raises-exception" not in cell.metadata.get("tags", ()):
                 advice = "tag the cell raises-exception if it is meant to fail"
                 raise InputError(f"code cell {number} {error}", "correct it", advice)
-        return await self._call("describe_run")
+        return await self._report_of("describe_run")
 
-    async def _call(self, function: str, *arguments: Any) -> dict[str, Any]:
+    async def _report_of(self, function: str, *arguments: Any) -> dict[str, Any]:
         if error := await self._kernel.call("judge", function, *arguments):
             raise InputError(f"the judge {error}".removeprefix("the judge raised InputError: "))
         return [{}, *self._kernel.reports()][-1]

@@ -136,8 +136,8 @@ def _maker(program: Program, check: Check) -> Any:
 def _stub(maker: Statement, name: str | None, own: list[Statement]) -> str:
     known = re.search(r"exercise\('([\w-]+)'", maker.code)
     if name and known and known[1] in catalogue().names:
-        problem = exercise(known[1])._problem
-        stub = problem.stub.replace(problem.variable, name, 1)
+        stub, _, variable = exercise(known[1]).starter.rpartition("ex.check(")
+        stub = stub.strip().replace(variable.removesuffix(")"), name, 1)
     elif own and isinstance(function := own[-1].tree, ast.FunctionDef):
         stub = f"def {name}({ast.unparse(function.args)}):\n    return ..."
     else:

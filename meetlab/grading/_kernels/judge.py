@@ -124,8 +124,8 @@ def _exercise(seed: Seed, place: int) -> Exercise:
     made = _made[place]
     if made.seed != TRIAL_SEED or made.kind == "write":
         return made
-    again = object.__new__(Exercise)
-    _real_init(again, made._entry, seed, made.points, **made._options)
+    again = made.with_seed(seed)
+    _made.remove(again)  # The notebook did not make it.
     return again
 
 
