@@ -30,6 +30,11 @@ def unpaired(keys: Array, width: int) -> tuple[Indices, Indices]:
     return first.astype(np.intp, copy=False), (keys - first * width).astype(np.intp, copy=False)
 
 
+def repeated(values: Array, counts: Array) -> Array:
+    """Return ``np.repeat(values, counts)``. On 32 bits, that refuses counts of 64 bits."""
+    return np.repeat(values, counts.astype(np.intp, copy=False))
+
+
 def places(order: Array) -> Array:
     """Return each node's place in `order`, from 0.
 

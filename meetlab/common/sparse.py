@@ -4,12 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from .arrays import Array
+from .arrays import Array, repeated
 
 
 def row_numbers(matrix: csr_array) -> Array:
     """Return the row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return repeated(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
 def components(matrix: csr_array) -> tuple[int, Array, Array]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from meetlab.common.arrays import Array, changes, paired, unpaired
+from meetlab.common.arrays import Array, changes, paired, repeated, unpaired
 
 from ..family import Family
 from . import limits
@@ -31,7 +31,7 @@ class Block(NamedTuple):
     @property
     def owners(self) -> Array:
         """The family of each set, counted within the block."""
-        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+        return repeated(np.arange(len(self.lengths)), self.lengths)
 
 
 def blocks_of(sides: Sequence[Sequence[Family]], n_workers: int = 1) -> list[list[Block]]:
@@ -131,8 +131,8 @@ def _added_to(GG: Catalog, FF: Prints, FG: Catalog) -> Array:
     both = FG.holders.take(in_FG), GG.holders.take(in_GG)
     cells = np.concatenate([paired(each.spread(in_FG), each.values, n_owners) for each in both])
     cells.sort()
-    repeated, owners = unpaired(cells[~changes(cells)], n_owners)
-    known = np.bincount(owners, sizes.take(repeated), n_owners).astype(np.int64)
+    twice, owners = unpaired(cells[~changes(cells)], n_owners)
+    known = np.bincount(owners, sizes.take(twice), n_owners).astype(np.int64)
     return from_FF + FG.holders.totals(sizes) - known
 
 
@@ -147,7 +147,7 @@ def _postings_for(left: Block, right: Block) -> Lists:
 
 def _expected_results(sets: Lists, lengths: Array) -> Array:
     """Estimate the intersections of several items that each family has with one like itself."""
-    owners = np.repeat(np.arange(len(lengths)), lengths)
+    owners = repeated(np.arange(len(lengths)), lengths)
     cells, holders = runs(np.sort(paired(sets.spread(owners), sets.values, sets.width)))
     shared = np.bincount(cells // max(sets.width, 1), holders * (holders - 1), len(lengths))
     pairs = np.maximum(lengths**2, 1)

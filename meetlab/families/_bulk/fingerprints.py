@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from meetlab.common.arrays import Array, changes
+from meetlab.common.arrays import Array, changes, repeated
 
 from .ragged import Lists, runs
 
@@ -72,7 +72,7 @@ class Catalog(NamedTuple):
         """Record that each set is held by the next `lengths` of `owners`. Repeats are dropped."""
         firsts, ranks = sets.distinct()
         bits = n_owners.bit_length()
-        cells = np.repeat(ranks << bits, lengths)
+        cells = repeated(ranks << bits, lengths)
         cells |= owners
         cells.sort()
         cells = runs(cells)[0]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from meetlab.common.arrays import Array, changes, paired, unpaired
+from meetlab.common.arrays import Array, changes, paired, repeated, unpaired
 from meetlab.common.names import Name
 
 from ..family import Family
@@ -68,7 +68,7 @@ def bulk_meet(F: Family, G: Family) -> Family:
         overlapping += layout.nnz
         found.append(prints)
         pairs.append(
-            paired(np.repeat(chunk.row_numbers, np.diff(layout.indptr)), layout.indices, len(G))
+            paired(repeated(chunk.row_numbers, np.diff(layout.indptr)), layout.indices, len(G))
         )
         if _is_time_to_merge([len(part) for part in pairs]):
             drop_repeats()
@@ -144,7 +144,7 @@ def _catalog_by_masks(chunk: _Chunk, owners: Array, n_owners: int) -> Catalog:
 
     keys = masks.data.view(np.int64).take(several)
     per_row = np.diff(np.searchsorted(several, masks.indptr))
-    keys |= np.repeat(np.arange(len(per_row), dtype=np.int64) << _MASK_BITS, per_row)
+    keys |= repeated(np.arange(len(per_row), dtype=np.int64) << _MASK_BITS, per_row)
     keys <<= _OWNER_BITS
     keys |= owners.take(masks.indices.take(several))
     keys.sort()

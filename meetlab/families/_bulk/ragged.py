@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from meetlab.common.arrays import Array, changes
+from meetlab.common.arrays import Array, changes, repeated
 from meetlab.common.names import Name
 
 
@@ -32,13 +32,13 @@ class Lists(NamedTuple):
         """Return some of the lists, packed."""
         lengths = self.lengths[which]
         starts = np.cumsum(lengths) - lengths
-        positions = np.repeat(self.starts[which] - starts, lengths)
+        positions = repeated(self.starts[which] - starts, lengths)
         positions += np.arange(len(positions))
         return Lists(starts, lengths, self.values.take(positions), self.width)
 
     def spread(self, per_list: Array) -> Array:
         """Repeat each list's entry of `per_list` for each of its values."""
-        return np.repeat(per_list, self.lengths)
+        return repeated(per_list, self.lengths)
 
     def totals(self, weights: Array) -> Array:
         """For each possible value, add up the `weights` of the lists that hold it."""
