@@ -15,6 +15,7 @@ SUITES = [
     "edits",
     "grading",
     "scaling",
+    "refusals",
 ]
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The canonical basis: the fewest implications from which all that hold in a context follow."""
 
-from itertools import islice
+from collections.abc import Iterator
+from itertools import combinations, islice
 
 from meetlab.common.bits import members
 from meetlab.common.collector import collector_paused
@@ -48,18 +49,18 @@ def implications(context: Context, limit: int | None = None, progress: bool = Tr
     # Rare attributes go first, which ends most branches soonest.
     counts = dict(zip(context.attributes, map(int.bit_count, context.columns), strict=True))
     ordered = context.restrict(attributes=sorted(counts, key=counts.__getitem__))
+    if sum(1 for _ in islice(_impossible_pairs(context), limit + 1)) > limit:
+        raise _too_many(f"{limit:,} implications")
     found: list[tuple[int, int, int]] = []
     walk, n_sets = closed_sets(ordered.rows, ordered.columns), 0
     with tqdm(desc="Canonical basis", unit=" sets", **bar_options(progress)) as bar:
         while sets := list(islice(walk, _BATCH)):
             found += [(A, B ^ A, extent.bit_count()) for A, B, extent in sets if A != B]
             n_sets += len(sets)
-            if len(found) > limit or n_sets > most_sets:
-                what = (
-                    f"{limit:,} implications" if len(found) > limit else f"{most_sets:,} concepts"
-                )
-                advice = "keep fewer attributes", Remedy("raise {}", "limit")
-                raise LimitError(f"the context has more than {what}", *advice)
+            if len(found) > limit:
+                raise _too_many(f"{limit:,} implications")
+            if n_sets > most_sets:
+                raise _too_many(f"{most_sets:,} concepts")
             bar.update(len(sets))
     found.sort(key=lambda rule: (-rule[2], rule[0].bit_count()))
     names = ordered.attributes
@@ -68,3 +69,20 @@ def implications(context: Context, limit: int | None = None, progress: bool = Tr
         for A, B, n in found
     )
     return Implications(context, tuple(rules))
+
+
+def _impossible_pairs(context: Context) -> Iterator[tuple[int, int]]:
+    """Yield the extents of two attributes that each imply nothing, and that no object has together.
+
+    Each such pair is a premise of the basis, and they are quick to count. A wide table of words has
+    so many that it can be refused without the search.
+    """
+    n_plain = context.intent_bits(context.extent_bits(0)).bit_count() + 1
+    plain = [one for one in context.columns if context.intent_bits(one).bit_count() == n_plain]
+    if len(context.attributes) > n_plain + 1:  # Otherwise a pair leaves nothing to be implied.
+        yield from ((a, b) for a, b in combinations(plain, 2) if not a & b)
+
+
+def _too_many(what: str) -> LimitError:
+    advice = "keep fewer attributes", Remedy("raise {}", "limit")
+    return LimitError(f"the context has more than {what}", *advice)

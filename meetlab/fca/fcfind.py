@@ -8,10 +8,12 @@ is the recursive call: `_run` makes it, so that no search is too deep for Python
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
+from meetlab.common.bits import members
 from meetlab.common.names import Name, as_names
 from meetlab.errors import LimitError, Remedy, as_count
 
 from ._bulk.limits import MAX_FCFIND_CONCEPTS
+from .all_concepts import concepts
 from .closure import Numbered, Set, phi, psi
 from .concept import Concept
 from .context import Context, check_context
@@ -21,6 +23,7 @@ __all__ = ["FCFIND", "FIGURE_2", "MAIN", "far_first_order", "fcfind", "fcfind_st
 
 Run: TypeAlias = Iterator["Step | Run"]
 EMPTY: Set = frozenset()
+_LONG_SEARCH = 10_000  # steps
 
 
 def MAIN(K: Numbered, n_far: int, search: Callable[[Numbered, Set, Set, Set], Run]) -> Run:
@@ -128,23 +131,45 @@ def fcfind(
         Run Figure 2 of the paper as printed, for teaching. It loses some concepts and repeats
         others.
     limit
-        Raise `LimitError` rather than yield more concepts than this.
+        Raise `LimitError` if there are more concepts than this. A long search counts them ahead
+        by a quicker route, so the error can come before that many were yielded.
 
     Examples
     --------
     >>> list(fcfind(Context({1: ["a", "b"], 2: ["a"]}), far=[2]))
     [Concept(extent={1, 2}, intent={a})]
     """
-    return _outputs(fcfind_steps(context, far, printed), as_count(limit, "limit"))
+    far = None if far is None else as_names(far, "far")
+    steps, limit = fcfind_steps(context, far, printed), as_count(limit, "limit")
+    n_far = len(context.objects if far is None else set(far))
+    return _outputs(steps, 0 if printed else n_far, limit)
 
 
-def _outputs(steps: Iterator[Step], limit: int) -> Iterator[Concept]:
-    for count, step in enumerate(step for step in steps if step.kind == "output"):
-        if count == limit:
+def _outputs(steps: Iterator[Step], n_far: int, limit: int) -> Iterator[Concept]:
+    count = 0
+    for n_steps, step in enumerate(steps):
+        count += step.kind == "output"
+        if count > limit or (n_steps == _LONG_SEARCH and _has_more(step.context, n_far, limit)):
             raise LimitError(
-                f"FCFIND found more than {limit:,} concepts",
+                f"FCFIND finds more than {limit:,} concepts",
                 "name fewer far objects",
                 Remedy("use concepts(K, min_extent=...)"),
                 Remedy("raise {}", "limit"),
             )
-        yield step.concept
+        if step.kind == "output":
+            yield step.concept
+
+
+def _has_more(context: Context, n_far: int, limit: int) -> bool:
+    """Say whether more than `limit` concepts hold one of the first `n_far` objects."""
+    count = 0
+    for o in range(n_far):
+        own = context.restrict(attributes=members(context.rows[o], context.attributes))
+        try:
+            holding, earlier = concepts(own, limit=limit), (1 << o) - 1
+        except LimitError:
+            return True
+        count += sum(not extent & earlier for extent in holding.extent_bits())
+        if count > limit:
+            return True
+    return False

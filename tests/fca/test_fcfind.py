@@ -2,6 +2,7 @@ import inspect
 import pickle
 import sys
 from collections import Counter
+from importlib import import_module
 from itertools import islice
 
 import numpy as np
@@ -148,3 +149,14 @@ def test_published_counts(data):
         K = ml.read_context(path)
         has_empty_extent = not K.extent(K.attributes)
         assert len(list(ml.fcfind(K))) + has_empty_extent == count, path.name
+
+
+@pytest.mark.parametrize("n_far", [1, 4, 12])
+def test_counting_ahead_refuses_exactly_the_answers_past_the_limit(n_far, monkeypatch):
+    monkeypatch.setattr(import_module("meetlab.fca.fcfind"), "_LONG_SEARCH", 3)
+    K = ml.Context.from_matrix(np.random.default_rng(n_far).random((12, 10)) < 0.6)
+    far = K.objects[-n_far:]
+    count = sum(not extent.isdisjoint(far) for extent, _ in ml.concepts(K))
+    assert len(list(ml.fcfind(K, far, limit=count))) == count
+    with pytest.raises(ml.LimitError):
+        list(islice(ml.fcfind(K, far, limit=count - 1), 5))

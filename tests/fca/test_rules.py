@@ -1,4 +1,5 @@
 from fractions import Fraction
+from importlib import import_module
 from itertools import combinations
 
 import numpy as np
@@ -112,3 +113,18 @@ def test_runaway_inputs_are_refused(monkeypatch):
         ml.association_rules(huge)
     with pytest.raises(ml.LimitError, match="2 implications"):
         ml.implications(ml.datasets.load_planets(), limit=2)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_basis_at_the_limit_is_never_refused(seed):
+    random = np.random.default_rng(seed)
+    table = random.random((random.integers(1, 12), random.integers(1, 7))) < 0.25
+    K = ml.Context.from_matrix(np.c_[table, np.ones((len(table), seed % 2), bool)])
+    basis = ml.implications(K)
+    assert ml.implications(K, limit=len(basis)) == basis
+
+
+def test_a_wide_sparse_table_is_refused_before_the_search(monkeypatch):
+    monkeypatch.setattr(import_module("meetlab.fca.basis"), "closed_sets", None)
+    with pytest.raises(ml.LimitError, match="100,000 implications"):
+        ml.implications(ml.Context({i: [i] for i in range(500)}))
