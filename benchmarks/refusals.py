@@ -50,16 +50,11 @@ def jobs():
     yield "Exploration, all subsets of 30", ml.Exploration, subsets
     dense = contexts["random 100 × 100"]
     yield "stability", lambda: ml.Lattice(dense, 100).stability(0)
-    yield (
-        "covers",
-        lambda K: ml.Lattice(K).covers,
-        ml.Context.from_matrix(~np.eye(20, dtype=bool)).restrict(range(20)),
-    )
+    yield "covers", lambda: ml.Lattice(ml.Context.from_matrix(~np.eye(20, dtype=bool))).covers
     F, G = family(5000, 60, 25), family(5000, 60, 25, 2)
     yield "meet", ml.meet, F, G
     yield "meet_similarity", ml.meet_similarity, F, G
     yield "exact, 18 × 13", ml.minimize_crossings, graph(18, 13, 0.5), "exact"
-    yield (
     search = ml.SurpriseSearch().fit(1 - np.eye(30), [[i % 3] for i in range(30)])
     yield "max-min", lambda: search.search(0, objective="max-min", min_extent=20)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from meetlab.common.arrays import Array, paired, places
+from meetlab.common.arrays import Array, paired, places, repeated
 from meetlab.common.names import Name
 from meetlab.common.sparse import row_numbers
 
@@ -47,7 +47,7 @@ def count_crossings(
 
 def crossings_of(matrix: csr_array, row_order: Array, column_order: Array) -> float:
     """Count the crossings of the drawing that has the rows and columns in these orders."""
-    top = np.repeat(places(row_order), np.diff(matrix.indptr))
+    top = repeated(places(row_order), np.diff(matrix.indptr))
     bottom = places(column_order).take(matrix.indices)
     if len(row_order) < len(column_order):
         top, bottom = bottom, top

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from meetlab.common.arrays import Floats
+from meetlab.common.arrays import Floats, repeated
 from meetlab.text.english import stop_words
 
 _ENOUGH = 10
@@ -22,7 +22,7 @@ class Phrases:
         # The three blank texts keep scikit-learn from refusing a collection with no phrase.
         self.rows = self.vectorizer.fit_transform([*texts, "", "", ""])[: len(texts)]
         counts = np.diff(self.rows.indptr)
-        self.rows.data *= np.repeat(_damping(counts), counts)
+        self.rows.data *= repeated(_damping(counts), counts)
 
     def cosines(self, text: str) -> Floats:
         """Return a text's cosine with each of the collection's."""

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from meetlab.common.arrays import Floats
+from meetlab.common.arrays import Floats, repeated
 from meetlab.errors import InputError, Remedy
 from meetlab.text import checked, english, german, japanese
 from meetlab.text.links import without_links
@@ -132,7 +132,7 @@ class Vocabulary:
         # A common word that a long text uses only once is dropped. It says little about that
         # text, and would multiply the number of concepts.
         lengths = np.diff(counts.indptr)
-        in_long_text = np.repeat(lengths > _LONG_TEXT, lengths)
+        in_long_text = repeated(lengths > _LONG_TEXT, lengths)
         values[in_long_text & self.common[counts.indices] & (counts.data == 1)] = 0
         vectors = csr_array((values, counts.indices, counts.indptr), counts.shape, copy=True)
         vectors.eliminate_zeros()
