@@ -37,7 +37,7 @@ LEADING, RADIUS = 15, 9
 ROOMY = 1.3  # paper has more room than a widget's panel
 _MOST_NAMES = 40
 _BLANK_SIZE = 76.0, 22.0
-_MARGIN = 6
+_MARGIN, _EDGE_ROOM = 6, 70
 _GROWTH, _MOST_GROWTHS = 1.07, 36
 
 
@@ -139,6 +139,18 @@ class LineDiagram:
         origin = corners.min(axis=0) - _MARGIN
         width, height = np.ceil(corners.max(axis=0) - origin + _MARGIN).tolist()
         return Picture(spread - origin, self._labels(places - origin), (width, height))
+
+    def flattened(self, picture: Picture, height: float) -> Picture:
+        """Return a picture made lower and wider to fit a height, if nothing then overlaps."""
+        share = (height - _EDGE_ROOM) / (picture.size[1] - _EDGE_ROOM)
+        if not 0.5 < share < 1:
+            return picture
+        centres = picture.centres * (1 / share, share) + (0, (1 - share) * _EDGE_ROOM / 2)
+        flat = self.picture_at(centres, (picture.size[0] / share, height))
+        nodes = [(x, y, 2 * RADIUS, 2 * RADIUS) for x, y in centres]
+        at, sizes = np.hsplit(np.array([*nodes, *(label[3:] for label in flat.labels)]), 2)
+        overlaps = (abs(at[:, None] - at) < (sizes[:, None] + sizes) / 2 - 3).all(axis=2)
+        return picture if np.triu(overlaps, 1).any() else flat
 
     def picture_at(self, centres: Floats, size: tuple[float, float]) -> Picture:
         """Return the picture with the nodes just there, and the labels wherever they fit best."""

@@ -166,7 +166,7 @@ class Columns:
         elif step.crossings and not len(_crossing_points(self._edges(step))):
             marked = "There are too many crossings to mark."
         if (weights == 1).all():
-            return f"Numbers are positions. {marked}"
+            return f"Circles hold positions. {marked}"
         return f"{marked} Thick edges are heavy; a crossing costs weight × weight."
 
     def row(self, side: Side, node: int, y: float) -> tuple[float, float, float, float]:
@@ -205,7 +205,7 @@ class Columns:
             f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-"),
         ]
         fitting = (one for one in forms if 0 < text_width(one, 12, True) <= SCORE_ROOM)
-        x, words, size = self._margin(side), next(fitting, "…"), self.measures.font - 1
+        x, words, size = self._margin(side), next(fitting, "…"), max(self.measures.font - 1, 12)
         size = size if text_width(words, size, True) <= SCORE_ROOM else 12
         fill, tip = fill or TONES[side], tip or number(value)
         return text(x, y, words, size, fill, tip=tip, anchor="middle", bold=True, glide=True)

@@ -22,11 +22,10 @@ from .words import Working, change, crossings, ending, name_of, number, opening,
 #: The most steps of a run on a large graph that get a picture.
 MOST_MATRICES = 24
 BEFORE, _NOW, _CARD, _CURVE, _PLOT = "Before", "Now", "Working", "Crossings", "Fiedler plot"
-_KEY = "Key"
 # The two drawings and the charts are sized to stand side by side in this width.
 _ROOM = 880
 # With this much for the names of one drawing, everything still fits a projector of 1280 × 720.
-_MOST_NAME_ROOM = 238
+_MOST_NAME_ROOM = 218
 _TOP, _MARGIN = 14, SCORE_ROOM + 2
 
 
@@ -58,7 +57,7 @@ def _before_and_now(graph: LabelGraph) -> list[Columns | Matrix]:
     if not is_small(graph):
         return [Matrix(graph, 0, 0, 325)] * 2
     measures = measure(graph, 160, _MOST_NAME_ROOM)
-    gap = max(280 - measures.margins, 80)
+    gap = max(280 - measures.margins, 100)
     return [Columns(graph, measures, left, _TOP, gap) for left in (1, _MARGIN)]
 
 
@@ -80,7 +79,7 @@ class _Recorder:
         self.chart_width = min(max(_ROOM - before.width - self.now.width, 230), NARROW)
         names = _CARD, _CURVE, *[_PLOT] * fiedler
         charts = [Panel(name, self.chart_width, CHART_HEIGHT, HEAD) for name in names]
-        scene.columns = [[before], [self.now], [*charts, Panel(_KEY, self.chart_width, 50)]]
+        scene.columns = [[before], [self.now], [*charts[:-1], charts[-1]._replace(foot=56)]]
 
         unit = {"auto": "phase", "spectral": "step", "exact": "step"}.get(run.method, "sweep")
         self.curve = Curve(self.chart_width, run.trace, unit)
@@ -92,8 +91,10 @@ class _Recorder:
         scene.keep(_title(before, "Before", run.start), panel=BEFORE)
         for key, mark in first.marks(run.start).items():
             scene.keep(mark, key=f"before {key}", panel=BEFORE)
-        note = paragraph(1, 7, first.note(run.start), self.chart_width - 2, 12, 3, "muted")
-        scene.keep(*note, panel=_KEY)
+        note = paragraph(
+            1, CHART_HEIGHT + 15, first.note(run.start), self.chart_width - 2, 12, 3, "muted"
+        )
+        scene.keep(*note, panel=names[-1])
         scene.keep(*self.curve.frame, panel=_CURVE)
         scene.keep(*(self.plot.frame if self.plot else ()), panel=_PLOT)
         self._draw(0)

@@ -53,6 +53,9 @@ class CrossTable:
         self.places = [context.objects.index(name) for name in self.objects]
 
         self.name_room, lines = _room(self.objects, _SIZE)
+        if (14 * lines + 4) * len(self.objects) > _WHOLE[1]:
+            # A screen has more width to spare than height.
+            self.name_room, lines = _room(self.objects, _SIZE, _LONGEST)
         self.row_height = max(22 if len(self.objects) <= 9 else 18, 14 * lines + 4)
         self.indent = 0 if far is None else _FAR_WIDTH
         self.left = self.indent + self.name_room + 10
@@ -207,9 +210,11 @@ def _headers(names: Collection[Name], width: float, least_cell: float) -> _Heade
     return min(ways, key=lambda way: max(way.width, width))
 
 
-def _room(names: Collection[Name], size: float) -> tuple[float, int]:
+def _room(
+    names: Collection[Name], size: float, usual: float = _LONGEST_ON_ONE_LINE
+) -> tuple[float, int]:
     """Return the width of a header, and how many lines its longest name takes."""
-    for lines, widest in (1, _LONGEST_ON_ONE_LINE), (2, 1.5 * _LONGEST_ON_ONE_LINE), (3, _LONGEST):
+    for lines, widest in (1, usual), (2, min(1.5 * usual, _LONGEST)), (3, _LONGEST):
         if (room := room_for(names, size, lines)) <= widest:
             return room, lines
     return _LONGEST, 3

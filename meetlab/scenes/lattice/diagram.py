@@ -15,6 +15,8 @@ from ..scene import Scene
 _SIZE = 13
 _USUAL_LINE, _LONGEST_LINE = 110, 300
 _CAPTIONED_WIDTH = 520
+#: A lattice of this height still fits a laptop when its panel is enlarged.
+SCREEN_HEIGHT = 500
 
 
 class Diagram:
@@ -28,7 +30,7 @@ class Diagram:
     def of(cls, lattice: Lattice, width: float, room: float) -> "Diagram":
         """Lay a lattice out in the middle of at least `width`, spread out by `room`."""
         diagram = LineDiagram(lattice, typeset)
-        return cls(diagram, diagram.picture(room).widened(width))
+        return cls(diagram, diagram.flattened(diagram.picture(room), SCREEN_HEIGHT).widened(width))
 
     def centre(self, concept: int) -> Point:
         """Return where a concept is."""

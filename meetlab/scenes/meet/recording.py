@@ -18,6 +18,8 @@ from .pair import PairView, pair_caption, pair_questions, set_in_prose
 
 _GRID, _WORKING, _RESULT = "Grid of intersections", "Working", "Sets found"
 _RESULT_ROW, _BLOCK_HEIGHT = 22, 80
+# Totals end here, since JupyterLab on a phone shows no more of a panel.
+_TOTALS_RIGHT = 268
 _MOST_SETS_IN_UNION_GRID = 14
 _MOST_IDLE_HEADERS = 14  # of one family, when the other is empty and there is no pair
 _MOST_PAIRS = MAX_STEPS - 10
@@ -45,7 +47,8 @@ class _Recorder:
         self.grid_panel = self._grid_panel()
         n_listed = len(self.whole) if self.union_grid else min(len(self.part), self.n_pairs)
         height, least = max(n_listed, 2) * _RESULT_ROW, (NARROW, 4 * _RESULT_ROW)
-        found = Panel(_RESULT, NARROW, height, HEAD, 0, least, row=_RESULT_ROW)
+        self.list_width = NARROW if self.mode == "words" else _TOTALS_RIGHT + 4
+        found = Panel(_RESULT, self.list_width, height, HEAD, 0, least, row=_RESULT_ROW)
         working = Panel(_WORKING, NARROW, self.pair.height)
         self.scene.columns = [[self.grid_panel], [working, found]]
         self._numerator()
@@ -78,7 +81,11 @@ class _Recorder:
 
     def _numerator(self) -> None:
         scene, grid = self.scene, self.grid
-        scene.keep(title("F ⊓ G", "kept"), panel=_RESULT)
+        scene.keep(
+            title("F ⊓ G", "kept"),
+            text(_TOTALS_RIGHT - 100, -13, "total items", 12, "muted", anchor="end"),
+            panel=_RESULT,
+        )
         self._total(0)
         self._footnote("Bold: a new set. Struck out: a repeat.")
         scene.keep(*grid.frame(), panel=_GRID)
@@ -87,6 +94,7 @@ class _Recorder:
             words, most = f"{name} = {family!r}", int(half / 1.3 / size)
             scene.flash(*paragraph(0, y + 10, words, NARROW, size, most, tone), panel=_WORKING)
         scene.follow(_GRID, 0, 0)
+        scene.follow(_WORKING, 0, 0)
         scene.end_step(
             "F ⊓ G collects what each set of F (down) shares with each set of G (across): "
             f"{plural(len(self.F) * len(self.G), 'pair')} to intersect."
@@ -184,7 +192,7 @@ class _Recorder:
             marks.append(heading(left - 22, top + height * n, name, tone))
         self.scene.keep(*marks, panel=_GRID)
         summary = f"F ⊓ G has {len(self.part):,} of its {plural(len(self.whole), 'set')}."
-        self.scene.keep(*paragraph(1, 12, summary, NARROW, 14, 2), panel=_RESULT)
+        self.scene.keep(*paragraph(1, 12, summary, self.list_width, 14, 2), panel=_RESULT)
         self._total(self.whole.total_items)
         self._footnote(f"F ∪ G has {len(self.union):,} sets, so only its four blocks are drawn.")
         self.scene.flash(
@@ -209,6 +217,7 @@ class _Recorder:
             *_fraction(96, "Jaccard", "shared items", "all items", shared, items, "ink"),
             panel=_WORKING,
         )
+        self.scene.follow(_WORKING, NARROW, 0)
         self.scene.end_step(
             f"S = {Fraction(part, whole)} compares which items occur together, while "
             f"Jaccard = {Fraction(shared, items)} only asks which items occur at all."
@@ -218,7 +227,7 @@ class _Recorder:
 
     def _list(self, items: frozenset[Name], tone: str) -> None:
         self.listed[items] = len(self.listed)
-        top, right = self.listed[items] * _RESULT_ROW, NARROW - 2
+        top, right = self.listed[items] * _RESULT_ROW, self.list_width - 2
         words, middle = set_label(items, self.mode, right - 36, 14), top + _RESULT_ROW / 2
         self.scene.keep(
             box(1, top + 1, right, _RESULT_ROW - 2, tone, size=4),
@@ -230,16 +239,15 @@ class _Recorder:
 
     def _point_at(self, items: frozenset[Name], tone: str) -> None:
         top = self.listed[items] * _RESULT_ROW + 1
-        frame = box(1, top, NARROW - 2, _RESULT_ROW - 2, stroke=tone, width=2, size=4, layer=4)
+        frame = box(
+            1, top, self.list_width - 2, _RESULT_ROW - 2, stroke=tone, width=2, size=4, layer=4
+        )
         self.scene.flash(frame, panel=_RESULT)
         self.scene.follow(_RESULT, 0, top)
 
     def _total(self, total: int) -> None:
-        words = f"‖·‖ = {total:,}"
-        mark = text(NARROW - 4, -13, words, 17, anchor="end", bold=True)
-        x = NARROW - 10 - text_width(words, 17, bold=True)
-        meaning = text(x, -13, "total items", 12, "muted", anchor="end")
-        self.scene.keep(mark, meaning, key="total", panel=_RESULT)
+        mark = text(_TOTALS_RIGHT, -13, f"‖·‖ = {total:,}", 17, anchor="end", bold=True)
+        self.scene.keep(mark, key="total", panel=_RESULT)
 
     def _footnote(self, words: str) -> None:
         note = paragraph(0, self.grid_panel.height + 11, words, NARROW, 12, 2, "muted")
@@ -252,14 +260,14 @@ def _headers(family: Family, name: str, tone: str, most: int) -> list[Header]:
 
 def _bars(part: int, so_far: int, whole: int) -> list[Mark]:
     """Return the numerator as a bar inside the growing denominator."""
-    left, scale = 1, (NARROW - 2) / max(whole, 1)
+    left, scale = 1, _TOTALS_RIGHT / max(whole, 1)
     marks = []
     for y, words, count in ((40, "the framed block", part), (98, "the whole grid", so_far)):
         marks += [
             text(left, y - 25, f"‖·‖ of {words}", 14),
             box(left, y - 13, count * scale, 26, "faint", "muted"),
             box(left, y - 13, part * scale, 26, "kept-soft", "kept"),
-            text(NARROW - 2, y - 25, f"{count:,}", 16, anchor="end", bold=True),
+            text(_TOTALS_RIGHT, y - 25, f"{count:,}", 16, anchor="end", bold=True),
         ]
     return marks
 

@@ -6,7 +6,7 @@
 /** @typedef {{unit: number, left: number}} Scale pixels a unit, and the margin at the left in units */
 
 export const SCROLL_BAR = 12;
-// A panel's button to enlarge it stands in this gap, so the last column has one too.
+// A panel's button to enlarge it stands in this gap, so the first column has one too.
 const ACROSS_GAP = 18;
 const DOWN_GAP = 10;
 const MOST_EXTRA_GAP = 24;
@@ -134,7 +134,7 @@ export function arrange(given, room, held, isEnlarged) {
       // While the picture is held still, the later columns give up what room is lacking.
       .map((one, index) => Math.min(one - (isHeld && index ? lack / (row.length - 1) : 0), width));
     const top = bottom + DOWN_GAP;
-    let x = left;
+    let x = left + ACROSS_GAP;
     row.forEach((column, index) => {
       const heights = share(column.map((panel) => heightNeed(panel, widths[index])), height, DOWN_GAP);
       let y = top;
