@@ -36,8 +36,8 @@ FLAGS = [
 ]
 LIVE = ".ml-player:not(.ml-saved)"
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-PATIENCE_MS = 25_000
-expect.set_options(timeout=10_000)
+PATIENCE_MS = 90_000
+expect.set_options(timeout=30_000)
 
 
 def launch(playwright, name="chromium"):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import meetlab as ml
+from tests.browser.lab import LIVE, Player
 
 SOURCE = "jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.getSource()"
 
@@ -27,13 +28,18 @@ def drag(mark, down, steps=4):
 
 @pytest.mark.firefox_too
 def test_control_z_takes_back_the_typing_or_the_edit_and_not_the_code(notebook):
-    code = "w = ml.FCFindStepper(); w"
-    player, keyboard = notebook.show(code), notebook.page.keyboard
+    code, keyboard = "ml.FCFindStepper()  # typed", notebook.page.keyboard
+    notebook.show("ml.FCFindStepper()")
+    notebook.page.locator(".jp-Cell .cm-content").first.press("End")
+    keyboard.type("  # typed")
+    notebook.command("notebook:run-cell")
+    player = Player(notebook.page.locator(LIVE))
     player.press("4 lacks a")
     player.field("New object").click()
     keyboard.type("half")
-    keyboard.press("Control+z")
-    expect(player.field("New object")).not_to_have_value("half")
+    for _ in range(6):
+        keyboard.press("Control+z")
+    expect(player.field("New object")).to_have_value("")
     player.root.press("Control+z")
     expect(player.button("4 lacks a")).to_be_visible()
     assert notebook.page.evaluate(SOURCE) == code

@@ -1,6 +1,5 @@
 """A small label graph drawn in two columns, objects on the left and labels on the right."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +61,7 @@ def measure(graph: LabelGraph, usual_room: float, most_room: float) -> Measures:
             continue
         # The side with fewer nodes has height to spare, so it wraps first.
         for side, other, most_lines in (short, long, 2), (long, short, 3):
-            least = max(room_for(names[side], font, most_lines), _widest_word(names[side], font))
+            least = room_for(names[side], font, most_lines)
             room[side] = min(room[side], max(most_room - room[other], least), _WIDEST_NAME)
         lines = {side: [wrap(name, room[side], font, 3) for name in names[side]] for side in SIDES}
         needs = {
@@ -75,12 +74,6 @@ def measure(graph: LabelGraph, usual_room: float, most_room: float) -> Measures:
     rows = {side: _levelled(needs[side], height) for side in SIDES}
     radius = min([11, *(row / 2 for side in SIDES for row in rows[side].tolist())])
     return Measures(height, font, radius, lines, rows, room)
-
-
-def _widest_word(names: list[str], font: float) -> float:
-    """Return the room that keeps short words whole. Japanese could otherwise break anywhere."""
-    words = (word for name in names for word in re.findall(r"(?<!\S)\S{1,8}(?!\S)", name))
-    return room_for(words, font)
 
 
 def _levelled(needs: Array, total: float) -> Array:

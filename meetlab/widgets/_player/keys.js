@@ -54,13 +54,20 @@ function isForControl(event) {
  */
 export function listenForKeys(player, signal) {
   const { element } = player;
-  // JupyterLab leaves a key alone if it finds this attribute, so it is set before JupyterLab looks.
+  // JupyterLab leaves a key alone if the focused element has this attribute, so it is set before JupyterLab looks.
   const claim = (/** @type {KeyboardEvent} */ event) => {
-    if (!(event.target instanceof Node && element.contains(event.target))) return;
+    if (!(event.target instanceof Element && element.contains(event.target))) return;
     const isOurs = !!commandOf(player, event) || isForControl(event);
-    setAttributes(element, { "data-lm-suppress-shortcuts": isOurs && "true" });
+    setAttributes(event.target, { "data-lm-suppress-shortcuts": isOurs && "true" });
   };
   window.addEventListener("keydown", claim, { capture: true, signal });
+  // The browser has one history of typing for the whole page, and JupyterLab cancels its use.
+  const undoOnlyHere = (/** @type {InputEvent} */ event) => {
+    if (!event.inputType.startsWith("history") || !element.contains(document.activeElement)) return;
+    event.stopPropagation();
+    if (event.target !== document.activeElement) event.preventDefault();
+  };
+  window.addEventListener("beforeinput", undoOnlyHere, { capture: true, signal });
   element.addEventListener("keydown", (event) => {
     const command = commandOf(player, event);
     if (!command) return;
