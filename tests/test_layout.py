@@ -38,7 +38,7 @@ def intrusions(trees):
     for module, tree in trees.items():
         for node in ast.walk(tree):
             is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
-            if is_stored or isinstance(node, ast.FunctionDef):
+            if is_stored or isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 name = next(
                     getattr(node, f) for f in ("attr", "id", "name", "lineno") if hasattr(node, f)
                 )

@@ -48,20 +48,27 @@ def _standalone(shown: Any) -> str:
 
 
 def log_files_read(log: str) -> None:
-    """Append to `log` each file that the lesson reads in its own folder, or by a relative path."""
-    home, lines, written = Path.cwd(), Path(log).open("a", buffering=1), set()  # noqa: SIM115
-    installed = sys.prefix, str(Path(__file__).parent.parent)
+    """Append to `log` each file that the lesson reads in its own folder, or by a relative path.
+
+    Hidden files, such as ``.env``, and what the lesson wrote itself are left out.
+    """
+    home, written = Path.cwd(), set()
+    lines = Path(log).open("a", buffering=1)  # noqa: SIM115
+    installed = {Path(sys.prefix), Path(__file__).parent.parent} - {home, *home.parents}
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or isinstance(arguments[0], int):
             return
         given = Path(os.fsdecode(arguments[0]))
-        path = os.path.normpath(Path.cwd() / given)
+        if given.is_absolute() and not given.is_relative_to(home):
+            return
+        path = Path(os.path.normpath(Path.cwd() / given))
+        is_hidden = any(
+            p.name.startswith(".") for p in {path, *path.parents} - {home, *home.parents}
+        )
         if arguments[2] & (os.O_WRONLY | os.O_RDWR):
             written.add(path)
-        elif given.is_relative_to(home) or not given.is_absolute():
-            is_library = path.startswith(installed) and not str(home).startswith(installed)
-            if path not in written and not is_library:
-                print(json.dumps(path), file=lines)
+        elif not is_hidden and path not in written and installed.isdisjoint(path.parents):
+            print(json.dumps(str(path)), file=lines)
 
     sys.addaudithook(note)

@@ -62,7 +62,7 @@ def export_site(
     site.check(dict.fromkeys([INDEX, *pages.values()]))
     notebooks = {path: _published(path, solutions, tell) for path in pages}
     _tell_of_hidden_prose(notebooks, tell)
-    run, used = _run(notebooks, n_jobs)
+    run, used = _run(notebooks, n_jobs, live)
 
     files: dict[str, bytes] = {}
     links = {path: Links(path, pages, files) for path in pages}
@@ -145,12 +145,15 @@ def _tell_of_hidden_prose(notebooks: Mapping[Path, Any], tell: Callable[[str], o
                 tell(f"{path}: the page leaves out cell {number}, tagged remove-cell: “{words}”")
 
 
-def _run(notebooks: Mapping[Path, Any], n_jobs: int) -> tuple[dict[Path, Any], set[Path]]:
-    """Return copies of the notebooks that have been run, and the files that they read."""
+def _run(
+    notebooks: Mapping[Path, Any], n_jobs: int, live: bool
+) -> tuple[dict[Path, Any], set[Path]]:
+    """Return copies of the notebooks that have been run, and for a live site the files read."""
     copies = list(map(nbformat.from_dict, notebooks.values()))
     with TemporaryDirectory() as folder:
         (log := Path(folder, "read")).touch()
-        setup = f"{_DISPLAY}.display_for_pages(); {_DISPLAY}.log_files_read({str(log)!r})"
+        setup = f"{_DISPLAY}.display_for_pages()"
+        setup += f"; {_DISPLAY}.log_files_read({str(log)!r})" * live
         run = run_notebooks(list(notebooks), setup, n_jobs, copies, store_widget_state=True)
         read = map(json.loads, log.read_text().splitlines())
     paths = {

@@ -85,14 +85,16 @@ def _folded(cells: list[tuple[Any, Any]]) -> Iterator[str]:
     """Fold away what follows each Predict, up to the end of its section."""
     n_open, was_asked = 0, False
     for cell, soup in cells:
+        # A widget that asks is still part of the question.
+        is_quiz = was_asked and cell.cell_type == "code" and "predict=True" in cell.source
         if opens_section(cell):
             yield "</details>" * n_open
             n_open = 0
-        elif was_asked:
+        elif was_asked and not is_quiz:
             yield _FOLD
             n_open += 1
         yield str(soup)
-        was_asked = asks_prediction(cell)
+        was_asked = is_quiz or asks_prediction(cell)
     yield "</details>" * n_open
 
 

@@ -45,12 +45,16 @@ def site(tmp_path_factory):
     if not pyodide.ARCHIVE.exists():
         pyodide.write_archive()
     root = tmp_path_factory.mktemp("live")
-    files = {"week/helper.py": "NAME = 'k.txt'", "week/roster.csv": "Ann", "data/k.txt": "forty"}
+    files = {"week/helper.py": "NAME = 'k.txt'", "data/k.txt": "forty"}
+    files |= {"week/roster.csv": "Ann", "week/.env": "private"}
     for name, text in files.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(text)
     (root / "week/01-meet.ipynb").write_bytes((lessons_folder() / "01-meet.ipynb").read_bytes())
-    cells = [*map(new_code_cell, [FIRST_CELL, READ_DATA]), new_markdown_cell("A <!-- exam 42 -->")]
+    cells = [
+        *map(new_code_cell, [FIRST_CELL, READ_DATA, "open('.env')"]),
+        new_markdown_cell("A <!-- exam 42 -->"),
+    ]
     notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     nbformat.write(notebook, root / "week/my own.ipynb")
     # Another interpreter lets the same tests try an installed copy.

@@ -251,10 +251,11 @@ class TestWhatAPageHolds:
 
     def test_what_follows_a_predict_is_folded_until_the_next_section(self, export):
         prose = ["# A", "**Predict:** one?", "Yes.\n\n**Predict:** two?", "No.", "## B"]
-        self.write(*map(new_markdown_cell, prose))
+        cells = list(map(new_markdown_cell, prose))
+        self.write(*cells[:2], new_code_cell("Quiz(predict=True)"), *cells[2:])
         export()
-        folds = [len(tag.find_parents("details")) for tag in self.main().select("h1, h2, p")]
-        assert folds == [0, 0, 1, 1, 2, 0]
+        folds = [len(tag.find_parents("details")) for tag in self.main().select("h1, h2, p, pre")]
+        assert folds == [0, 0, 0, 1, 1, 2, 0]
 
     def test_a_cell_that_cannot_be_shown_is_named(self, export):
         self.write(new_markdown_cell("# A"), new_markdown_cell("![](attachment:gone.png)"))
