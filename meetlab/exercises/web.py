@@ -46,12 +46,12 @@ def standalone_html(exercise: Exercise) -> str:
 
     It belongs in a page made by `meetlab.widgets.standalone.html_page`.
     """
-    posed = exercise.question()
+    asked = exercise.question()
     hints = enumerate(for_a_page(exercise._problem.hints), 1)
     notes = [Note(f"Hint {i}", (hint,)) for i, hint in hints]
     if (solution := exercise.solution()).code:
         notes.append(solution)
-    shown = Note(posed.title, for_a_page(posed.blocks))._repr_html_()
+    shown = Note(asked.title, for_a_page(asked.blocks))._repr_html_()
     return shown + _player(exercise) + "".join(note.folded() for note in notes)
 
 

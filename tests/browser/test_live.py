@@ -119,13 +119,13 @@ def test_only_what_the_lessons_use_is_published(site):
     assert 'href="live/files/week/my%20own.ipynb"' in (site / "my own.html").read_text("utf-8")
 
 
-def test_widgets_are_edited_and_data_is_read(visit, record_property):
+def test_widgets_are_edited_and_data_is_read(visit):
     start = time.monotonic()
     notebook = visit("my own")
     notebook.command("notebook:delete-cell")  # The notice; `show` uses the first cell.
     meet = notebook.show(FIRST_CELL)
     expect(meet.field("F")).to_be_visible()
-    record_property("seconds to the first widget", round(time.monotonic() - start, 1))
+    print(f"{time.monotonic() - start:.1f} s to the first widget")  # Shown by pytest -s.
     expect(notebook.page.locator(".jp-OutputArea").first).to_contain_text("Loaded numpy")
     meet.field("F").fill("{xyz, xy}")
     meet.field("F").press("Enter")

@@ -348,18 +348,18 @@ def _cases() -> Iterator[Case]:
     rng = Random(0)
     tiny = [(set(p), {c}) for p in subsets("abc") for c in "abc" if c not in p]
     lists = [[], *([rule] for rule in tiny), *map(list, product(tiny, tiny))]
-    posed = [(rules, set(A)) for rules in lists for A in ("", "a", "ab")]
+    cases = [(rules, set(A)) for rules in lists for A in ("", "a", "ab")]
     words = ["eggs", "flies", "fur", "legs", "milk", "swims", "tail", "wings"]
     for _ in range(40):
         rules = [
             (set(rng.sample(words, rng.randint(1, 3))), set(rng.sample(words, rng.randint(1, 2))))
             for _ in range(rng.randint(2, 8))
         ]
-        posed.append((rules, set(rng.sample(words, rng.randint(1, 4)))))
+        cases.append((rules, set(rng.sample(words, rng.randint(1, 4)))))
     # Each pass through this list gains one attribute, so no small number of passes is enough.
     chain = [({a}, {b}) for a, b in pairwise(letters(26))]
-    posed += [(chain[::-1], {"a"}), (chain[::-2] + chain[-2::-2], {"a"})]
-    return (((rules, A), _closure(rules, A)) for rules, A in posed)
+    cases += [(chain[::-1], {"a"}), (chain[::-2] + chain[-2::-2], {"a"})]
+    return (((rules, A), _closure(rules, A)) for rules, A in cases)
 
 
 _CLOSURE = FunctionTask(

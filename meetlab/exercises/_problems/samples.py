@@ -1,4 +1,4 @@
-"""Small families, contexts and graphs: random ones to pose, and all the tiny ones to test on."""
+"""Small families, contexts and graphs: random ones to set, and all the tiny ones to test on."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
