@@ -3,7 +3,8 @@
 import re
 import textwrap
 from collections.abc import Sequence
-from unicodedata import east_asian_width
+from itertools import product
+from unicodedata import category, east_asian_width, normalize
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
@@ -14,35 +15,64 @@ from .line_diagram import RADIUS, Label, LineDiagram
 
 __all__ = ["tabular", "tikz_picture", "typeset"]
 
+# Without the package latexsym, LaTeX defines the excluded commands as errors.
+_PLAIN_MATH = re.compile(r"\\ensuremath(?!.*(mho|Join|Box|Diamond|leadsto|sqsu.set\b|[lr]hd))")
 # LaTeX reads letters as they are. It needs help with its own signs, and with mathematics.
 _MACROS = {
     code: f"{{{macro}}}"
     for code, macro in get_builtin_uni2latex_dict().items()
-    if code < 128 or macro.startswith(r"\ensuremath")
-} | str.maketrans({"|": r"{\textbar}", "∅": r"{\ensuremath{\emptyset}}", "`": r"{\`{}}"})
+    if code < 128 or _PLAIN_MATH.match(macro)
+} | str.maketrans({"|": r"{\textbar}", "`": r"{\`{}}"})
+_MATH = {"∅": r"\emptyset", "✓✔": r"\surd", "✗✘": r"\times", "′": "'", "″": "''", "○": r"\circ"}
+# LaTeX's default font encoding lacks these quotation marks.
+_MATH |= {"«": r"\ll", "»": r"\gg", "‹": "<", "›": ">", "„": "{,}{,}", "‚": "{,}"}
+_MACROS |= {ord(sign): rf"{{\ensuremath{{{_MATH[signs]}}}}}" for signs in _MATH for sign in signs}
+# pdfLaTeX stops at a sign that it does not know, so such a sign is written as its code.
+_SIGN = (
+    r"\def\meetlabsign#1#2{\ifdefined\Umathcode#1\else"
+    r"\ifcsname u8:\detokenize{#1}\endcsname#1\else[U+#2]\fi\fi}%"
+)
 # A picture's pixel. Its labels, of 13 pixels, then match the 9 points of \small.
 _POINTS_A_PIXEL = 0.7
 _LETTER_WIDTH, _LINE_LENGTH = 7, 20
 _LONGEST_LEVEL_HEADER = 3
+_ROWS_A_PAGE, _COLUMNS_A_PAGE = 30, 16
 _MOST_CELLS, _MOST_PIXELS = 100_000, 16_000
 _NO_TURNING = r"\providecommand{\rotatebox}[2]{#2}%"
 
 
 def tabular(context: Context) -> str:
-    """Return the cross table."""
+    """Return the cross table, in parts that each fit on a page."""
     if len(context.objects) * len(context.attributes) > _MOST_CELLS:
         advice = Remedy("keep a part with restrict")
         raise LimitError(f"to_latex takes at most {_MOST_CELLS:,} cells", advice)
     headers = [_escaped(name) for name in context.attributes]
-    lines = [rf"\begin{{tabular}}{{|l||{'c|' * len(headers)}}}", r"\hline"]
+    lines = []
     if any(len(str(name)) > _LONGEST_LEVEL_HEADER for name in context.attributes):
         headers = [rf"\rotatebox{{90}}{{{header}\ }}" for header in headers]
-        lines[:0] = [r"% With the package graphicx, the headers stand upright.", _NO_TURNING]
-    lines.append(" & ".join(["", *headers]) + r" \\ \hline\hline")
-    for name, row in zip(context.objects, context.to_matrix().tolist(), strict=True):
-        cells = (r"$\times$" if has else "" for has in row)
-        lines.append(" & ".join([_escaped(name), *cells]) + r" \\ \hline")
-    return "\n".join([r"\begingroup", *lines, r"\end{tabular}\endgroup", ""])
+        lines = [r"% With the package graphicx, the headers stand upright.", _NO_TURNING]
+    rows = list(zip(context.objects, context.to_matrix().tolist(), strict=True))
+    for left, top in product(_parts(headers, _COLUMNS_A_PAGE), _parts(rows, _ROWS_A_PAGE)):
+        lines += [r"\par\medskip"] if left.start or top.start else []
+        lines += [rf"\begin{{tabular}}{{|l||{'c|' * len(headers[left])}}}", r"\hline"]
+        lines.append(" & ".join(["", *headers[left]]) + r" \\ \hline\hline")
+        for name, row in rows[top]:
+            cells = (r"$\times$" if has else "" for has in row[left])
+            lines.append(" & ".join([_escaped(name), *cells]) + r" \\ \hline")
+        lines.append(r"\end{tabular}%")
+    return "\n".join([r"\begingroup", *_with_signs_defined(lines), r"\endgroup", ""])
+
+
+def _parts(items: Sequence[object], size: int) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, len(items) or 1, size)]
+
+
+def _with_signs_defined(lines: list[str]) -> list[str]:
+    """Define the signs that the lines use. One whose package is not loaded shows as its name."""
+    text = "".join(lines)
+    used = re.findall(r"\\([A-Za-z]+)", "".join(re.findall(r"(?<=\\ensuremath)\{[^}]*", text)))
+    spare = [rf"\providecommand{{\{name}}}{{\mbox{{[{name}]}}}}%" for name in dict.fromkeys(used)]
+    return [*spare, *[_SIGN] * (r"\meetlabsign" in text), *lines]
 
 
 def tikz_picture(diagram: LineDiagram, caption: bool) -> str:
@@ -63,7 +93,7 @@ def tikz_picture(diagram: LineDiagram, caption: bool) -> str:
     for concept, (x, y) in enumerate(centres):
         lines.append(rf"  \node[concept] (c{concept}) at ({x:.1f}, {height - y:.1f}) {{}};")
     lines += [rf"  \draw (c{lower}) -- (c{upper});" for lower, upper in diagram.covers]
-    lines += [_label(label, height) for label in labels]
+    lines += _with_signs_defined([_label(label, height) for label in labels])
     if caption and (diagram.lacks_bottom or diagram.lattice.min_intent):
         note = _stacked(textwrap.wrap(diagram.summary() + ".", 60))
         lines.append(rf"  \node[objects, below] at ({width / 2:.1f}, 0) {{{note}}};")
@@ -100,5 +130,13 @@ def _stacked(lines: Sequence[str]) -> str:
 
 def _escaped(name: object) -> str:
     """Return a name as text. Its braces keep a leading [ from being read as an option."""
-    text = " ".join(str(name).split()).translate(_MACROS)
-    return "{" + re.sub("-(?=-)", "-{}", text) + "}"
+    text = normalize("NFC", " ".join(str(name).split())).translate(_MACROS)
+    return "{" + re.sub("-(?=-)", "-{}", re.sub(r"[^ -~]", _sign, text)) + "}"
+
+
+def _sign(found: re.Match[str]) -> str:
+    """Guard a sign. Letters and Japanese punctuation are for the document to set up."""
+    kind = category(sign := found[0])
+    if kind[0] == "L" or (kind[0] == "P" and east_asian_width(sign) in "WF"):
+        return sign
+    return "" if kind == "Cc" else rf"\meetlabsign{{{sign}}}{{{ord(sign):04X}}}"

@@ -99,8 +99,7 @@ def _checked(thresholds: Sequence[Any]) -> tuple[Any, ...]:
     if all(isinstance(one, str | date | np.datetime64) for one in thresholds):
         return tuple(dict.fromkeys(thresholds))
     if all(isinstance(one, Real) and np.isfinite(float(one)) for one in thresholds):
-        return tuple(
-            sorted(float(str(one) if hasattr(one, "dtype") else one) for one in thresholds)
-        )
+        # A float32 is taken as it prints, as the cells are.
+        return tuple(sorted(float(str(x) if hasattr(x, "dtype") else x) for x in thresholds))
     cause = f"needs thresholds that are all numbers, dates or categories, not {thresholds!r}"
     raise InputError(cause, argument="scale")

@@ -116,6 +116,28 @@ def test_search_prints_what_the_library_finds(run):
     assert "Toy Story" in run("search films.csv 'Toy Stroy'", 1).err
 
 
+@pytest.mark.parametrize(
+    ("command", "text", "flags"),
+    [
+        ("concepts", "name,a\nu,T\nv,F", "--marks T=yes --marks F=no"),
+        ("concepts --scale a", "name,a\nu,NA\nv,red", "--missing ''"),
+        ("concepts --scale a=5", "name;a\nu;1.200", "--decimal ,"),
+        (
+            "concepts --scale b=1,2",
+            "name,a,b\nu,red,3\nv,blue,1",
+            "--scale b=1,2 --scale a=nominal",
+        ),
+        ("concepts", "kind,a\ncat,X\ncat,", "--name kind"),
+        ("crossings", "name,n,a,b\nu,7,1,0\nv,9,1,1", "--labels a --labels b"),
+        ("crossings", "name,n,a,b\nu,7,1,0\nv,9,1,1", "--weight-all"),
+    ],
+)
+def test_a_question_is_answered_by_the_flags_that_it_names(run, command, text, flags):
+    Path("t.csv").write_text(text)
+    assert flags in run(f"{command} t.csv", 1).err
+    run(f"{command} t.csv {flags}")
+
+
 @pytest.mark.parametrize("command", ["similarity f.csv", "crossings g.csv", "concepts k.csv"])
 def test_pictures(run, command):
     run(f"{command} -o p.png -o p.svg -o p.PDF")

@@ -176,6 +176,24 @@ def test_pdflatex_compiles_it(package, tmp_path):
     assert "Overfull" not in log or not package
 
 
+def test_any_sign_compiles_and_a_long_table_stays_on_its_pages(tmp_path):
+    if not shutil.which("pdflatex"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no pdflatex on PATH")
+    codes = [*range(0xA1, 0xC0), *range(0x2010, 0x2060), *range(0x2190, 0x27C0), 0x1F600]
+    signs = [sign for sign in map(chr, codes) if not sign.isalpha()]
+    names = ["".join(signs[start::200]) for start in range(200)]
+    K = ml.Context({name: ["a′", "✓"] for name in names})
+    wide = ml.Context({n: range(40) for n in range(80)}).to_latex()
+    assert wide.count(r"$\times$") == 80 * 40
+    body = "\n\n".join([K.to_latex(), wide, ml.Lattice(K.restrict(names[:9])).to_tikz()])
+    start = r"\documentclass{article}\usepackage{tikz}\begin{document}"
+    (tmp_path / "long.tex").write_text(f"{start}\n{body}\\end{{document}}", "utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "long"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+    assert run.returncode == 0, run.stdout[-1500:]
+    assert r"Overfull \vbox" not in run.stdout
+
+
 @pytest.mark.parametrize("n", [3, 8, 40])
 def test_a_chain_is_straight_and_an_antichain_is_one_row(n):
     assert set(hasse_layout(ml.Lattice(ml.Context({i: range(i) for i in range(n)}))).x) == {0}

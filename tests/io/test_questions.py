@@ -111,12 +111,27 @@ def test_a_question_and_its_answer(upload, reader, text, given, answer, expected
         (",n\nu,1.200\nv,950", [1.2, 950]),
         (";n\nu;1.200\nv;0.25", [0.25, 1.2]),
         (";n\nu;40,5\nv;1.200,5", [40.5, 1200.5]),
+        (";n\nu;12 500,5\nv;1'000", [1000, 12500.5]),
         (',n\nu,"1,234,567"\nv,1e-300', [1e-300, 1234567]),
     ],
 )
 def test_numbers_that_read_one_way(upload, text, values):
     found = CONTEXT(upload("t.csv", text), scale="ordinal").attributes
     assert [float(name.removeprefix("n ≥ ")) for name in found] == pytest.approx(values)
+
+
+def test_dates_whose_order_is_clear(upload):
+    text = ",day\nu,31.1.2024\nv,2024/02/01 08:00\nw,2023-12-24"
+    days = "2023-12-24", "2024-01-31", "2024-02-01 08:00:00"
+    found = CONTEXT(upload("t.csv", text), scale="ordinal")
+    assert found.attributes == tuple(f"day ≥ {day}" for day in days)
+    with pytest.raises(InputError, match="'01/02/2024' in column 'day' is not a date such as"):
+        CONTEXT(upload("t.csv", ",day\nu,01/02/2024"), scale="ordinal")
+
+
+def test_categories_that_look_the_same_are_one(upload):
+    K = CONTEXT(upload("t.csv", ",town\nu,Köln\nv,Ko\u0308ln"), scale=True)
+    assert K.attributes == ("town=Köln",)
 
 
 def test_an_empty_row_among_unnamed_rows(upload, workbook):

@@ -9,17 +9,19 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from meetlab.common.names import as_names, kept_apart, listing
-from meetlab.errors import InputError, Remedy, leave_out, one_of
+from meetlab.errors import InputError, Remedy, leave_out
 from meetlab.fca.scaling import SCALES, Scale, Scaling
 
 from ..arguments import Arguments, check_arguments
 from ..files import check_size
 from .columns import candidates, is_usual, label_columns, named_column
+from .lists import one_spelling
 from .rows import TOTAL
 from .table import Table
 from .values import MAYBE_MISSING, Marks, is_number, numbers, ordered_values
@@ -48,14 +50,15 @@ def read_cross_table(table: Table, given: Arguments, argument: str) -> tuple[Any
     table.choices["name"] = names_at is not None and header[names_at]
     table.choices["labels"] = table.titles_of(used)
     _check_header(table, used, marks)
-    table = _without_missing(table, used, given["missing"])
+    table = _tidied(table, used, given["missing"])
 
     others = [i for i in used if i not in scales and not marks.are_all(table.values[i])]
     scales |= dict.fromkeys(others, Scale(for_others)) if for_others else {}
     if "scale" in given:
         table.choices["scale"] = {header[i]: scale.written() for i, scale in scales.items()}
-    weighted = [i for i in others if argument == "labels" and marks.has_number(table.values[i])]
-    if refused := [i for i in others if i not in scales and i not in weighted]:
+    strays = {i: list(filterfalse(marks.has, table.values[i])) for i in others if i not in scales}
+    weighted = [i for i in strays if argument == "labels" and any(map(is_number, strays[i]))]
+    if refused := {i: cells for i, cells in strays.items() if i not in weighted}:
         raise _not_marks(table, refused, given, argument, marks)
     if not is_sure:
         cause = f"cannot tell whether the column {header[0]!r} names the objects"
@@ -143,14 +146,13 @@ def _check_header(table: Table, used: list[int], marks: Marks) -> None:
         raise table.header_error(f"column {used[titles.index('')] + 1} has no name; give it one")
 
 
-def _without_missing(table: Table, used: list[int], missing: Any) -> Table:
-    if missing is None:
-        return table
-    blanks = dict.fromkeys(map(str, [missing] if isinstance(missing, str | int) else missing), "")
+def _tidied(table: Table, used: list[int], missing: Any) -> Table:
+    """Blank the cells that say `missing`, and give values that look the same one spelling."""
+    blanks = set(map(str, [missing] if isinstance(missing, str | int) else missing or ()))
     columns = list(table.columns)
-    for i in used:
-        columns[i] = [blanks.get(cell, cell) for cell in columns[i]]
-    return replace(table, columns=columns)
+    for i in (i for i in used if blanks or not "".join(table.values[i]).isascii()):
+        columns[i] = ["" if cell in blanks else cell for cell in one_spelling(columns[i])]
+    return table if columns == table.columns else replace(table, columns=columns)
 
 
 def _check_missing(table: Table, scales: Mapping[int, Scale]) -> None:
@@ -183,21 +185,20 @@ def _without(table: Table, columns: list[int]) -> list[Remedy]:
 
 
 def _not_marks(
-    table: Table, refused: list[int], given: Arguments, argument: str, marks: Marks
+    table: Table, strays: dict[int, list[str]], given: Arguments, argument: str, marks: Marks
 ) -> InputError:
-    """Build the question about columns that are neither marks nor scaled."""
-    strays = {i: [cell for cell in table.values[i] if not marks.has(cell)] for i in refused}
+    """Build the question about columns that are not scaled, from their cells that are no marks."""
     # One word among marks may be a slip, so that column is asked about by itself.
     lone = [i for i, (cell, *more) in strays.items() if not (more or is_number(cell))]
     slips = [i for i in lone if len(table.values[i].keys() - {""}) > 1]
-    first, *others = refused = slips[:1] or refused
+    first, *others = refused = slips[:1] or list(strays)
     title, cell = table.header[first], strays[first][0]
     words = list(filter(None, table.values[first]))
     meanings = [{cell: True}, {cell: False}] if first in lone else []
-    if len(words) == 2 and not is_number(cell) and (len(cell) == 1 or _recurs(table, cell)):
+    recurs = any(cell in strays[i] for i in others)
+    if len(words) == 2 and not is_number(cell) and (len(cell) == 1 or recurs):
         meanings = [{yes: True, no: False} for yes, no in (words, words[::-1])]
-    remedies = one_of("marks", *(marks.given | meaning for meaning in meanings))
-    remedies = [_as_missing(table)] if cell in MAYBE_MISSING else remedies
+    remedies = [_as_missing(table)] if cell in MAYBE_MISSING else marks.remedies(*meanings)
     is_said = given["name"] is False or any(map(given.get, ["scale", "marks", "missing", "format"]))
     if not (is_said or table.is_numbered or slips or (is_number(cell) and len(table.header) > 2)):
         remedies.append(Remedy(f"read it as names of {argument} with {{}}", argument, title))
@@ -210,10 +211,6 @@ def _not_marks(
     more = f" (and so for {listing(map(repr, table.titles_of(others)))})" if others else ""
     fault = f"is not a mark such as X, 1, 0 or a blank{more}"
     return table.cell_error(first, cell, fault, "correct it", *remedies)
-
-
-def _recurs(table: Table, cell: str) -> bool:
-    return sum(cell in cells for cells in table.values) > 1
 
 
 def _likely_scale(table: Table, column: int) -> str:

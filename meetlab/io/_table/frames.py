@@ -35,8 +35,9 @@ def _cells(array: Any) -> Sequence[str]:
         return ["" if gap else _text(one) for one, gap in zip(array, array.isna(), strict=True)]
     codes, values = array.factorize()
     # NumPy writes a float32 with the digits that it has: 0.7, not 0.699999988.
-    values = values.to_numpy() if values.dtype.kind == "f" else values
-    texts = np.array([*map(_text, values), ""], object)  # A missing value has the code -1.
+    is_short = values.dtype.kind == "f" and values.dtype.itemsize < 8
+    values = values.to_numpy() if is_short else values.tolist()
+    texts = np.array([*map(cell_text, values), ""], object)  # A missing value has the code -1.
     return texts[codes].tolist()
 
 

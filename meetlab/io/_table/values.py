@@ -7,7 +7,7 @@ from typing import Any
 from unicodedata import normalize
 
 from meetlab.common.names import listing
-from meetlab.errors import InputError, check_choice, one_of
+from meetlab.errors import InputError, Remedy, check_choice, one_of
 from meetlab.fca.scaling import Level, Scale
 
 from ..formats.delimited import cell_text
@@ -20,15 +20,13 @@ _YES = {"✓", "○", "x", "×", "1", "true", "yes", "y"}
 _NO = {"", ".", "-", "0", "false", "no", "n", "✗"}
 _LOOKALIKES = str.maketrans("✔◯〇✘", "✓○○✗")
 _REAL_MARK = re.compile(r"[01]([.,]0+)?(e\+0+)?")
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-# For each decimal mark, the numbers that use it. The other mark then parts the thousands.
+# For each decimal mark, the numbers that use it. The other mark or a space parts the thousands.
+_NUMBER = r"[+-]?(?=P?\d)([1-9]\d?\d?([T '\xa0\u202f]\d{3}){1,9}|\d{0,30})(P\d*)?(e\+?\d\d?|e-\d+)?"
 _NUMBERS = {
-    point: re.compile(
-        rf"[+-]?(?=[{point}]?[0-9])(?:[1-9][0-9]{{0,2}}(?:[{other}][0-9]{{3}}){{1,9}}|[0-9]{{0,30}})"
-        rf"(?:[{point}][0-9]*)?(?:[eE](?:\+?[0-9]{{1,2}}|-[0-9]{{1,3}}))?"
-    )
-    for point, other in (".,", ",.")
+    p: re.compile("(?ai)" + _NUMBER.replace("P", f"[{p}]").replace("T", t)) for p, t in (".,", ",.")
 }
+_PLAIN = {p: str.maketrans(p, ".", f"{t} '\xa0\u202f") for p, t in (".,", ",.")}
+_DATE = re.compile(r"([0-9]{1,4})([-/.])([0-9]{1,2})\2([0-9]{1,4})(?![0-9.])")
 
 
 class Marks:
@@ -52,9 +50,8 @@ class Marks:
     def are_all(self, cells: Iterable[str]) -> bool:
         return all(map(self.has, cells))
 
-    def has_number(self, cells: Iterable[str]) -> bool:
-        """Say whether any cell is a number that is no mark."""
-        return any(is_number(cell) and not self.has(cell) for cell in cells)
+    def remedies(self, *meanings: dict[str, bool]) -> list[Remedy]:
+        return one_of("marks", *(self.given | meaning for meaning in meanings))
 
     def yes_cells(self, table: Table, columns: Sequence[int]) -> set[str]:
         """Return the cells that say yes in columns of marks."""
@@ -65,17 +62,16 @@ class Marks:
         is_unclear = {"x": has_ticks, "×": has_ticks == bool(seen & _NO), "✗": not seen & _YES}
         for cell, mark in plain.items():
             if is_unclear.get(mark) and mark not in self.said:
-                answers = one_of("marks", self.given | {cell: True}, self.given | {cell: False})
+                answers = self.remedies({cell: True}, {cell: False})
                 raise table.error(f"here a cross could mean yes or no ({cell!r})", *answers)
         usual = _YES - {"×"} if has_ticks else _YES
         yes = {cell for cell, mark in plain.items() if self.said.get(mark, mark in usual)}
         for i in columns:
             usual_cells = (c for c in table.values[i] if c in yes and plain[c] not in self.said)
             if len(cells := list({plain[cell]: cell for cell in usual_cells}.values())) > 1:
-                first, second, *_ = cells
-                remedies = one_of("marks", self.given | dict.fromkeys(cells, True))
+                remedies = self.remedies(dict.fromkeys(cells, True))
                 remedies += table.scaling({table.header[i]: "nominal"})
-                raise table.cell_error(i, second, f"may differ from {first!r}", *remedies)
+                raise table.cell_error(i, cells[1], f"may differ from {cells[0]!r}", *remedies)
         return yes
 
 
@@ -86,21 +82,22 @@ def is_number(cell: str) -> bool:
 def numbers(table: Table, column: int, decimal: str | None, what: str) -> dict[str, float]:
     """Return the number in each cell of a column that is not blank. A "weight" is not negative."""
     check_choice(decimal, "decimal", [".", ",", None])
-    readings = {cell: _readings(cell) for cell in table.values[column] if cell}
-    # 1.200 is 1.2 where no comma is used in numbers, if the file or another cell shows as much.
-    is_shown = table.delimiter in (",", None) or any(len(one) == 1 for one in readings.values())
-    if decimal is None and is_shown and "," not in "".join(readings):
-        decimal = "."
-    for cell, values in readings.items():
-        if not values or (what == "weight" and cell[0] == "-"):
-            advice = "write a number as 1500 or 0.25" + ", and a date as 2024-01-31" * (
-                "date" in what
+    cells, found = list(filter(None, table.values[column])), {}
+    # 1.200 is 1.2 where no number has a comma, if the delimiter or a cell such as 0.5 says so.
+    is_shown = table.delimiter in (",", None) or not all(map(_NUMBERS[","].fullmatch, cells))
+    decimal = decimal or ("." if is_shown and "," not in "".join(cells) else None)
+    for cell in cells:
+        is_settled = decimal and _NUMBERS[decimal].fullmatch(cell)
+        points = decimal if is_settled else [p for p in ".," if _NUMBERS[p].fullmatch(cell)]
+        if not points or (what == "weight" and cell[0] == "-"):
+            raise table.cell_error(
+                column, cell, f"is not a {what}", "write one such as 1500 or 0.25"
             )
-            raise table.cell_error(column, cell, f"is not a {what}", advice)
-        if decimal is None and len(set(values.values())) > 1:
-            fault = f"could be {values['.']:g} or {values[',']:g}"
+        found[cell] = float(cell.translate(_PLAIN[points[0]]))
+        if len(points) > 1 and (other := float(cell.translate(_PLAIN[","]))) != found[cell]:
+            fault = f"could be {found[cell]:g} or {other:g}"
             raise table.cell_error(column, cell, fault, *one_of("decimal", ".", ","))
-    return {cell: one.get(decimal or "", min(one.values())) for cell, one in readings.items()}
+    return found
 
 
 def ordered_values(
@@ -113,32 +110,24 @@ def ordered_values(
     if order is None and any(map(_DATE.match, cuts or cells[:1])):
         values = {cell: _date(table, column, cell) for cell in [*cells, *cuts]}
         if len({date.key.tzinfo is None for date in values.values()}) > 1:
-            raise table.error(
-                f"give all the times of {table.header[column]!r} a time zone, or none"
-            )
+            raise table.error(f"give all times of {table.header[column]!r} a time zone, or none")
     elif order is None and all(isinstance(cut, float) for cut in scale.thresholds):
-        values, cuts = numbers(table, column, decimal, "number or date"), []
+        values, cuts = numbers(table, column, decimal, "number"), []
     else:
         values = {cell: Level(place, cell) for place, cell in enumerate(order or cuts)}
-    for cell in (cell for cell in [*cells, *cuts] if cell not in values):
-        raise table.cell_error(
-            column, cell, f"is not one of {listing(values)}; add it to the scale"
-        )
+        for cell in (cell for cell in [*cells, *cuts] if cell not in values):
+            raise table.cell_error(column, cell, f"is not one of {listing(values)}", "add it there")
     found = list(map(values.get, table.columns[column]))
     return scale.fitted([values[cut] for cut in cuts] or scale.thresholds, found), found
 
 
 def _date(table: Table, column: int, cell: str) -> Level:
+    text = ""
+    if date := _DATE.match(cell):
+        # With dots the day comes first. With slashes, the day or the month may.
+        year, month, day = date.group(4, 3, 1) if date[2] == "." else date.group(1, 3, 4)
+        text = f"{year}-{month:0>2}-{day:0>2}{cell[date.end() :]}"
     try:
-        return Level(date := datetime.fromisoformat(cell), cell_text(date))
+        return Level(moment := datetime.fromisoformat(text), cell_text(moment))
     except ValueError:
         raise table.cell_error(column, cell, "is not a date such as 2024-01-31") from None
-
-
-def _readings(cell: str) -> dict[str, float]:
-    """Return a cell's value for each decimal mark with which it is a number."""
-    return {
-        point: float(cell.replace(other, "").replace(point, "."))
-        for point, other in (".,", ",.")
-        if _NUMBERS[point].fullmatch(cell)
-    }
