@@ -38,7 +38,7 @@ def test_a_widget_advises_by_its_controls():
     widget = ml.ClusterExplorer(["{ab}", "{ac}"])
     widget._handle(Event("upload", Upload("a.csv", "author,text\nA,猫が好きです。\n".encode())))
     widget._handle(Event("import language", "English"))
-    assert any(row["error"].endswith("use “Language: Japanese”") for row in widget._controls)
+    assert any("Language: Japanese" in row["options"] for row in widget._controls)
     caption = ml.SurpriseExplorer(query="Alien", delta_m=0.01).caption
     assert "Raise δ_M above" in caption
 

@@ -39,6 +39,9 @@ def read_context(
 ) -> Context:
     """Read a context. Every name is text, as typed, and repeated names are numbered.
 
+    Labels and values that differ only by a no-break space or by how an accent is encoded are the
+    same. An argument that cannot be obeyed is refused.
+
     Parameters
     ----------
     source : path, binary file or DataFrame
@@ -48,7 +51,8 @@ def read_context(
         By default the suffix decides, and for a table its header: a cross table, one
         object-attribute pair a row, or each object with a list of attributes in one cell.
     name : str or False, optional
-        The column of the objects' names, if it is not the first. False numbers the rows.
+        The column of the objects' names, if it is not the first. False numbers the rows. A column
+        that you name is matched whatever its case and spacing.
     attributes : str or list of str, optional
         For pairs or lists, the column or columns that name the attributes. For a cross table, a
         list of the columns to keep.
@@ -113,9 +117,9 @@ def scale(
         For each column that does not hold marks: "nominal" (one attribute a value), "ordinal"
         (≥ each value), "interordinal" (≥ and ≤), "intervals" (cut at the quartiles) or "ignore".
         A list gives an ordinal scale's thresholds, or its categories from the lowest, and
-        ``("intervals", [18, 30])`` gives another scale's. Numbers, dates such as 2024-01-31 and
-        ordered Categoricals have their own order. In place of the dict, one kind is for every
-        such column, and a list of columns, or True for all, scales them nominally.
+        ``("intervals", [18, 30])`` gives another scale's. Numbers, ordered Categoricals and
+        dates (2024-01-31, 2024/1/31, 31.1.2024) have their own order. In place of the dict, one
+        kind is for every such column, and a list of columns, or True, scales them nominally.
     name, marks, missing, decimal
         As for `read_context`. A DataFrame's index names the objects.
 

@@ -69,6 +69,11 @@ def test_weights_alone_are_not_taken_for_labels(upload):
     assert read_label_graph(upload("g.csv", text), labels="weight").labels == ("2", "0.5")
 
 
+def test_an_edge_list(upload):
+    file = upload("g.csv", "source,target,weight\nu,a,2\nu,b,1")
+    assert read_label_graph(file) == LabelGraph({"u": {"a": 2, "b": 1}})
+
+
 def test_a_stray_word_among_weights_is_pointed_out(upload):
     with pytest.raises(InputError, match="line 3: 'n/a' in column 'b' may be a missing value"):
         read_label_graph(upload("g.csv", "name,a,b\nu,2,0.5\nv,1,n/a\nw,0,3\n"))

@@ -39,7 +39,7 @@ def problem(w):
 def answer(w, choice):
     """Pick an answer, which "Use this data" must have waited for."""
     assert field(w, "import apply") is None
-    assert choice in field(w, "import answer")["options"]
+    [choice] = [one for one in field(w, "import answer")["options"] if one.startswith(choice)]
     w._handle(Event("import answer", choice))
 
 
@@ -121,7 +121,7 @@ def test_graphs_and_contexts_load_after_one_menu_at_most(text, column):
 )
 def test_an_encoding_is_asked_for_beside_a_sample(encoding, names):
     w = ml.CrossingExplorer()
-    load(w, table("title,genre", [names]), f"{encoding}: {names[0]}", encoding=encoding)
+    load(w, table("title,genre", [names]), f"Encoding: {encoding} ({names[0]})", encoding=encoding)
     assert [*w.graph.objects, *w.graph.labels] == names
 
 
@@ -147,9 +147,9 @@ def test_a_slip_is_shown_with_its_line(slip):
 
 @pytest.mark.parametrize(("yes", "no"), ["TF", "ox", ("ja", "nein")])
 def test_other_marks(yes, no):
-    text = f"name,flies,swims\nbat,{yes},{no}\nduck,{yes},{yes}\ncat,{no},{no}"
+    text = f"name,flies,swims\nbat,{yes},{no}\nduck,{yes},{yes}"
     load(w := ml.FCFindStepper(), text, f"Marks: {yes} is yes, {no} is no")
-    assert w.context == ml.Context({"bat": ["flies"], "duck": ["flies", "swims"], "cat": []})
+    assert w.context == ml.Context({"bat": ["flies"], "duck": ["flies", "swims"]})
 
 
 @pytest.mark.parametrize(
@@ -270,7 +270,7 @@ def test_the_panel_reads_as_python_does(widget, reader, monkeypatch):
             menu = rng.choice([row for row in menus if row["kind"] == "select"])
             if (question := field(w, "import answer")) and rng.random() < 0.8:
                 w._handle(Event("import answer", choice := rng.choice(question["options"][1:])))
-                assert problem(w) != before, (text, choice)
+                assert (problem(w), field(w, "import answer")) != (before, question), (text, choice)
             elif preview["value"]["columns"] and rng.random() < 0.7:
                 column, _ = rng.choice(preview["value"]["columns"])
                 w._handle(Event("import columns", [column, rng.choice(["", *preview["options"]])]))

@@ -193,18 +193,20 @@ def _not_marks(
     slips = [i for i in lone if len(table.values[i].keys() - {""}) > 1]
     first, *others = refused = slips[:1] or list(strays)
     title, cell = table.header[first], strays[first][0]
-    words = list(filter(None, table.values[first]))
     meanings = [{cell: True}, {cell: False}] if first in lone else []
-    recurs = any(cell in strays[i] for i in others)
-    if len(words) == 2 and not is_number(cell) and (len(cell) == 1 or recurs):
-        meanings = [{yes: True, no: False} for yes, no in (words, words[::-1])]
+    # Two words that fill a column are likely to be marks if they are letters, or fill others too.
+    alike = [[*filter(None, table.values[i])] for i in strays if cell in strays[i]]
+    pairs = [pair for pair in alike if len(pair) == 2 and (len(cell) == 1 or alike[1:])]
+    if pairs and not is_number(cell):
+        [other] = set(pairs[0]) - {cell}
+        meanings = [{cell: True, other: False}, {other: True, cell: False}]
     remedies = [_as_missing(table)] if cell in MAYBE_MISSING else marks.remedies(*meanings)
     is_said = given["name"] is False or any(map(given.get, ["scale", "marks", "missing", "format"]))
     if not (is_said or table.is_numbered or slips or (is_number(cell) and len(table.header) > 2)):
         remedies.append(Remedy(f"read it as names of {argument} with {{}}", argument, title))
     scaled = table.scaling({table.header[i]: _likely_scale(table, i) for i in refused})
     remedies += scaled or _without(table, refused)
-    if len(words) == len(table) and not (meanings or is_number(cell)):
+    if len(strays[first]) == len(table) and not (meanings or is_number(cell)):
         remedies.append(Remedy("name the objects by it with {}", "name", title))
     if table.has_header is None and len(table.header) == 2:
         remedies.append(Remedy("read the first row as a pair too with {}", "header", False))

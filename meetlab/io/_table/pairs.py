@@ -28,6 +28,8 @@ def read_memberships(table: Table, given: Arguments, argument: str) -> dict[str,
         raise table.error("pairs and lists need names", leave_out("name"))
     if len(table.header) == 2:
         table, given = _of_two_columns(table, given, argument)
+    elif _is_edge_list(table) and not (given["name"] or given[argument]):
+        given = {**given, "name": table.header[0], argument: table.header[1]}
     if not has_pairs_header(table):
         table.check_rows()
     weight = ["weight"] if "weight" in given else []
@@ -73,6 +75,12 @@ def find_with_labels(
     if len(listed) > 1:
         table.choices[argument] = table.titles_of(listed)
     return found, listed or [found[argument]]
+
+
+def _is_edge_list(table: Table) -> bool:
+    """Say whether two columns with no usual header stand before one of weights."""
+    is_headed = candidates(table, "name") or candidates(table, "labels")
+    return len(table.header) == 3 and is_usual(table.header[2], "weight") and not is_headed
 
 
 def _of_two_columns(table: Table, given: Arguments, argument: str) -> tuple[Table, Arguments]:

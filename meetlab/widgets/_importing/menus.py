@@ -4,7 +4,7 @@ import re
 from typing import Any, TypeAlias
 
 from meetlab.common.names import listing
-from meetlab.errors import InputError, Remedy
+from meetlab.errors import InputError
 from meetlab.io.files import File, load
 
 from .draft import ROLES, Draft
@@ -45,11 +45,6 @@ def worded(argument: str, value: Any) -> str:
     return "automatic" if value is None else _WORDS.get(value, value) or "the first column"
 
 
-def spelled(argument: str, value: object) -> str:
-    label = MENUS[argument][0] if argument in MENUS else argument.capitalize()
-    return label if value is ... else f"{label}: {worded(argument, value)}"
-
-
 def choices(draft: Draft, argument: str) -> Choices:
     """Return what a menu offers for an argument."""
     if argument in ROLES:
@@ -63,21 +58,24 @@ def choices(draft: Draft, argument: str) -> Choices:
 
 def answers(draft: Draft) -> Choices:
     """Return the remedies of the reader's error that the panel can carry out."""
-    found: list[tuple[str, Any]] = []
+    found: Choices = {}
     for remedy in draft.error.remedies if draft.error else ():
-        if isinstance(remedy, Remedy) and remedy.argument in draft.arguments - {"tokenizer"}:
-            _, argument, value = remedy
-            found += choices(draft, argument).values() if value is ... else [(argument, value)]
-    samples = {
-        name: _sample(draft.file, name) for argument, name in found if argument == "encoding"
-    }
-    if samples:
-        return {f"{name}: {word}": ("encoding", name) for name, word in samples.items() if word}
-    return {
-        spelled(*one): one
-        for one in found
-        if one[0] != "format" or one[1] in (None, *draft.formats)
-    }
+        if isinstance(remedy, str) or remedy.argument not in draft.arguments - {"tokenizer"}:
+            continue
+        words, argument, value = remedy
+        label = MENUS[argument][0] if argument in MENUS else argument.capitalize()
+        if argument == "encoding":
+            samples = ((name, _sample(draft.file, name)) for name in MENUS[argument][1])
+            return {f"{label}: {name} ({word})": (argument, name) for name, word in samples if word}
+        if value is ...:
+            found |= {f"{label}: {text}": one for text, one in choices(draft, argument).items()}
+        elif argument != "format" or value in (None, *draft.formats):
+            why = re.sub(r"\b(say|use) |(with )?{}", "", words).strip()
+            found[f"{label}: {worded(argument, value)} ({why})".removesuffix(" ()")] = (
+                argument,
+                value,
+            )
+    return found
 
 
 def _sample(file: File, encoding: str) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from meetlab.errors import Message
 from meetlab.fca.scaling import SCALES
 from meetlab.io.arguments import takes
 from meetlab.io.files import File, load
 
 from ..controls import Control, Event
 from .draft import ROLES, Draft, Importer
-from .menus import MENUS, answers, choices, spelled, worded
+from .menus import MENUS, answers, choices, worded
 
 PREFIX = "import "
 APPLY = f"{PREFIX}apply"
@@ -74,9 +75,11 @@ def _fields(draft: Draft) -> Iterator[Control]:
         yield Control("code", "code", f"In Python, with {where}: ", ", ".join(draft.calls))
         yield Control("button", "apply", "Use this data")
         return
-    error = draft.error.message.worded(lambda a, v: f"“{spelled(a, v)}”" if a in asked else None)
+    advice = [one for one in draft.error.remedies if isinstance(one, str)]
+    advice += ["choose an answer"] if offered else []
+    error = Message(draft.error.message.cause, *advice, argument=draft.error.argument)
     question = Control("select", "answer", "Answer", _UNANSWERED, (_UNANSWERED, *offered))
-    yield (question if offered else Control("status", "outcome", ""))._replace(error=error)
+    yield (question if offered else Control("status", "outcome", ""))._replace(error=str(error))
 
 
 def _preview(draft: Draft) -> Control:
