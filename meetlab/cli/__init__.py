@@ -7,7 +7,6 @@ through its lazy names, so that ``--help`` loads nothing heavy.
 import argparse
 import io
 import os
-import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -78,10 +77,6 @@ def _run(args: argparse.Namespace, parser: argparse.ArgumentParser) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows would otherwise get an encoding that lacks most names.
         sys.stdout.reconfigure(encoding="utf-8")
-    # Being told to end, or losing the terminal, then stops the kernels as Ctrl-C does.
-    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):
-        if signal.getsignal(number := getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(number, lambda number, _: sys.exit(128 + number))
     try:
         with warnings.catch_warnings():
             warnings.showwarning = tell  # type: ignore[assignment]

@@ -49,9 +49,9 @@ def run(args: argparse.Namespace) -> None:
     except (OSError, InputError):  # A spreadsheet opened it during the run, or the disk is full.
         deliver([], None, grades.rows)
         raise
-    if pages:
-        grades.write_feedback(pages)
     if table:
         print(f"{grades}.", *dict.fromkeys([*written, pages]), sep="\n")
     else:
         deliver([], f"{grades}.", grades.rows)
+    if pages:
+        grades.write_feedback(pages)

@@ -97,7 +97,8 @@ class Assignment:
         prints = _field(made, "problem")
         self._places = [i for i, one in enumerate(prints) if one not in prints[:i]]
         self.due: list[Description] = [made[place] for place in self._places]
-        uses: Counter[str] = Counter()
+        # An exercise must not take the name of another column of the table.
+        uses = Counter(["student", "seed", "total", "comment", "notes", "file", "accepted"])
         self.labels = []
         for name in _field(self.due, "name"):
             uses[name] += 1

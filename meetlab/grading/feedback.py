@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 
 from meetlab.common.names import plural
-from meetlab.exercises.notes import Code, for_a_page
+from meetlab.exercises.notes import Code
 
 from .page import blocks_html, page
 from .results import Mark, Result, number
@@ -47,7 +47,7 @@ def _section(mark: Mark, result: Result) -> str:
     earned = "not final yet" if points is None else f"{points} of {number(mark.worth)}"
     whose = ", from your instructor" * bool(result.entry(mark.exercise))
     parts = [f"<h2>{sign} {escape(mark.title)} · {earned}{whose}</h2>"]
-    parts.append(blocks_html(for_a_page(mark.question)))
+    parts.append(blocks_html(mark.question))
     if mark.answer:
         parts += ["<h3>Your answer</h3>", blocks_html([Code(mark.answer)])]
     if mark.status != "written":

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -124,7 +125,7 @@ class _Class:
             key = sha256(ascii([path, sums, setting]).encode()).hexdigest()
             run: Any = self.book.runs.get(handin.file, {}).get(key)
             # The instructor may have installed what was missing.
-            if run is None or run["missing"]:
+            if run is None or any(find_spec(name.partition(".")[0]) for name in run["missing"]):
                 arguments = Path(folder), files, assignment.functions, assignment.limits
                 run = await run_handin(handin.notebooks[path], *arguments)
         except (*UNREADABLE, ValueError, LookupError) as error:  # The others are still marked.
@@ -159,8 +160,8 @@ class _Class:
         for status in "unchecked", "unanswered":
             if missed := [mark.exercise for mark in marks if mark.status == status]:
                 notes.append(f"{status}: {listing(missed, 20)}")
-                if status == "unchecked" and run["was_stopped"]:
-                    doubts.append("a limit stopped a cell, and an answer was then never checked")
+                if status == "unchecked" and run["may_run_elsewhere"]:
+                    doubts.append("a cell failed on a limit or an import, and an answer was lost")
         notes += filter(None, [listing(run["errors"], 3, "; ")])
         return replace(row, seed=marking.seed, marks=marks).noting(notes, doubts, run["errors"])
 

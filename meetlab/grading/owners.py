@@ -1,6 +1,6 @@
 """Deciding whose each hand-in is, or else what to ask the instructor."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -34,15 +34,22 @@ def rows_of(
         return printable(h.identity[0] if is_given else h.label.name)
 
     n_copies = Counter(handin.identity for handin in handins)
-    n_claims = Counter(s for h in handins for s in (outside(h) or inside(h)))
+    n_inside = Counter(student for handin in handins for student in inside(handin))
+    accounts = defaultdict(set)
+    for handin in handins:
+        for student in outside(handin):
+            accounts[student].add(handin.label.account)
     for handin, name in zip(handins, kept_apart(list(map(own_name, handins))), strict=True):
         named, within, label = outside(handin), inside(handin), handin.label
-        owner, suspects, notes, doubts = named[0] if len(named) == 1 else None, None, [], []
-        # What a notebook says of itself counts only if no other hand-in may be that student's.
-        # And where a course system names a stranger, a typed SEED is too little to go by.
-        is_alone = len(within) == 1 and n_claims[within[0]] == 1
-        if is_alone and not named and (handin.identity or not label.account):
-            owner, notes = within[0], ["known by the name inside the notebook"]
+        owner, suspects, notes, doubts = None, None, [], []
+        # Two accounts of a course system are two people, even if they have one name.
+        if len(named) == 1 and (handin.key in chosen or len(accounts[named[0]] - {None}) < 2):
+            owner = named[0]
+        elif len(within) == 1 and n_inside[within[0]] == 1:
+            # Where a course system names a stranger, a typed SEED is too little to go by.
+            is_free = not accounts[within[0]] and (handin.identity or not label.account)
+            if within[0] in named if named else is_free:
+                owner, notes = within[0], ["known by the name inside the notebook"]
         if owner and handin.identity and owner not in within and handin.key not in chosen:
             doubts.append(f"the notebook was handed out to {handin.identity[0]}")
         name = owner.name if owner else chosen.get(handin.key, name)

@@ -102,15 +102,14 @@ def _sheet(title: str, student: Student | None, exercises: Sequence[Any], is_key
 def _drawing(objects: list[str], labels: list[str], edges: list[list[int]]) -> str:
     """Draw the objects in a row above the labels, with no mark on the crossings to be counted."""
     step = max(70, 10 * max(map(len, objects + labels)))
-    # Uneven gaps below keep three edges from crossing in one point.
-    above = [step * (i + 0.5) for i in range(len(objects))]
-    below = [step * (i + 0.5 + 0.04 * i * i) for i in range(len(labels))]
-    lines = "".join(f"M{above[a]:.0f} 22L{below[b]:.0f} 138" for a, b in edges)
+    # Growing gaps keep three edges from crossing in one point.
+    xs = [round(step * (i + 0.5 + 0.1 * i * i)) for i in range(max(len(objects), len(labels)))]
+    lines = "".join(f"M{xs[a]} 22L{xs[b]} 168" for a, b in edges)
     marks = [f'<path d="{lines}" stroke="currentColor" stroke-width="1.3"/>']
-    for names, row, y, baseline in (objects, above, 22, 13), (labels, below, 138, 157):
-        for name, x in zip(names, row, strict=True):
-            marks.append(f'<circle cx="{x:.0f}" cy="{y}" r="3.5"/>')
-            marks.append(f'<text x="{x:.0f}" y="{baseline}">{escape(name)}</text>')
-    width = round(max(above + below) + step / 2)
+    for names, y, baseline in (objects, 22, 13), (labels, 168, 187):
+        for name, x in zip(names, xs, strict=False):
+            marks.append(f'<circle cx="{x}" cy="{y}" r="3.5"/>')
+            marks.append(f'<text x="{x}" y="{baseline}">{escape(name)}</text>')
+    width = xs[-1] + step // 2
     style = 'fill="currentColor" text-anchor="middle" role="img" aria-label="The drawing"'
-    return f'<svg width="{width}" viewBox="0 0 {width} 162" {style}>{"".join(marks)}</svg>'
+    return f'<svg width="{width}" viewBox="0 0 {width} 192" {style}>{"".join(marks)}</svg>'

@@ -1,9 +1,12 @@
 """Running notebooks in real kernels, through nbclient."""
 
 import asyncio
+import signal
+import sys
+import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from subprocess import DEVNULL
 from typing import Any, TypeVar
@@ -125,12 +128,20 @@ async def in_parallel(
 
 
 def complete(coroutine: Coroutine[Any, Any, R]) -> R:
-    """Return a coroutine's result. Ctrl-C cancels it, and waits until it has cleaned up."""
+    """Return a coroutine's result.
+
+    Ctrl-C, a request to end or the loss of the terminal cancels it, and lets it clean up.
+    """
     # The loop gets its own thread, because a notebook's thread is already running one.
     runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
     loop = runner.get_loop()
     task = loop.create_task(coroutine)
-    with ThreadPoolExecutor(1) as pool:
+    with ExitStack() as handlers, ThreadPoolExecutor(1) as pool:
+        for number in (getattr(signal, name, signal.SIGTERM) for name in ("SIGTERM", "SIGHUP")):
+            is_main = threading.current_thread() is threading.main_thread()
+            if is_main and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda number, _: sys.exit(128 + number))
+                handlers.callback(signal.signal, number, signal.SIG_DFL)
         try:
             finished = pool.submit(loop.run_until_complete, task)
             # On Windows, Ctrl-C does not end a wait that has no time limit.

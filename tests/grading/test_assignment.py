@@ -1,6 +1,7 @@
 """An instructor's own notebook, and the judge that it makes."""
 
 import json
+import pickle
 
 import pytest
 from nbformat.v4 import new_code_cell, new_output
@@ -115,3 +116,23 @@ def test_a_lesson_with_a_drawing_handed_in_from_the_game(tmp_path):
     table = grade(tmp_path, 3, progress=False).to_pandas()
     assert table["beat-barycenter"].to_dict() == {"erased": 0, "played": 1, "typed": 1}
     assert table.loc["typed", list(ml.exercises.catalogue(3).names)].all()
+
+
+def test_a_module_of_new_kinds_reaches_a_student_who_did_not_hand_it_in(tmp_path):
+    kinds = "import kinds"
+    own = write(tmp_path / "set/own.ipynb", *own_cells(None, kinds=kinds)[:5])
+    own.with_name("kinds.py").write_text(OWN_KIND, "utf-8")
+    answers = "a.n**3", "b.n**3", "lambda x: 2 * x"
+    write(tmp_path / "in/a.ipynb", *own_cells("a", *answers, kinds=kinds)[:5])
+    assert grade(tmp_path / "in", own).results[0].total == 3
+    assert sorted(path.name for path in own.parent.iterdir()) == ["kinds.py", "own.ipynb"]
+
+
+def test_points_and_prose_in_the_notebook():
+    ex = pickle.loads(pickle.dumps(ml.exercise("meet-by-hand", points=2.5)))
+    assert ex.with_seed("Ada").points == 2.5 and "2.5 points" in repr(ex)
+    with pytest.raises(ml.InputError, match="points must be from 0"):
+        ml.exercise("meet-by-hand", points=-1)
+    why = ml.exercises.prose("why", "Why?")
+    statuses = [why.check(answer).status for answer in (..., " ", 3, "Because.")]
+    assert statuses == ["unanswered", "unanswered", "wrong", "written"]

@@ -14,7 +14,7 @@ import meetlab as ml
 from meetlab.cli import main
 from meetlab.exercises.notes import Note, for_a_page
 
-from .handins import lesson_path, solved, write
+from .handins import homework, lesson_path, solved, write
 
 
 def test_a_workbook_of_marks_twice_in_the_same_folder(tmp_path, monkeypatch, capsys):
@@ -58,9 +58,9 @@ def test_a_signal_ends_the_notebooks_and_writes_nothing(tmp_path, name):
     scratch.mkdir()
     loop = f"import os\nos.rename('pid', {str(pid_file)!r})\nwhile True: pass"
     write(tmp_path / "in/a.ipynb", "import os\nopen('pid', 'w').write(str(os.getpid()))", loop)
-    command = [sys.executable, "-m", "meetlab", "grade", tmp_path / "in", "--lesson", "1"]
+    command = [sys.executable, "-m", "meetlab", "grade", tmp_path / "in"]
     with subprocess.Popen(
-        [*command, "-o", tmp_path / "g.csv"],
+        [*command, "--lesson", homework(tmp_path), "-o", tmp_path / "g.csv"],
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         # A background job inherits a shell's deafness to Ctrl-C.

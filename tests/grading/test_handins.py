@@ -112,6 +112,15 @@ def test_moodle(tmp_path):
     ]
 
 
+def test_two_people_of_one_name(tmp_path):
+    for name, number, seed in ("Al Li", 1, "Al Li (8)"), ("Bo Wu", 2, None), ("Bo Wu", 3, None):
+        write(tmp_path / f"in/{name}_{number}_assignsubmission_file/hw.ipynb", *cells(seed))
+    roster = read_roster(BytesIO(b"name,id\nAl Li,7\nAl Li,8\nBo Wu,9\n"))
+    waiting = dict.fromkeys(["Bo Wu", "Bo Wu (1)", "Bo Wu (2)"])
+    grades = grade(tmp_path / "in", homework(tmp_path), roster)
+    assert rows(grades) == waiting | {"Al Li (7)": "absent", "Al Li (8)": 2}
+
+
 def test_google_classroom_and_files_that_name_nobody(tmp_path):
     folder = tmp_path / "in" / "Homework 5"
     write(folder / "Ada King - hw.ipynb", *cells(None))

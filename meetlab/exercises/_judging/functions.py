@@ -65,7 +65,7 @@ class FunctionTask:
     def problem(
         self, question: Sequence[Block], hints: Sequence[str], working: str, body: str
     ) -> Problem:
-        """Pose the task. `body` is the indented body of the model solution."""
+        """Set the task. `body` is the indented body of the model solution."""
         head = f"def {self._signature}:"
         stub, solution = f"{head}\n    return ...", head + body.rstrip()
         return Problem(question, self.judge, hints, [working], solution, {}, stub, self.name)

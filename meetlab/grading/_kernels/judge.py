@@ -20,6 +20,8 @@ from .records import Seed, as_seed, dump_blocks, fingerprint, report
 #: No student has this seed. An exercise that gets it follows the notebook's SEED.
 TRIAL_SEED = "271828182845"
 _FOLDER = Path.cwd()
+# Python and meetlab may themselves lie below the notebook's folder.
+_LIBRARIES = {*map(Path, sys.path), Path(__file__).parents[2]} - {_FOLDER, *_FOLDER.parents}
 _real_init, _real_check = Exercise.__init__, Exercise.check
 _made: list[Exercise] = []
 _answered: list[str] = []
@@ -42,7 +44,8 @@ def start() -> None:
 
     def note_file(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(arguments[0], str | Path) and "r" in str(arguments[1]):
-            _opened.add(str(arguments[0]))
+            # A file that is named by its whole path cannot be one that students have beside theirs.
+            _opened.update(p.as_posix() for p in [Path(arguments[0])] if not p.is_absolute())
 
     Exercise.__init__, Exercise.check = init, check  # type: ignore[method-assign, assignment]
     sys.addaudithook(note_file)
@@ -60,23 +63,18 @@ def forget() -> None:
 def describe_run() -> None:
     """Report what the notebook made, answered and read."""
     Exercise.shows_solution = True
-    modules = {getattr(module, "__file__", None): module for module in list(sys.modules.values())}
-    paths = {_FOLDER / name for name in _opened | modules.keys() if isinstance(name, str)}
-    # An environment may lie inside the notebook's folder, and so may meetlab itself.
-    libraries = {Path(sys.prefix), Path(__file__).parents[2]}.difference(
-        [_FOLDER, *_FOLDER.parents]
-    )
-    own = [p for p in paths if _FOLDER in p.parents and libraries.isdisjoint(p.parents)]
-    # A student's kernel may lack the instructor's modules, or have edited copies.
-    for path in own:
-        if str(path) in modules:
-            cloudpickle.register_pickle_by_value(modules[str(path)])
-    names = (path.relative_to(_FOLDER) for path in own if path.is_file() and path.suffix != ".pyc")
+    names = {name for name in _opened if (_FOLDER / name).is_file() and ".." not in name}
+    for module in list(sys.modules.values()):
+        path = Path(getattr(module, "__dict__", {}).get("__file__") or "/")
+        if _FOLDER in path.parents and _LIBRARIES.isdisjoint(path.parents):
+            names.add(path.relative_to(_FOLDER).as_posix())
+            # A student's kernel may lack the instructor's modules, or have edited copies.
+            cloudpickle.register_pickle_by_value(module)
     functions = cloudpickle.dumps([exercise for exercise in _made if exercise.kind == "write"])
     report(
         made=list(map(_described, _made)),
         answered=_answered,
-        files=sorted(name.as_posix() for name in names if ".." not in name.parts),
+        files=sorted(names),
         functions=b64encode(functions).decode(),
         seed=as_seed(get_ipython().user_ns.get("SEED")),
     )

@@ -18,7 +18,8 @@ class Run(TypedDict):
 
     checks: list[dict[str, Any]]
     errors: list[str]
-    was_stopped: bool
+    #: Whether a cell failed for a cause that her own machine may not have.
+    may_run_elsewhere: bool
     #: The modules that this machine lacks, and whether standing in for them changed any check.
     missing: list[str]
     needs_missing: bool
@@ -42,7 +43,8 @@ async def _run(
     notebook: Any, folder: Path, files: dict[str, bytes], setup: list[Any], limits: Limits
 ) -> Run:
     """After a crash, start again without the cell that crashed."""
-    deadline = time.monotonic() + _TOTAL_CELLS * limits.seconds + 60
+    seconds = _TOTAL_CELLS * limits.seconds + 60
+    deadline = time.monotonic() + seconds
     cells = [i for i, c in enumerate(notebook.cells) if c.cell_type == "code" and c.source.strip()]
     checks: dict[int, list[dict[str, Any]]] = {}
     errors: dict[int, str] = {}
@@ -50,7 +52,7 @@ async def _run(
     was_stopped = is_done = False
     while not is_done:
         async with limited_kernel(limits, folder, files) as kernel:
-            if error := await kernel.call("watcher", "start", *setup, is_slow=True):
+            if error := await kernel.call("watcher", "start", *setup, 2 * seconds, is_slow=True):
                 raise OSError(f"its kernel {error}")
             for index in (index for index in cells if index not in crashed):
                 if time.monotonic() > deadline:
@@ -70,7 +72,7 @@ async def _run(
     return Run(
         checks=[check for index in sorted(checks) for check in checks[index]],
         errors=told[:50],
-        was_stopped=was_stopped,
+        may_run_elsewhere=was_stopped or any("raised ImportError" in error for error in told),
         missing=sorted(set(names)),
         needs_missing=False,
     )

@@ -1,5 +1,6 @@
 """Inside a student's kernel: reports each answer that her notebook checks."""
 
+import faulthandler
 import inspect
 import pickle
 import sys
@@ -26,8 +27,10 @@ _functions: list[Exercise] = []
 _solutions: dict[str, str] = {}
 
 
-def start(functions: str, missing_modules: list[str]) -> None:
+def start(functions: str, missing_modules: list[str], seconds: float) -> None:
     """Stand in for the methods of `Exercise`, and for modules that this machine lacks."""
+    # This ends an endless loop even if the grader has itself been killed.
+    faulthandler.dump_traceback_later(seconds, exit=True, file=2)
     _functions.extend(pickle.loads(b64decode(functions)))
     for name, method in {"__init__": _init, "solution": _solution, "check": _check}.items():
         setattr(Exercise, name, method)
