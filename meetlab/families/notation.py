@@ -65,7 +65,7 @@ def format_set(items: Iterable[Name], mode: Mode | None = None, most: int | None
     if not ordered:
         return _EMPTY
     if mode != "words" and mode_for(ordered) == "letters":
-        return "".join(map(str, ordered))
+        return "".join(sorted(map(str, ordered), key=str.lower))
     return "{" + listing(map(format_item, ordered), most or len(ordered)) + "}"
 
 
@@ -202,8 +202,8 @@ def _spell(member: _Member, members: list[_Member], asked: bool) -> frozenset[st
             problem = "is not made of letters"
         elif len(set(text)) < len(text):
             problem = "repeats a letter"
-        elif not asked and len(text) > 2 and list(text.lower()) != sorted(text.lower()):
-            problem = f"could be a word, or the letters {''.join(sorted(text))} out of order"
+        elif not asked and len(text) > 2 and list(text) != sorted(text, key=str.lower):
+            problem = f"could be a word, or the letters {format_set(text)} out of order"
         else:
             items.extend(text)
             continue

@@ -95,7 +95,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     _panel: ImportPanel | None = None
     # The events that the event "undo" takes back.
     _edits: ClassVar[tuple[str, ...]] = ()
-    _history: tuple[Settings, ...] = ()
+    # Before each edit: the settings, the outline of their scene, and the progress made in it.
+    _history: tuple[tuple[Settings, _Outline, dict[str, Any]], ...] = ()
 
     step = traitlets.Int(0).tag(sync=True)
     predict = traitlets.Bool(False).tag(sync=True)
@@ -245,17 +246,22 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     def _apply(self, event: Event) -> None:
         """Change the settings as an event asks, and remember the old ones if it is an edit."""
-        before, history = self._settings, self._history
-        if event.name != "undo" or not self._edits:
-            settings = self._react(before, event)
-            history += (before,) * (event.name in self._edits)
-        elif history:
-            settings, history = self._restored(before, history[-1]), history[:-1]
-        else:
-            raise InputError("there is nothing to undo")
-        if settings is not before:
+        before = self._settings, self._outline, self._progress
+        if event.name == "undo" and self._edits:
+            self._undo()
+        elif (settings := self._react(self._settings, event)) is not self._settings:
             self._show(settings)
-            self._history = history[-_MOST_UNDOS:]
+            if event.name in self._edits:
+                self._history = (*self._history, before)[-_MOST_UNDOS:]
+
+    def _undo(self) -> None:
+        if not self._history:
+            raise InputError("there is nothing to undo")
+        earlier, outline, progress = self._history[-1]
+        self._show(self._restored(self._settings, earlier))
+        self._history = self._history[:-1]
+        if outline == self._outline and progress["answers"] and not self.answers:
+            self.step, self.answers = progress["step"], progress["answers"]
 
     def _set(self, name: str, value: Any) -> None:
         self._errors = {}

@@ -1,7 +1,5 @@
 """The fields above a picture, and the events that they and the picture send to Python."""
 
-import csv
-import re
 from collections.abc import Sequence
 from io import BytesIO
 from os import PathLike
@@ -17,7 +15,6 @@ __all__ = [
     "Event",
     "Upload",
     "is_source",
-    "split_names",
     "upload_buttons",
 ]
 
@@ -84,14 +81,6 @@ class Upload(BytesIO):
     def __init__(self, name: str, content: bytes) -> None:
         super().__init__(content)
         self.name = name
-
-
-def split_names(text: str) -> list[str]:
-    """Read names typed with commas between them; one that holds a comma stands in quotes."""
-    # Japanese commas count too, outside quotes.
-    plain = re.sub(r'("[^"]*")|[、，]', lambda found: found[1] or ",", text.strip())
-    names = next(csv.reader([plain], skipinitialspace=True), [])
-    return [name.strip() for name in names if name.strip()]
 
 
 def upload_buttons(*endings: str) -> list[Control]:

@@ -141,3 +141,9 @@ def test_a_clicker_works_after_an_import(notebook, tmp_path):
     expect(player.stage).to_contain_text("seal")
     notebook.page.keyboard.press("PageDown")
     expect(player.root).to_have_attribute("data-step", "1")
+
+
+def test_a_buttons_words_follow_python(notebook):
+    player = notebook.show("w = ml.FCFindStepper(); w")
+    notebook.python("w._controls = [one | {'label': one['label'].upper()} for one in w._controls]")
+    expect(player.button("START BLANK")).to_be_visible()

@@ -109,5 +109,5 @@ def test_in_the_game_tab_follows_the_screen_and_a_reshuffle_is_undone(notebook):
     for position, name in enumerate(others, 2):
         notebook.page.keyboard.press("Tab")
         expect(player.button(f"{name}, object at position {position}")).to_be_focused()
-    player.press("Undo reshuffle")
+    player.press("Undo")
     expect(player.caption).to_contain_text("has 26 crossings")

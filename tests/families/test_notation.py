@@ -116,3 +116,9 @@ def test_is_an_immutable_set():
 def test_members_must_be_sets(sets):
     with pytest.raises(TypeError, match="set"):
         Family(sets)
+
+
+def test_letters_out_of_order_are_offered_in_order():
+    with pytest.raises(InputError, match=r"For letters write \{abc, ac\}"):
+        Family("{bac, ca}")
+    assert Family(str(mixed := Family([{"A", "B", "a"}]))) == mixed

@@ -12,6 +12,7 @@ from meetlab.errors import InputError, LimitError
 from meetlab.labels import METHODS
 from meetlab.plots import drawing_figure
 from meetlab.scenes.crossing import run as crossing_run
+from meetlab.scenes.crossing.columns import Columns, measure
 from meetlab.widgets.controls import Event, Upload
 
 ODD_GRAPHS = {
@@ -338,3 +339,16 @@ def test_no_question_or_feedback_shows_rounding_error(method):
     path = ml.LabelGraph({n: [f"l{n}", f"l{n + 1}"] for n in (3, 0, 2, 4, 1)})
     frames = ml.CrossingExplorer(path, method)._scene.frames
     assert not re.search(r"\de[-−]1\d", repr([(f.caption, f.questions) for f in frames]))
+
+
+def test_weights_small_values_and_japanese_can_be_read():
+    long = "A title that is far too long to stand on one line beside its node"
+    graph = ml.LabelGraph(
+        {long: {"アクション": 0.5, "Science Fiction": 12}, "Ran": {"アクション": 7}}
+    )
+    texts = {placed.mark.text for placed in ml.CrossingExplorer(graph)._scene.marks_at(0)}
+    assert {"アクション", "0.5", "12", "7"} <= texts
+    view = Columns(graph, measure(graph, 160, 160), 0, 0, 100)
+    for value in -0.0007, -0.00007, -1e-12, -0.0123:
+        written = view.score("objects", 0, value).text.replace("−", "-")
+        assert float(written) == pytest.approx(value, rel=0.05)

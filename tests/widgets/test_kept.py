@@ -138,6 +138,12 @@ def test_far_marks_follow_their_objects_and_undo_leaves_the_view_alone():
     assert (w.far, w.lattice) == (("1", "two"), True)
 
 
+def test_undo_brings_back_the_answers_that_an_edit_cleared():
+    w = do(ml.FCFindStepper(step=2, answers={"1.0": True}), ("cell", ("4", "a")))
+    assert w.score == (0, 0)
+    assert (do(w, ("undo",)).score, w.step) == ((1, 1), 2)
+
+
 def test_no_cell_of_the_planets_moves_a_concept_that_remains():
     w = arranged()
     before = places(w)

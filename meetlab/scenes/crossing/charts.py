@@ -1,6 +1,7 @@
 """The small pictures beside the drawings: the curve, the Fiedler plot, and one node's numbers."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -132,6 +133,7 @@ def _title_of(what: str, name: str, width: float) -> Mark:
     return title(words if text_width(words, 14, bold=True) < width else what)
 
 
+@lru_cache(16)
 def rule_card(width: float, method: str) -> list[Mark]:
     """Return a method's rule."""
     rule = paragraph(1, 9, RULES[method], width, 13, 6)

@@ -1,5 +1,6 @@
 """A small label graph drawn in two columns, objects on the left and labels on the right."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -97,7 +98,9 @@ class Columns:
         matrix = graph.matrix
         self.ends: dict[Side, Array] = {"objects": row_numbers(matrix), "labels": matrix.indices}
         self.names = {side: [str(name) for name in getattr(graph, side)] for side in SIDES}
-        self.row_heights = measures.rows
+        self.row_heights, self.weights = measures.rows, matrix.data
+        # Each step of a sweep shows the same scores again.
+        self.score = cache(self._score)
 
     def slots(self, step: OrderingStep, side: Side) -> Array:
         """Return the height of each place of a side."""
@@ -115,7 +118,7 @@ class Columns:
     def marks(self, step: OrderingStep) -> dict[str, Mark]:
         """Return a drawing, under keys that let each part glide to the next drawing."""
         radius, edges = self.measures.radius, self._edges(step)
-        weights = self.graph.matrix.data
+        weights = self.weights
         thickness = np.ceil(weights / weights.max(initial=0) * _WEIGHT_CLASSES)
         base = 1.4 if len(edges) <= 40 else 0.8
         marks = {}
@@ -152,7 +155,7 @@ class Columns:
 
     def note(self, step: OrderingStep) -> str:
         """Say how to read a drawing."""
-        weights = self.graph.matrix.data
+        weights = self.weights
         marked = "Dots mark crossings."
         if len(weights) <= _MOST_RINGED_EDGES:
             marked = "Dots mark crossings; a ring is several at one point."
@@ -188,7 +191,7 @@ class Columns:
         """Return a word that says what the numbers in a side's margin are."""
         return text(self._margin(side), self.top - 7, words, 12, "muted", anchor="middle")
 
-    def score(self, side: Side, y: float, value: float, fill: str = "", tip: str = "") -> Mark:
+    def _score(self, side: Side, y: float, value: float, fill: str = "", tip: str = "") -> Mark:
         """Return a number in the margin outside a side's names, as exactly as it fits."""
         decimals = f"{value:.3f}".replace("0.", ".").replace("-", "−")
         forms = [
@@ -205,7 +208,7 @@ class Columns:
 
     def _weights(self, edges: Array, chosen: Array, shares: tuple[float, ...]) -> dict[str, Mark]:
         """Write weights on edges, each at the share of its length that is clearest of the rest."""
-        weights, marks, taken = self.graph.matrix.data, {}, list[tuple[float, float, float]]()
+        weights, marks, taken = self.weights, {}, list[tuple[float, float, float]]()
         for edge in chosen if (weights != 1).any() else ():
             words = number(weights[edge])
             half, spots = text_width(words, 12) / 2 + 2, []

@@ -166,15 +166,17 @@ class _Recorder:
         """Work out every node in the first sweep; later, only the one that will move furthest."""
         scene, before, step = self.scene, self.steps[index - 1], self.steps[index]
         order, mover = before.orders(side)[0].tolist(), furthest_mover(before, step, side)
-        workings = {node: Working.of(self.method, before, step, node) for node in order}
+        workings = Working.of_side(self.method, before, step)
+
+        word = "mean" if self.method == "barycenter" else "median"
+        sentences = {node: working.sentence() for node, working in workings.items()}
 
         def scores(at: OrderingStep, nodes: list[int]) -> dict[str, Mark]:
             y = view.heights(at, side).tolist()
-            word = "mean" if self.method == "barycenter" else "median"
             return {"margin": view.margin_heading(side, word)} | {
-                f"score {side} {n}": view.score(side, y[n], one.score, tip=one.sentence())
+                f"score {side} {n}": view.score(side, y[n], workings[n].score, tip=sentences[n])
                 for n in nodes
-                if (one := workings[n]).positions
+                if workings[n].positions
             }
 
         explained = order if step.sweep == 1 else [] if mover is None else [mover]
@@ -187,7 +189,7 @@ class _Recorder:
             scene.flash(*spotlight, panel=_NOW)
             scene.flash(*working_card(self.chart_width, workings[node]), panel=_CARD)
             again = f"Sweep {step.sweep} scores the {side} again. " if step.sweep > 1 else ""
-            scene.end_step(again + workings[node].sentence(), score_questions(workings[node]))
+            scene.end_step(again + sentences[node], score_questions(workings[node]))
         questions = []
         if mover is not None:
             self._preview(

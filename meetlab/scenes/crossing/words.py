@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from meetlab.common.arrays import places
 from meetlab.common.names import plural
 from meetlab.labels import LabelGraph, OrderingStep
 from meetlab.labels.graph import Side
@@ -74,16 +73,16 @@ class Working(NamedTuple):
     score: float
 
     @classmethod
-    def of(cls, method: str, before: OrderingStep, step: OrderingStep, node: int) -> "Working":
-        """Collect the numbers behind a node's score in a "sort" step."""
-        side, graph = step.side or "objects", step.graph
+    def of_side(cls, method: str, before: OrderingStep, step: OrderingStep) -> dict[int, "Working"]:
+        """Collect the numbers behind each node's score in a "sort" step."""
+        side, table, workings = step.side or "objects", step.graph.matrix.toarray(), {}
         order, opposite = before.orders(side)
-        table = graph.matrix.toarray()
-        row = (table if side == "objects" else table.T)[node, opposite]
-        (at,) = np.nonzero(row)
-        name, score = name_of(graph, side, node), float(step.score_arrays[side][node])
-        position = int(places(order)[node]) + 1
-        return cls(method, side, name, position, (at + 1).tolist(), row[at].tolist(), score)
+        for position, node in enumerate(order.tolist(), 1):
+            row = (table if side == "objects" else table.T)[node, opposite]
+            at, weights = (np.flatnonzero(row) + 1).tolist(), row[row != 0].tolist()
+            name, score = name_of(step.graph, side, node), float(step.score_arrays[side][node])
+            workings[node] = cls(method, side, name, position, at, weights, score)
+        return workings
 
     @property
     def is_weighted(self) -> bool:

@@ -118,7 +118,7 @@ class Field {
       this.element.append(this.label, this.shown);
     } else {
       setAttributes(this.label, { role: kind === "status" && "status" });
-      const press = button(label, () => {});
+      const press = html("button", { type: "button" }, ...(kind === "button" ? [this.label] : []));
       press.addEventListener("click", ({ detail }) => (detail < 2 || control.value !== "once") && send({ name, value: null }));
       this.element.append(kind === "button" ? press : this.label);
     }

@@ -85,7 +85,8 @@ export function extension({ Panel }, { IRenderMimeRegistry }) {
       if (output !== this.output || this.isDisposed || this.widgets.length) return player?.stop();
       this.player = player;
       player?.element.classList.add("ml-saved");
-      player?.warn("A saved copy, as you left it.");
+      if (run?.isWorkedOn) player?.warn("A saved copy, as you left it.");
+      else player?.element.append(html("p", { class: "ml-note" }, "A saved copy. To edit it, run the cell."));
       this.node.replaceChildren(player?.element ?? pictureOf(output));
     }
 
@@ -100,6 +101,7 @@ export function extension({ Panel }, { IRenderMimeRegistry }) {
       const saved = metadata[OURS]?.run;
       const run = (saved || this.isChanged) && this.node.querySelector(".ml-player")?.savedRun?.();
       if (!run || Object.keys(run).every((name) => JSON.stringify(run[name]) === JSON.stringify(saved?.[name]))) return;
+      run.isWorkedOn = this.isChanged || saved.isWorkedOn || false;
       this.output.setData({ data, metadata: { ...metadata, [OURS]: { ...metadata[OURS], run } } });
     }
 

@@ -108,9 +108,9 @@ export class Stage {
     const alone = this.timeline.panels.find(({ name }) => name === this.enlarged);
     const held = this.edited === undefined ? undefined : this.scale;
     const { boxes, height, ...scale } = arrange(alone ? [[alone]] : this.timeline.script.columns, room, held, !!alone);
-    for (const [name, { element, enlarge }] of this.panels) {
+    for (const [name, { element, enlarge, spec }] of this.panels) {
       element.hidden = !boxes.has(name);
-      setAttributes(enlarge, { hidden: this.panels.size === 1, "aria-pressed": String(!!alone) });
+      setAttributes(enlarge, { hidden: !alone && (this.panels.size === 1 || (!spec.head && spec.height < 70)), "aria-pressed": String(!!alone) });
     }
     this.scale = scale;
     this.element.style.setProperty("--ml-unit", `${scale.unit}px`);

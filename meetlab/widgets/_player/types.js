@@ -69,6 +69,7 @@
  * @property {Record<string, boolean>} [answers]
  * @property {Control[]} [controls]
  * @property {string} [code]
+ * @property {boolean} [isWorkedOn] whether it holds work that running its cell would lose
  *
  * @typedef {(message: object, buffers?: ArrayBuffer[]) => void} Send
  *
