@@ -28,7 +28,8 @@ def family_from_text(
         word give no set.
     language : {"en", "ja"}
         URLs and @names are never words.
-        English keeps lower-cased words that are not stop words. Japanese keeps nouns, except
+        English keeps runs of two or more letters or digits, in lower case and NFKC, apart from
+        scikit-learn's stop words and what is left of contractions. Japanese keeps nouns, except
         demonstratives, single hiragana and words in Latin letters; it needs ``meetlab[ja]``.
     tokenizer : callable, optional
         Takes a sentence or post and returns its items, in place of `language`.

@@ -19,10 +19,13 @@ class Found:
         self.attributes = (1 << n_attributes) - 1
         self.needing = [0] * n_attributes
         self.closures: list[int] = []
+        # No premise has an attribute before this one. The walk reaches the early ones last.
+        self.first = n_attributes
 
     def add(self, premise: int, closure: int) -> None:
         bit = 1 << len(self.closures)
         self.closures.append(closure)
+        self.first = min(self.first, (premise & -premise).bit_length() - 1)
         while premise:
             a = premise.bit_length() - 1
             premise ^= 1 << a
@@ -40,7 +43,10 @@ class Found:
                 a = new.bit_length() - 1
                 new ^= 1 << a
                 waiting |= needing[a]
-            blocked = waiting & reduce(or_, members(self.attributes ^ grown, needing))
+            if not waiting:
+                break
+            lacking = (self.attributes ^ grown) >> self.first
+            blocked = waiting & reduce(or_, members(lacking, needing[self.first :]), 0)
             applying, waiting = waiting ^ blocked, blocked
             while applying:
                 n = applying.bit_length() - 1
