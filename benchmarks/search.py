@@ -1,10 +1,8 @@
 """The surprise search on real films: quality, speed and memory."""
 
-import gzip
 import time
 from statistics import median
 
-import arff
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -54,8 +52,7 @@ def read_films(name):
 
 
 def read_multilabel(name, n_labels):
-    with gzip.open(DATA / "multilabel" / f"{name}.arff.gz", "rt") as file:
-        table = np.array(arff.load(file)["data"], float)
+    table = np.array(ml.io.read_table(DATA / "multilabel" / f"{name}.arff.gz").columns, float).T
     return csr_array(table[:, :-n_labels]), table[:, -n_labels:]
 
 
