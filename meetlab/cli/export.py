@@ -9,9 +9,15 @@ from .options import whole_number
 
 SUMMARY = "write the lessons as web pages that need no Python"
 DESCRIPTION = """\
-Run the lessons, write them to DIR as web pages, and print the path of the index page.
-The lessons are your working ones, in this folder or in ./meetlab-lessons, or else meetlab's own.
-Only files that an export wrote are ever replaced or removed."""
+Run the lessons, write them to DIR as web pages, and print the path of the index page, which shows
+index.ipynb, or else the start page, or else the first lesson. The lessons are your working ones,
+in this folder or in ./meetlab-lessons, or else meetlab's own.
+
+Each notebook runs in its own folder, on this Python, and a cell may take ten minutes. If one
+fails, the site stays as it was. Files that a page links to are copied; other notebooks are not.
+
+Files that an earlier export wrote (see .meetlab-files.json) are replaced or removed, so always
+export the whole course. Any other file, or a page that you edited, is kept."""
 EXAMPLES = """\
   meetlab export site
   meetlab export site --live
