@@ -14,7 +14,7 @@ from .errors import InputError
 from .families import Family
 from .fca import Context
 from .io.files import File
-from .io.formats.named_lines import parse_named_lines, split_names
+from .io.formats import named_lines
 from .labels import METHODS, LabelGraph
 from .widgets.crossing_explorer import CrossingExplorer
 from .widgets.fcfind_stepper import FCFindStepper
@@ -92,7 +92,7 @@ def fcfind(line: str, cell: str) -> FCFindStepper:
     far = chosen.far and [
         name
         for word in chosen.far
-        for name in ([word] if word in context.objects else split_names(word))
+        for name in ([word] if word in context.objects else named_lines.split_names(word))
     ]
     return FCFindStepper(
         context, far, printed=chosen.printed, lattice=chosen.lattice, predict=chosen.predict
@@ -148,7 +148,7 @@ def _outer_groups(text: str) -> tuple[list[str], str]:
 
 def _rows(cell: str, mode: str | None, what: str) -> dict[str, list[str]]:
     """Read one object a line, and echo what was read."""
-    rows = parse_named_lines(File("the cell", cell.encode()))
+    rows = named_lines.parse(File("the cell", cell.encode()))
     if mode == "letters":
         rows = {name: list("".join("".join(names).split())) for name, names in rows.items()}
     names = list(dict.fromkeys(name for row in rows.values() for name in row))

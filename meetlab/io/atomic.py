@@ -18,9 +18,7 @@ def check_writable(given: Path) -> Path:
         raise FileNotFoundError(errno.ENOENT, "No such folder", str(given.parent))
     if target.exists() and not target.is_file():
         raise FileExistsError(errno.EEXIST, "Exists and is not an ordinary file", str(given))
-    if not os.access(target.parent, os.W_OK) or (
-        target.exists() and not os.access(target, os.W_OK)
-    ):
+    if not all(os.access(one, os.W_OK) for one in (target.parent, target) if one.exists()):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(given))
     return target
 

@@ -11,14 +11,12 @@ from meetlab.fca import Context
 from meetlab.fca.context import check_context
 
 from .files import BY_SUFFIX, check_size, format_suffix, save
-from .formats.burmeister import format_burmeister
-from .formats.conexp import format_conexp
-from .formats.fimi import format_fimi
+from .formats import burmeister, conexp, fimi
 from .table_writer import TABLE_SUFFIXES, write_table
 
 __all__ = ["write_context"]
 
-_FORMATTERS = {"burmeister": format_burmeister, "cex": format_conexp, "fimi": format_fimi}
+_FORMATTERS = {"burmeister": burmeister.write, "cex": conexp.write, "fimi": fimi.write}
 FORMATS = *_FORMATTERS, "table", "pairs"
 UNWRITABLE = re.compile(r"\A\s|\s\Z|\A\Z|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -56,10 +54,9 @@ def write_context(
         raise InputError(f"{path}: a context's file name must end in one of {listing(by_suffix)}")
     objects, attributes = _texts(context.objects, "object"), _texts(context.attributes, "attribute")
     # What could not be read again is not written.
-    n_cells = len(objects) * len(attributes)
-    check_size(
-        str(path), size=n_cells * (format == "burmeister"), cells=n_cells * (format == "table")
-    )
+    if format in ("burmeister", "table"):
+        limit = "cells" if format == "table" else "size"
+        check_size(str(path), **{limit: len(objects) * len(attributes)})
     if format in _FORMATTERS:
         content = _FORMATTERS[format](objects, attributes, context).encode()
         check_size(str(path), size=len(content))

@@ -88,7 +88,7 @@ def read_context(
     >>> read_context("fruit.csv", scale=["colour"]).attributes
     ('sweet', 'colour=red', 'colour=green')
     """
-    given = locals()
+    given = dict(locals())
     found = open_source(given, FORMATS)
     if not isinstance(found, Table):
         return found if isinstance(found, Context) else Context(found)
@@ -130,7 +130,7 @@ def scale(
     >>> sorted(scale(people, {"age": [18, 30]}).intent(["Bo"]))
     ['age ≥ 18']
     """
-    given = locals()
+    given = dict(locals())
     cells = open_source({"source": table})
     cells = replace(cells, is_numbered=cells.is_typed)
     return Context.from_matrix(*read_cross_table(cells, given | {"table": None}, "attributes"))
@@ -138,10 +138,8 @@ def scale(
 
 def _check_lone_column(table: Table) -> None:
     """Refuse a file of another format, whose lines would pass for objects with no attribute."""
-    first, *others = table.header
-    if not (
-        others or table.is_typed or is_usual(first, "name") or Marks().are_all(table.values[0])
-    ):
+    first, is_marks = table.header[0], Marks().are_all(table.values[0])
+    if len(table.header) == 1 and not (table.is_typed or is_usual(first, "name") or is_marks):
         format = "burmeister" if first == "B" else "fimi" if first[:1].isdigit() else "baskets"
         cut = [Remedy("cut it with {}", "delimiter", mark) for mark in ": " if mark in first]
         raise table.header_error("the table has only one column", *one_of("format", format), *cut)

@@ -68,7 +68,7 @@ def read_families(
     >>> read_families("shop.csv")
     {'Ann': {{eggs, milk}, {tea}}, '007': {{tea}}}
     """
-    given = locals()
+    given = dict(locals())
     table = open_source(given, FORMATS)
     families: dict[Name, Family]
     if not isinstance(table, Table):
@@ -149,7 +149,7 @@ def read_groups(
     >>> read_groups("posts.csv")
     {'Ann': 'cooks'}
     """
-    given = locals()
+    given = dict(locals())
     table = open_source(given)
     owners, found = _with_owners(table, given, "group")
     groups: dict[Name, str] = dict.fromkeys(owners, "")

@@ -21,13 +21,8 @@ MAX_ROWS = 3_000_000
 MAX_CELLS = 30_000_000
 
 #: The formats that are not tables.
-BY_SUFFIX = {
-    ".cxt": "burmeister",
-    ".ctx": "burmeister",
-    ".cex": "cex",
-    ".dat": "fimi",
-    ".gr": "pace",
-}
+BY_SUFFIX = {".cxt": "burmeister", ".ctx": "burmeister", ".cex": "cex", ".dat": "fimi"}
+BY_SUFFIX[".gr"] = "pace"
 
 Source: TypeAlias = "str | os.PathLike[str] | IO[bytes] | DataFrame"
 
@@ -107,10 +102,9 @@ def load(source: "Source | File", encoding: str = "utf-8") -> File:
         raise TypeError(f"expected a path or a file opened in binary mode, not {kind}")
     name = str(getattr(source, "name", "the file"))
     is_packed = name.lower().endswith(".gz") and not isinstance(source, gzip.GzipFile)
+    stream = gzip.GzipFile(fileobj=source, mode="rb") if is_packed else source
     try:
-        content = (gzip.GzipFile(fileobj=source, mode="rb") if is_packed else source).read(
-            MAX_BYTES + 1
-        )
+        content = stream.read(MAX_BYTES + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{name}: this is not a complete gzip file ({error})") from None
     check_size(name, size=len(content))

@@ -66,7 +66,7 @@ def read_label_graph(
     >>> read_label_graph("films.csv").objects_of("SF")
     ('Alien', '2012')
     """
-    given = locals()
+    given = dict(locals())
     found = open_source(given, FORMATS)
     if isinstance(found, Context):
         return LabelGraph.from_matrix(found.to_matrix(), found.objects, found.attributes)

@@ -2,9 +2,8 @@
 
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
 from meetlab.common.collector import collector_paused
@@ -17,23 +16,12 @@ from ._table.rows import check_totals, from_rows
 from ._table.table import Table
 from .arguments import SAVING, Arguments, check_arguments
 from .files import BY_SUFFIX, File, Source, load
-from .formats.arff import parse_arff
-from .formats.burmeister import parse_burmeister
-from .formats.conexp import parse_conexp
-from .formats.delimited import parse_delimited
-from .formats.fimi import parse_fimi
-from .formats.named_lines import are_named_lines, parse_named_lines
-from .formats.pace import parse_pace
+from .formats import arff, burmeister, conexp, delimited, fimi, named_lines, pace
 
 __all__ = ["Table", "open_source", "read_table"]
 
-_PARSERS = {
-    "burmeister": parse_burmeister,
-    "cex": parse_conexp,
-    "fimi": parse_fimi,
-    "pace": parse_pace,
-    "lines": parse_named_lines,
-}
+# The formats that have no columns to choose, each with its module.
+_WHOLE = {"burmeister": burmeister, "cex": conexp, "fimi": fimi, "pace": pace, "lines": named_lines}
 _UNSUPPORTED = ".con .csc .json .jsonl .numbers .ods .parquet .pdf .slf .xls .xml .zip"
 _WORKBOOKS = ".xlsx", ".xlsm"
 
@@ -62,15 +50,15 @@ def open_source(given: Arguments, formats: Collection[str] = ()) -> Any:
         source = check_totals(from_frame(source))
     if isinstance(source, Table):
         check_arguments(source, "a DataFrame", given)
-        if format in (*_PARSERS, "baskets"):
+        if format in (*_WHOLE, "baskets"):
             raise source.error(f"the {format} format is for files", leave_out("format"))
         return source
     file = load(source, given.get("encoding") or "utf-8")
     if given.get("delimiter") is None:
         format = _format(file, format, formats)
-    if format in _PARSERS:
+    if format in _WHOLE:
         check_arguments(file, format, given)
-        return _PARSERS[format](file)
+        return _WHOLE[format].parse(file)
     kind = "a workbook" if file.suffix in _WORKBOOKS else "text"
     kind = "ARFF" if format == "arff" or file.suffix == ".arff" else kind
     check_arguments(file, kind, given)
@@ -89,22 +77,20 @@ def open_source(given: Arguments, formats: Collection[str] = ()) -> Any:
 def _format(file: File, format: str | None, formats: Collection[str]) -> str | None:
     """Tell a format by its suffix, and refuse a file that would pass for another kind."""
     if file.suffix in _UNSUPPORTED.split() or (file.suffix == ".dat" and b"::" in file.content):
-        raise file.error(
-            "this is not a supported format; save it as a table (.csv, .tsv, .xlsx, .arff), "
-            "a context (.cxt, .cex, FIMI .dat) or a graph (.gr)"
-        )
+        known = ".csv, .tsv, .xlsx or .arff, a context as .cxt, .cex or FIMI .dat, a graph as .gr"
+        raise file.error(f"this is not a supported format; save a table as {known}")
     by_suffix = BY_SUFFIX.get(file.suffix)
     if format is None and by_suffix in formats:
         return by_suffix
     # Tables are saved as .dat too.
-    if by_suffix and file.suffix != ".dat" and format not in _PARSERS:
+    if by_suffix and file.suffix != ".dat" and format not in _WHOLE:
         raise file.error(f"a {file.suffix} file is no table; save a table as .csv or .xlsx")
     is_open = format is None and "lines" in formats and file.suffix not in (*_WORKBOOKS, ".arff")
-    return "lines" if is_open and are_named_lines(file) else format
+    return "lines" if is_open and named_lines.are_named_lines(file) else format
 
 
 def _arff(file: File) -> Table:
-    names, columns = parse_arff(file)
+    names, columns = arff.parse(file)
     rows = range(1, len(columns[0]) + 1)
     return Table(file.name, names, columns, 0, rows, "row", is_numbered=True, choices=file.choices)
 
@@ -114,37 +100,27 @@ def _table(file: File, given: Arguments, formats: Collection[str]) -> Table:
     others = [Remedy("for one basket a line say {}", "format", "baskets")] * ("baskets" in formats)
     if "sentences" in given and saved_as.get("delimiter") == ",":
         others.append(Remedy("for one text a line say {}", "delimiter", "\t"))
-    filled = list(map(any, rows))
-    blank = {line: len(row) for line, row, has in zip(lines, rows, filled, strict=True) if not has}
-    rows, lines = list(compress(rows, filled)), list(compress(lines, filled))
-    table = replace(from_rows(file, rows, lines, blank, given.get("header"), others), **saved_as)
+    table = replace(from_rows(file, rows, lines, given.get("header"), others), **saved_as)
     return check_totals(table.without_header() if table.has_header is False else table)
 
 
-def _rows(file: File, given: Arguments) -> tuple[list[list[str]], list[int], dict[str, Any]]:
+def _rows(file: File, given: Arguments) -> tuple[list[list[str]], Sequence[int], dict[str, Any]]:
     """Return the rows, their lines, and the fields of `Table` that say how they were saved."""
-    saved_as: dict[str, Any]
     if file.suffix in _WORKBOOKS:
-        from .formats.xlsx import parse_xlsx
+        from .formats import xlsx
 
-        rows, lines, sheet = parse_xlsx(file, given.get("sheet"))
-        saved_as = {"unit": "row", "sheet": sheet}
-    else:
-        text, is_ragged = file.text(), given.get("format") == "baskets"
-        delimiter = "\t" if _is_one_column(text) and not is_ragged else None
-        delimiter = delimiter if given.get("delimiter") is None else given["delimiter"]
-        rows, lines, delimiter = parse_delimited(file, text, delimiter, is_ragged)
-        saved_as = {"delimiter": delimiter}
-    if not any(map(any, rows)):
-        raise file.error("the file is empty")
-    return rows, lines, saved_as
+        rows, sheet = xlsx.parse(file, given.get("sheet"))
+        return rows, range(1, len(rows) + 1), {"unit": "row", "sheet": sheet}
+    text, delimiter = file.text(), given.get("delimiter")
+    if not (is_ragged := given.get("format") == "baskets") and delimiter is None:
+        delimiter = "\t" if _is_one_column(text) else None
+    rows, lines, delimiter = delimited.parse(file, text, delimiter, is_ragged)
+    return rows, lines, {"delimiter": delimiter}
 
 
 def _is_one_column(text: str) -> bool:
     """Say whether one usual header stands above prose, in which a space follows each comma."""
     first, _, rest = text[:5000].strip().partition("\n")
     headers = re.split("[,;|]", rest.lstrip().partition("\n")[0])
-    is_prose = not re.search(r"\t|[;|]\S|,[^\s\"0-9]|\D,\d", rest)
-    return (
-        is_prose and first.strip().isalpha() and is_usual(first) and not any(map(is_usual, headers))
-    )
+    is_table = re.search(r"\t|[;|]\S|,[^\s\"0-9]|\D,\d", rest) or any(map(is_usual, headers))
+    return first.strip().isalpha() and is_usual(first) and not is_table

@@ -51,14 +51,11 @@ def read_collection(
     >>> read_collection("films.csv").labels
     (('Horror', 'Thriller'),)
     """
-    given: Arguments = locals()
+    given: Arguments = dict(locals())
     table = open_source(given, ["arff"])
     table.check_rows()
     given = with_numbered_rows(table, given, "name", "text", "labels", "group")
     found, listed = find_with_labels(table, given, "labels", "name", "text", "year")
-    names, texts = (
-        one_spelling(table.names(found.get("name"), "name")),
-        table.columns[found["text"]],
-    )
-    lists = split_columns(table, listed, separator)
+    names = one_spelling(table.names(found.get("name"), "name"))
+    texts, lists = table.columns[found["text"]], split_columns(table, listed, separator)
     return Collection(names, texts, lists, table.years(found.get("year")))

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import sys
 
 import pandas as pd
 import pytest
@@ -27,11 +28,25 @@ def test_a_cross_table_without_a_header(read, text):
     assert read(ml.read_context, text, header=False) == expected
 
 
-def test_categories_without_a_header(read):
-    text = "apple,red,big\nlime,green,small\nplum,red,big"
+@pytest.mark.parametrize("rest", ["lime,green,70\nplum,blue,30", "lime,green,small\nplum,red,big"])
+def test_categories_without_a_header(read, rest):
+    text = f"apple,red,180\n{rest}"
     with pytest.raises(InputError, match="header=False"):
         read(ml.read_context, text, scale=True)
     assert len(read(ml.read_context, text, scale=True, header=False).objects) == 3
+
+
+def test_a_reader_runs_under_a_debugger(read):
+    def tracer(frame, event, argument):
+        assert frame.f_locals is not None
+        return tracer
+
+    before = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        assert read(ml.read_context, ",a\nu,X") == Context({"u": ["a"]})
+    finally:
+        sys.settrace(before)
 
 
 def test_an_object_called_sum():

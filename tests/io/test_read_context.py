@@ -44,12 +44,12 @@ def test_burmeister_without_objects(upload):
     ("text", "message"),
     [
         ("", "k.cxt: the file is empty"),
-        ("A" + CXT[1:], "line 1: a Burmeister file starts with B"),
-        (CXT.replace("\n3", "\nthree"), "line 3: expected the numbers"),
+        ("A" + CXT[1:], "line 1: expected B"),
+        (CXT.replace("\n3", "\nthree"), "line 1: expected B, a title, and the numbers"),
         (CXT.replace("\n3", "\n4"), "line 4: 4 objects and 2 attributes need 10 lines"),
         (CXT.replace("\n3", "\n2"), "need 6 lines of names and crosses, not 8"),
         (CXT.replace("\n3", "\n999999999999"), "not 8"),
-        (CXT.replace(".X", "?X"), "k.cxt, line 12: expected 2 marks, each X or a full stop"),
+        (CXT.replace(".X", "?X"), "k.cxt, line 12: expected 2 marks, each X or a dot"),
         (CXT.replace(".X", "X"), "line 12: expected 2 marks"),
     ],
 )

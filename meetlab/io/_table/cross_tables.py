@@ -43,10 +43,8 @@ def read_cross_table(table: Table, given: Arguments, argument: str) -> tuple[Any
     year_at = _year_column(table, given.get("year", False), marks)
     # Before a column of names, one without a header is the row numbers that pandas saves.
     start = int(bool(names_at) and not header[0])
-    used = (
-        label_columns(table, given[argument]) if given.get(argument) else range(start, len(header))
-    )
-    used = [i for i in used if i not in (names_at, year_at)]
+    kept = given.get(argument) and label_columns(table, given[argument])
+    used = [i for i in kept or range(start, len(header)) if i not in (names_at, year_at)]
     table.choices["name"] = names_at is not None and header[names_at]
     table.choices["labels"] = table.titles_of(used)
     _check_header(table, used, marks)
@@ -109,10 +107,8 @@ def _names_column(
             raise table.header_error(f"{name!r} cannot both name the objects and be scaled")
         return column, True
     corner, first = table.header[0], table.values[0]
-    headed = [
-        i for i, header in enumerate(table.header) if is_usual(header, "name") and i not in scaled
-    ]
-    headed = [i for i in headed if i == 0 or not marks.are_all(table.values[i])]
+    usual = (i for i, header in enumerate(table.header) if is_usual(header, "name"))
+    headed = [i for i in usual if i not in scaled and not (i and marks.are_all(table.values[i]))]
     if not corner and 0 not in scaled:
         # Numbers under a blank corner, before a column of names, are the index that pandas saves.
         return int(1 in headed and all(map(str.isdigit, first))), True
@@ -136,14 +132,18 @@ def _check_header(table: Table, used: list[int], marks: Marks) -> None:
     """Refuse a first row that looks like the others, and a column without a name."""
     titles = table.titles_of(used)
     if titles and table.header[0] and table.has_header is None:
-        recur = (title in table.values[i] for i, title in zip(used, titles, strict=True))
-        is_data = all(recur) or all(is_number(one) and not one.isdigit() for one in titles)
+        is_data = any(_is_like(table.header[i], table.values[i], marks) for i in used)
         below = {"", "0", "1"}.union(*(table.values[i] for i in used))
         is_odd = len(set(titles)) < len(titles) or "" in titles or below.issuperset(titles)
-        if is_data or (is_odd and marks.are_all(titles)):
+        if (is_data and not is_usual(table.header[0])) or (is_odd and marks.are_all(titles)):
             raise table.header_question()
     if "" in titles:
         raise table.header_error(f"column {used[titles.index('')] + 1} has no name; give it one")
+
+
+def _is_like(title: str, cells: Collection[str], marks: Marks) -> bool:
+    """Say whether a title is one of its column's values, or a number above numbers."""
+    return (title in cells or all(map(is_number, [title, *cells]))) and not marks.are_all(cells)
 
 
 def _tidied(table: Table, used: list[int], missing: Any) -> Table:

@@ -50,9 +50,6 @@ def _likely_labels(table: Table, argument: str) -> list[int]:
         # In a context, a column of single values is one to scale, unless it is half of a pair.
         is_pair = is_two and "category" not in map(str.lower, header)
         found = [i for i in found if is_pair or is_plural(header[i])]
-        is_listed = (
-            is_two
-            and not table.has_header
-            and (table.has_header is False or first_row_recurs(table))
-        )
+        is_data = is_two and table.has_header is None and first_row_recurs(table)
+        is_listed = is_data or (is_two and table.has_header is False)
     return found or ([1] if is_listed and header[0] else [])

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from unicodedata import normalize
 
@@ -29,10 +30,8 @@ RECORDS = re.compile(rf"\[?\s*+\{{\s*+{_QUOTED}\s*+:", re.DOTALL)
 
 def holds_lists(cells: Iterable[str], separators: Iterable[str] | None = None) -> bool:
     """Say whether any cell is a printed list or holds one of the separators."""
-    return any(
-        LITERAL.fullmatch(cell) or any(mark in cell for mark in separators or _KIND)
-        for cell in cells
-    )
+    marks = separators or _KIND
+    return any(LITERAL.fullmatch(cell) or any(mark in cell for mark in marks) for cell in cells)
 
 
 def one_spelling(names: Sequence[str]) -> Sequence[str]:
@@ -45,9 +44,7 @@ def one_spelling(names: Sequence[str]) -> Sequence[str]:
     return list(map(spellings.__getitem__, names))
 
 
-def split_columns(
-    table: Table, columns: Sequence[int], separator: str | None
-) -> list[tuple[str, ...]]:
+def split_columns(table: Table, columns: list[int], separator: str | None) -> list[tuple[str, ...]]:
     """Return each row's distinct names. Each cell is cut by itself, but all must agree on how."""
     if separator == "" or not isinstance(separator, str | None):
         raise InputError(f"must be text that is not empty, not {separator!r}", argument="separator")
@@ -94,18 +91,14 @@ def split_cell(cell: str, separator: str | None = None) -> tuple[list[str], list
 def _literal(cell: str) -> list[str] | None:
     if RECORDS.match(cell):
         raise InputError(f"the cell {cell[:40]!r} holds records; keep only names, as in Horror|SF")
-    if not LITERAL.fullmatch(cell):
-        return None
-    try:
-        return list(map(_unquoted, re.findall(_QUOTED, cell, re.DOTALL))) or re.findall(
-            _NUMBER, cell
-        )
-    except (SyntaxError, ValueError):
-        return None
+    if LITERAL.fullmatch(cell):
+        with suppress(SyntaxError, ValueError):
+            return list(map(_unquoted, re.findall(f"(?s){_QUOTED}|{_NUMBER}", cell)))
+    return None
 
 
 def _unquoted(text: str) -> str:
     # JSON writes double quotes, and Python reads some of its escapes differently.
     if "\\" not in text:
-        return text[1:-1]
+        return text[1:-1] if text[0] in "'\"" else text
     return json.loads(text) if text[0] == '"' else ast.literal_eval(text)

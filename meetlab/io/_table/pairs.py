@@ -28,7 +28,9 @@ def read_memberships(table: Table, given: Arguments, argument: str) -> dict[str,
         raise table.error("pairs and lists need names", leave_out("name"))
     if len(table.header) == 2:
         table, given = _of_two_columns(table, given, argument)
-    elif _is_edge_list(table) and not (given["name"] or given[argument]):
+    is_edge_list = len(table.header) == 3 and is_usual(table.header[2], "weight")
+    if is_edge_list and not (_is_headed(table) or given["name"] or given[argument]):
+        # As in source,target,weight, the two columns before the weights are the pair.
         given = {**given, "name": table.header[0], argument: table.header[1]}
     if not has_pairs_header(table):
         table.check_rows()
@@ -60,9 +62,8 @@ def read_memberships(table: Table, given: Arguments, argument: str) -> dict[str,
             if cell and labels[key].setdefault(cell, value) != value:
                 raise table.error(f"{key[0]!r} has {cell!r} with two weights; keep one", row=row)
     objects = kept_apart([name for name, _ in labels], [year for _, year in labels])
-    return dict(
-        zip(objects, labels.values() if is_weighted else map(tuple, labels.values()), strict=True)
-    )
+    rows = labels.values() if is_weighted else map(tuple, labels.values())
+    return dict(zip(objects, rows, strict=True))
 
 
 def find_with_labels(
@@ -77,19 +78,15 @@ def find_with_labels(
     return found, listed or [found[argument]]
 
 
-def _is_edge_list(table: Table) -> bool:
-    """Say whether two columns with no usual header stand before one of weights."""
-    is_headed = candidates(table, "name") or candidates(table, "labels")
-    return len(table.header) == 3 and is_usual(table.header[2], "weight") and not is_headed
+def _is_headed(table: Table) -> bool:
+    return bool(candidates(table, "name") or candidates(table, "labels"))
 
 
 def _of_two_columns(table: Table, given: Arguments, argument: str) -> tuple[Table, Arguments]:
     """Settle the header, and which column is the names. The other is the labels."""
     names, labels = label_columns(table, given["name"]), label_columns(table, given[argument])
     if given["name"] is None and not labels:
-        is_header = not table.header[0] or bool(
-            candidates(table, "name") or candidates(table, "labels")
-        )
+        is_header = not table.header[0] or _is_headed(table)
         if table.has_header is None and not all(map(is_usual, table.header)):
             if is_header == first_row_recurs(table):
                 raise table.header_question(Remedy("for one basket a line {}", "format", "baskets"))
@@ -115,11 +112,7 @@ def _layout(
     if plural == (holds_lists(cells, "|") if has_weights and not plural else holds_lists(cells)):
         return "lists" if plural else "pairs"
     row = next((i for i, key in enumerate(keys) if counts[key] > 1), None)
-    cause = (
-        "weights need one label a row"
-        if row is None
-        else f"{keys[row][0]!r} stands on several rows"
-    )
+    repeated = row is not None and f"{keys[row][0]!r} stands on several rows"
     pairs = Remedy("say {} for one label a row", "format", "pairs")
     lists = Remedy("{} if each row is an object with its list", "format", "lists")
-    raise table.error(cause, pairs, lists, row=row)
+    raise table.error(repeated or "weights need one label a row", pairs, lists, row=row)

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import compress
 
 from meetlab.common.names import plural
 from meetlab.errors import Remedy
@@ -12,19 +13,20 @@ from .columns import has_pairs_header, is_usual
 from .table import Table
 from .values import is_number
 
+Row = list[str]
 TITLE_ROWS = 20
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?|合計|総計|計", re.IGNORECASE)
 
 
 def from_rows(
-    file: File,
-    rows: list[list[str]],
-    lines: list[int],
-    blank: Mapping[int, int],
-    header: bool | None,
-    other_readings: Sequence[Remedy],
+    file: File, rows: list[Row], lines: Sequence[int], header: bool | None, others: list[Remedy]
 ) -> Table:
-    """Make a table of the rows that hold something. `blank` has each other line's cell count."""
+    """Make a table of the rows that hold something. `others` are other ways to read ragged rows."""
+    filled = list(map(any, rows))
+    blank = {line: len(row) for line, row, has in zip(lines, rows, filled, strict=True) if not has}
+    rows, lines = list(compress(rows, filled)), list(compress(lines, filled))
+    if not rows:
+        raise file.error("the file is empty")
     start = 0 if header is False else _header_position(rows, lines)
     titles = [(lines[i], next(filter(None, rows[i]))) for i in range(start)]
     (names, *rows), (top, *lines) = rows[start:], lines[start:]
@@ -34,16 +36,12 @@ def from_rows(
     # Delimiters at the end of a line add no column.
     needed = _extent(names)
     width = max(needed, min(len(names), max(map(len, rows), default=0)))
-    if set(map(len, rows)) - {width}:
-        for row, line in zip(rows, lines, strict=True):
-            if len(row) < needed or any(row[width:]):
-                raise file.error(
-                    f"the row has {plural(len(row), 'cell')}, but line {top} has {needed}",
-                    "give every row a cell for each column, and quote any that holds the delimiter",
-                    *other_readings,
-                    line=line,
-                )
-            row[:] = row[:width] + [""] * (width - len(row))
+    for row, line in zip(rows, lines, strict=True) if set(map(len, rows)) - {width} else ():
+        if len(row) < needed or any(row[width:]):
+            cause = f"the row has {plural(len(row), 'cell')}, but line {top} has {needed}"
+            advice = "give every row a cell for each column, and quote any that holds the delimiter"
+            raise file.error(cause, advice, *others, line=line)
+        row[:] = row[:width] + [""] * (width - len(row))
     cells = list(zip(*rows, strict=True)) if rows else [()] * width
     used = [i for i in range(width) if names[i] or any(cells[i]) or not rows]
     # With no header, a blank column among others keeps its place, and so its number.
@@ -64,9 +62,7 @@ def check_totals(table: Table) -> Table:
     return table
 
 
-def _check_notes(
-    file: File, rows: list[list[str]], lines: list[int], blank: Mapping[int, int]
-) -> None:
+def _check_notes(file: File, rows: list[Row], lines: list[int], blank: dict[int, int]) -> None:
     """Refuse last rows of one cell after a blank row, unless blank rows part all the rows."""
     is_spaced = len(rows) > 2 and all(line - 1 in blank for line in lines[1:])
     for row, line in zip(rows[:0:-1], lines[:0:-1], strict=True):
@@ -82,7 +78,7 @@ def _extent(row: list[str]) -> int:
     return next((len(row) - i for i, cell in enumerate(reversed(row)) if cell), 0)
 
 
-def _header_position(rows: list[list[str]], lines: list[int]) -> int:
+def _header_position(rows: list[Row], lines: list[int]) -> int:
     """Count the title rows above the header."""
     sample = rows[: 5 * TITLE_ROWS]
     extents = list(map(_extent, sample))

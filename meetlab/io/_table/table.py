@@ -63,13 +63,9 @@ class Table:
 
     def scaling(self, more: Mapping[str, str]) -> list[Remedy]:
         """Return the remedy that scales some more columns, if the reader scales any."""
-        if "scale" not in self.choices:
-            return []
-        return [
-            Remedy(
-                "make attributes of the values with {}", "scale", {**self.choices["scale"], **more}
-            )
-        ]
+        advice = "make attributes of the values with {}"
+        scale = self.choices.get("scale")
+        return [] if scale is None else [Remedy(advice, "scale", {**scale, **more})]
 
     def error(self, cause: str, *remedies: Remedy | str, row: int | None = None) -> InputError:
         return self.line_error(None if row is None else self.lines[row], cause, *remedies)

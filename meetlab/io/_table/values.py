@@ -90,9 +90,7 @@ def numbers(table: Table, column: int, decimal: str | None, what: str) -> dict[s
         is_settled = decimal and _NUMBERS[decimal].fullmatch(cell)
         points = decimal if is_settled else [p for p in ".," if _NUMBERS[p].fullmatch(cell)]
         if not points or (what == "weight" and cell[0] == "-"):
-            raise table.cell_error(
-                column, cell, f"is not a {what}", "write one such as 1500 or 0.25"
-            )
+            raise table.cell_error(column, cell, f"is not a {what}", "write it as 1500 or 0.25")
         found[cell] = float(cell.translate(_PLAIN[points[0]]))
         if len(points) > 1 and (other := float(cell.translate(_PLAIN[","]))) != found[cell]:
             fault = f"could be {found[cell]:g} or {other:g}"

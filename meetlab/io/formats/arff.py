@@ -11,7 +11,7 @@ _NUMERIC = "numeric", "real", "integer"
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def parse_arff(file: File) -> tuple[list[str], list[Sequence[str]]]:
+def parse(file: File) -> tuple[list[str], list[Sequence[str]]]:
     """Return the attributes' names and their columns as text. A missing value is blank."""
     text, fault = file.text(), "this is not valid ARFF"
     # A sparse file is small, but is read as a whole table.

@@ -10,13 +10,16 @@ from meetlab.fca import Context
 
 from ..files import File
 
-COUNT = re.compile(r"[0-9]{1,12}")
+# The title may be a number, or be missing, or have a blank line after it.
+_HEAD = re.compile(r"\n*B\n(?:.*\n\n??)?([0-9]{1,12})\n([0-9]{1,12})\n")
 
 
-def parse_burmeister(file: File) -> Context:
+def parse(file: File) -> Context:
     """Read ``B``, a title, two counts, a comment, the names and the rows of crosses."""
     lines = [line.strip() for line in file.text().split("\n")]
-    n_objects, n_attributes, start = _counts(file, lines)
+    if not (head := _HEAD.match("\n".join([*lines[:50], ""]))):
+        raise file.error("expected B, a title, and the numbers of objects and attributes", line=1)
+    n_objects, n_attributes, start = int(head[1]), int(head[2]), head[0].count("\n")
     body = [(number, line) for number, line in enumerate(lines[start:], start + 1) if line]
     n_names = n_objects + n_attributes
     expected = n_names + (n_objects if n_attributes else 0)
@@ -29,34 +32,16 @@ def parse_burmeister(file: File) -> Context:
         raise file.error(cause, "correct the counts or the lines", line=start)
     for number, row in body[n_names:]:
         if len(row) != n_attributes or row.strip("Xx."):
-            cause = (
-                f"expected {plural(n_attributes, 'mark')}, each X or a full stop, not {row[:40]!r}"
-            )
+            cause = f"expected {plural(n_attributes, 'mark')}, each X or a dot, not {row[:40]!r}"
             raise file.error(cause, line=number)
     texts = [line for _, line in body]
-    marks = np.frombuffer("".join(texts[n_names:]).encode("ascii"), np.uint8)
     objects, attributes = kept_apart(texts[:n_objects]), kept_apart(texts[n_objects:n_names])
-    return Context.from_matrix(
-        (marks != ord(".")).reshape(n_objects, n_attributes), objects, attributes
-    )
+    marks = np.frombuffer("".join(texts[n_names:]).encode("ascii"), np.uint8)
+    crosses = (marks != ord(".")).reshape(n_objects, n_attributes)
+    return Context.from_matrix(crosses, objects, attributes)
 
 
-def _counts(file: File, lines: list[str]) -> tuple[int, int, int]:
-    """Return the numbers of objects and attributes, and the index of the line after them."""
-    first = next((i for i, line in enumerate(lines) if line), 0)
-    if lines[first] != "B":
-        raise file.error(
-            f"a Burmeister file starts with B, not {lines[first][:40]!r}", line=first + 1
-        )
-    # The title's line may hold a number, or be missing: try the standard place first.
-    for i in (first + 2, first + 1, first + 3):
-        counts = lines[i : i + 2]
-        if len(counts) == 2 and all(map(COUNT.fullmatch, counts)):
-            return int(counts[0]), int(counts[1]), i + 2
-    raise file.error("expected the numbers of objects and attributes, one a line", line=first + 3)
-
-
-def format_burmeister(objects: list[str], attributes: list[str], context: Context) -> str:
+def write(objects: list[str], attributes: list[str], context: Context) -> str:
     """Return the file's text."""
     for name in objects + attributes:
         if "\n" in name:

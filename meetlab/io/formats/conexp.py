@@ -9,7 +9,7 @@ from meetlab.fca import Context
 from ..files import File
 
 
-def parse_conexp(file: File) -> Context:
+def parse(file: File) -> Context:
     """Read the one context of a file, and none of its drawings."""
     text = file.text()
     if "<!DOCTYPE" in text:
@@ -21,9 +21,7 @@ def parse_conexp(file: File) -> Context:
     if len(contexts) != 1:
         raise file.error(f"it holds {plural(len(contexts), 'context')}; save one by itself")
     columns, rows = (contexts[0].findall(path) for path in ("Attributes/*", "Objects/*"))
-    attributes, objects = (
-        kept_apart([one.findtext("Name", "").strip() for one in side]) for side in (columns, rows)
-    )
+    attributes, objects = _names(columns), _names(rows)
     named = {one.get("Identifier"): name for one, name in zip(columns, attributes, strict=True)}
     intents = [[x.get("AttributeIdentifier") for x in row.iter("HasAttribute")] for row in rows]
     if len(named) < len(columns) or not named.keys() >= set().union(*intents):
@@ -32,7 +30,11 @@ def parse_conexp(file: File) -> Context:
     return Context({name: [named[key] for key in keys] for name, keys in table}, attributes)
 
 
-def format_conexp(objects: list[str], attributes: list[str], context: Context) -> str:
+def _names(elements: list[Element]) -> tuple[str, ...]:
+    return kept_apart([element.findtext("Name", "").strip() for element in elements])
+
+
+def write(objects: list[str], attributes: list[str], context: Context) -> str:
     """Return the file's text."""
     system = Element("ConceptualSystem")
     SubElement(system, "Version", MajorNumber="1", MinorNumber="0")

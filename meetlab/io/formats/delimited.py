@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from io import StringIO
-from itertools import islice, zip_longest
+from itertools import islice, pairwise
 from operator import itemgetter
 from typing import TextIO
 
@@ -24,7 +24,7 @@ EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\n')
 FORMULA = re.compile(r"'*(?![+-][0-9.]*\Z)[=+\-@\t\r]")
 
 
-def parse_delimited(
+def parse(
     file: File, text: str, delimiter: str | None, ragged: bool
 ) -> tuple[list[list[str]], list[int], str]:
     """Return the trimmed rows, the line of each, and the delimiter."""
@@ -74,23 +74,7 @@ def _holds_rows(cells: list[str]) -> bool:
 
 def _delimiter(file: File, sample: str, ragged: bool) -> str:
     """Return what first cuts two rows in succession alike, so that later rows have no say."""
-    scores = {}
-    for mark in DELIMITERS:
-        rows = list(islice(_leading_rows(sample, mark), SAMPLE_ROWS))
-        # A title may hold delimiters of its own. Without a pair of rows, the first cut row counts.
-        for (line, row), (_, after) in zip_longest(rows, rows[1:], fillvalue=(0, [])):
-            width = min(len(row), len(after))
-            is_pair = not ragged and width > 1 and not any(row[width:] + after[width:])
-            if is_pair or (len(row) > 1 and mark not in scores):
-                scores[mark] = (
-                    is_pair,
-                    -line,
-                    mark == "\t",
-                    mark != "|",
-                    width if is_pair else len(row),
-                )
-            if is_pair:
-                break
+    scores = {mark: score for mark in DELIMITERS if (score := _score(sample, mark, ragged))}
     best = [mark for mark in scores if scores[mark] == max(scores.values())] or [","]
     if len(best) > 1:
         cause = "cannot tell whether commas or semicolons separate the columns"
@@ -98,12 +82,18 @@ def _delimiter(file: File, sample: str, ragged: bool) -> str:
     return best[0]
 
 
-def _leading_rows(sample: str, mark: str) -> Iterator[tuple[int, list[str]]]:
-    """Yield rows with their lines, until quotation marks show that the delimiter is wrong."""
+def _score(sample: str, mark: str, ragged: bool) -> tuple[int, ...] | None:
+    """Rate a delimiter: best if it cuts two rows in succession alike, and then by how early."""
     is_strict = mark != "\t" or not re.match(r"[^\"]*\t", sample)
     reader = csv.reader(StringIO(sample), delimiter=mark, skipinitialspace=True, strict=is_strict)
+    rows, rank = list[tuple[int, list[str]]](), (mark == "\t", mark != "|")
+    # An error in the quotation marks shows that the delimiter is wrong from there on.
     with suppress(csv.Error):
-        yield from ((reader.line_num, row) for row in reader if any(row))
+        rows += islice(((reader.line_num, row) for row in reader if any(row)), SAMPLE_ROWS)
+    for (line, row), (_, after) in () if ragged else pairwise(rows):
+        if (width := min(len(row), len(after))) > 1 and not any(row[width:] + after[width:]):
+            return True, -line, *rank, width
+    return next(((False, -line, *rank, len(row)) for line, row in rows if len(row) > 1), None)
 
 
 def cell_text(value: object) -> str:

@@ -12,7 +12,7 @@ from ..files import File, check_size
 NOT_A_NUMBER = re.compile(r"[^0-9\s]")
 
 
-def parse_fimi(file: File) -> Context:
+def parse(file: File) -> Context:
     """Read objects named 1, 2, … and attributes in numerical order."""
     text = file.text().rstrip()
     check_size(file.name, cells=text.count(" ") + text.count("\t"))
@@ -24,7 +24,7 @@ def parse_fimi(file: File) -> Context:
     return Context(rows, sorted(items, key=lambda item: (len(item), item)))
 
 
-def format_fimi(objects: list[str], attributes: list[str], context: Context) -> str:
+def write(objects: list[str], attributes: list[str], context: Context) -> str:
     """Return the file's text, and warn of what it loses."""
     rows = [list(positions(row)) for row in context.rows]
     if not (rows and rows[-1]):

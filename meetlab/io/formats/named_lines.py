@@ -22,9 +22,7 @@ def split_names(text: str) -> list[str]:
 
 def are_named_lines(file: File) -> bool:
     """Say whether the first line and most others start with a name and a colon."""
-    lines = [
-        line for line in file.text().split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()
-    ]
+    lines = list(filter(str.strip, file.text().split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]))
     named = [line for line in lines if re.match(r"(?:[^,;\t|\"]|, )+(?:: |:$|：)", line)]
     if 2 * len(named) <= len(lines) or named[0] != lines[0]:
         return False
@@ -35,7 +33,7 @@ def are_named_lines(file: File) -> bool:
     return True
 
 
-def parse_named_lines(file: File) -> dict[str, list[str]]:
+def parse(file: File) -> dict[str, list[str]]:
     """Return the names that follow each object's."""
     rows: dict[str, list[str]] = {}
     for number, line in enumerate(map(str.strip, file.text().split("\n")), 1):

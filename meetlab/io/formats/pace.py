@@ -12,7 +12,7 @@ PROBLEM = re.compile(rf"p\s+ocr\s+{NUMBER}\s+{NUMBER}\s+{NUMBER}(\s+[0-9]+)?")
 EDGE = re.compile(rf"{NUMBER}\s+{NUMBER}")
 
 
-def parse_pace(file: File) -> "graphs.LabelGraph":
+def parse(file: File) -> "graphs.LabelGraph":
     """Read ``p ocr A B E`` and the edges. Vertices 1 to A are the labels, the rest the objects."""
     stripped = enumerate(map(str.strip, file.text().split("\n")), 1)
     lines = [(number, line) for number, line in stripped if line and line[0] != "c"]
@@ -26,9 +26,8 @@ def parse_pace(file: File) -> "graphs.LabelGraph":
     edges = lines[1 + (last if problem[4] else 0) :]
     labels: dict[int, list[int]] = {vertex: [] for vertex in range(n_labels + 1, last + 1)}
     for number, line in edges:
-        label, vertex = (
-            sorted(map(int, edge.groups())) if (edge := EDGE.fullmatch(line)) else (0, 0)
-        )
+        edge = EDGE.fullmatch(line)
+        label, vertex = sorted(map(int, edge.groups())) if edge else (0, 0)
         if not 1 <= label <= n_labels < vertex <= last:
             cause = f"an edge must join one of 1 to {n_labels} to one of {n_labels + 1} to {last}"
             raise file.error(f"{cause}, unlike {line[:40]!r}", line=number)

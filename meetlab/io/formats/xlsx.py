@@ -28,8 +28,8 @@ _UNCOMPUTED = re.compile(
 )
 
 
-def parse_xlsx(file: File, sheet: str | None) -> tuple[list[list[str]], list[int], str]:
-    """Return the rows down to the last that holds something, their numbers, and their sheet."""
+def parse(file: File, sheet: str | None) -> tuple[list[list[str]], str]:
+    """Return the rows down to the last that holds something, and their sheet."""
     try:
         # zipfile never unpacks more of a member than its entry declares.
         members = ZipFile(BytesIO(file.content)).infolist()
@@ -38,7 +38,7 @@ def parse_xlsx(file: File, sheet: str | None) -> tuple[list[list[str]], list[int
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             book = openpyxl.load_workbook(BytesIO(file.content), read_only=True, data_only=True)
             sheet = _chosen_sheet(file, book, sheet)
-            rows = [list(map(_text, cells)) for cells in _cells(file, book[sheet])]
+            rows = list(_cells(file, book[sheet]))
         # In its read-only mode, openpyxl tells nothing of formulas or merged cells.
         xml = book[sheet]._get_source().read().decode()
         merged = list(map(CellRange, _MERGED.findall(xml)))
@@ -56,30 +56,26 @@ def parse_xlsx(file: File, sheet: str | None) -> tuple[list[list[str]], list[int
     _fill_merged(rows, merged)
     while rows and not any(rows[-1]):
         rows.pop()
-    return rows, list(range(1, len(rows) + 1)), sheet
+    return rows, sheet
 
 
 def _fill_merged(rows: list[list[str]], merged: list[CellRange]) -> None:
     """Copy a merged cell into all that it covers, unless it is a title or a note on its own row."""
-    for area in merged:
-        covered, across = (
-            rows[area.min_row - 1 : area.max_row],
-            slice(area.min_col - 1, area.max_col),
-        )
-        cells = covered[0][across] if covered else []
-        if cells and sum(map(bool, covered[0])) > 1:
-            for row in covered:
-                row[across] = cells[:1] * len(cells)
+    for left, top, right, bottom in (area.bounds for area in merged):
+        cells = rows[top - 1][left - 1 : right] if top <= len(rows) else []
+        if cells and sum(map(bool, rows[top - 1])) > 1:
+            for row in rows[top - 1 : bottom]:
+                row[left - 1 : right] = cells[:1] * len(cells)
 
 
-def _cells(file: File, sheet: Any) -> Iterator[Sequence[Any]]:
+def _cells(file: File, sheet: Any) -> Iterator[list[str]]:
     # The size that a sheet declares is often wrong.
     sheet.reset_dimensions()
     count = 0
     for number, cells in enumerate(sheet.iter_rows(), 1):
         count += len(cells)
         check_size(file.name, rows=number, cells=count)
-        yield cells
+        yield list(map(_text, cells))
 
 
 def _chosen_sheet(file: File, book: Any, name: str | None) -> str:
@@ -91,9 +87,7 @@ def _chosen_sheet(file: File, book: Any, name: str | None) -> str:
         return name or titles[0]
     visible = [title for title in titles if book[title].sheet_state == "visible"]
     starts = {title: islice(_cells(file, book[title]), 100) for title in visible}
-    tables = [
-        t for t in visible if any(sum(c.value is not None for c in row) > 1 for row in starts[t])
-    ]
+    tables = [t for t in visible if any(sum(map(bool, row)) > 1 for row in starts[t])]
     if len(tables) > 1:
         cause = f"the sheets {listing(map(repr, tables))} each hold a table"
         raise file.error(cause, Remedy("choose one with {}", "sheet"))
@@ -114,9 +108,7 @@ def format_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
         raise LimitError(f"a sheet holds {SHEET_ROWS:,} rows of {SHEET_COLUMNS:,} cells; use .csv")
     for text in (cell for row in rows for cell in row if isinstance(cell, str)):
         if len(text) > CELL_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
-            rule = (
-                f"an Excel cell holds no control character and at most {CELL_CHARACTERS:,} others"
-            )
+            rule = f"a cell holds no control character and at most {CELL_CHARACTERS:,} others"
             raise InputError(f"{rule}, unlike {text[:40]!r}; write a .csv")
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()

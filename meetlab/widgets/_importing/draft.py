@@ -72,9 +72,10 @@ class Draft:
         """Return an argument as it was chosen, or else as the readers settled it."""
         settled = {name: getattr(self.table, name, None) for name in ("delimiter", "sheet")}
         settled["format"] = next((kind for kind in self.kinds if kind in self.formats), None)
-        settled["header"] = (
-            getattr(self.table, "has_header", "baskets" not in self.kinds) is not False
+        has_header = (
+            self.table.has_header if self.table is not None else "baskets" not in self.kinds
         )
+        settled["header"] = has_header is not False
         return {**self.file.choices, **settled, **self.options}.get(argument)
 
     def role_of(self, column: str) -> str:

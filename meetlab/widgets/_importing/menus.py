@@ -71,10 +71,7 @@ def answers(draft: Draft) -> Choices:
             found |= {f"{label}: {text}": one for text, one in choices(draft, argument).items()}
         elif argument != "format" or value in (None, *draft.formats):
             why = re.sub(r"\b(say|use) |(with )?{}", "", words).strip()
-            found[f"{label}: {worded(argument, value)} ({why})".removesuffix(" ()")] = (
-                argument,
-                value,
-            )
+            found[f"{label}: {worded(argument, value)}" + f" ({why})" * bool(why)] = argument, value
     return found
 
 
@@ -84,4 +81,5 @@ def _sample(file: File, encoding: str) -> str:
         text = load(file, encoding).text()
     except InputError:
         return ""
-    return (re.search(r"\w{0,12}[^\0-~][^\s,;|]{0,12}", text) or [text[:12]])[0]
+    start = max(0, odd.start() - 12) if (odd := re.search(r"[^\0-~]", text)) else 0
+    return (re.search(r"\w*[^\0-~][^\s,;|]*", text[start : start + 25]) or [text[:12]])[0]

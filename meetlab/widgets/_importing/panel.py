@@ -37,9 +37,8 @@ class ImportPanel(NamedTuple):
             is_edit = {*text.split("\n")} & {*(pasted or "").split("\n")} - {""}
             chosen = draft.chosen if draft and is_edit else {}
             file = File(_PASTED, text.encode(errors="replace"))
-            return ImportPanel(
-                importer, Draft(importer, file, chosen, accept) if text else None, text
-            )
+            draft = Draft(importer, file, chosen, accept) if text else None
+            return ImportPanel(importer, draft, text)
         if draft is None or name == "cancel":
             return None
         if name == "columns":
@@ -63,9 +62,8 @@ def _fields(draft: Draft) -> Iterator[Control]:
     for argument in (argument for argument in MENUS if argument in draft.arguments):
         texts, shown = tuple(choices(draft, argument)), worded(argument, draft.setting(argument))
         is_hidden = argument in asked or len(texts) < 2 or (is_pasted and argument == "encoding")
-        if argument in draft.options or (
-            not is_hidden and all(takes(k, argument) for k in draft.kinds)
-        ):
+        is_taken = all(takes(kind, argument) for kind in draft.kinds)
+        if argument in draft.options or (is_taken and not is_hidden):
             shown = shown if shown in texts else texts[0]
             yield Control("select", argument, MENUS[argument][0], shown, texts)
     yield _preview(draft)
