@@ -69,6 +69,11 @@ def test_weights_alone_are_not_taken_for_labels(upload):
     assert read_label_graph(upload("g.csv", text), labels="weight").labels == ("2", "0.5")
 
 
+def test_a_title_that_ends_like_a_header_is_not_dropped(upload):
+    with pytest.raises(InputError, match="is a header or data"):
+        read_label_graph(upload("g.csv", "The Jungle Book,Family\nUp,Comedy"))
+
+
 def test_an_edge_list(upload):
     file = upload("g.csv", "source,target,weight\nu,a,2\nu,b,1")
     assert read_label_graph(file) == LabelGraph({"u": {"a": 2, "b": 1}})

@@ -79,7 +79,9 @@ def find_with_labels(
 
 
 def _is_headed(table: Table) -> bool:
-    return bool(candidates(table, "name") or candidates(table, "labels"))
+    """Say whether the first row has a usual header of names or labels, or ends in words of both."""
+    is_alike = candidates(table, "name") and candidates(table, "labels")
+    return bool(is_alike) or any(is_usual(title, "name", "labels") for title in table.header)
 
 
 def _of_two_columns(table: Table, given: Arguments, argument: str) -> tuple[Table, Arguments]:
