@@ -10,6 +10,7 @@ from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -73,6 +74,17 @@ def test_private_parts_stay_private():
 def test_an_intrusion_is_noticed(code):
     trees = {"meetlab.a.c": ast.parse("def _e(): pass"), "meetlab.z.y": ast.parse(code)}
     assert len(intrusions(trees)) == 1
+
+
+def test_no_modules_import_one_another_in_a_circle():
+    edges = (
+        (module, name if name in TREES else name.rpartition(".")[0])
+        for module, tree in TREES.items()
+        for name in imported(module, tree)
+    )
+    assert [
+        part for part in nx.strongly_connected_components(nx.DiGraph(edges)) if len(part) > 1
+    ] == []
 
 
 def test_the_dependencies_are_what_the_source_imports():

@@ -64,6 +64,11 @@ def _holds_values_by_name(names: Any) -> bool:
     return is_series and names.dtype.kind in "biuf" and names.index.dtype.kind not in "iu"
 
 
+def is_zero_one_frame(table: Any) -> bool:
+    """Say whether a DataFrame holds only 0 and 1, or True and False, under distinct names."""
+    return table.index.is_unique and table.columns.is_unique and table.isin([0, 1]).all(axis=None)
+
+
 def is_missing(name: Any) -> bool:
     """Say whether a value is NaN, NaT or ``pandas.NA``."""
     try:

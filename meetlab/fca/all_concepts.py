@@ -17,7 +17,7 @@ from ._bulk.clarified import Clarified, clarify
 from ._bulk.race import large_concepts
 from ._bulk.sets import Sets
 from .concept import Concept, braced
-from .context import Context, check_context
+from .context import Context, as_context
 
 __all__ = ["Concepts", "concepts"]
 
@@ -53,7 +53,7 @@ def concepts(
     >>> list(concepts(K, min_extent=3, min_intent=1))
     [Concept(extent={1, 2, 3}, intent={a}), Concept(extent={1, 3, 4}, intent={b})]
     """
-    check_context(context)
+    context = as_context(context)
     min_extent, min_intent = as_count(min_extent, "min_extent"), as_count(min_intent, "min_intent")
     table = clarify(context, min_extent, min_intent)
     extents, intents, kept = large_concepts(context, table, min_extent, min_intent, limit)

@@ -6,9 +6,10 @@ from meetlab.common.bits import members
 from meetlab.common.collector import collector_paused
 from meetlab.errors import InputError, LimitError, Remedy, as_number
 
-from ._bulk import limits
-from .context import Context, check_context
-from .lattice import Lattice, least_objects
+from . import limits
+from .context import Context, as_context
+from .cut import least_objects
+from .lattice import Lattice
 from .rules import AssociationRule, Rules
 
 __all__ = ["association_rules"]
@@ -41,7 +42,7 @@ def association_rules(
     {a} → {b} (support 2, confidence 1, lift 1.33)
     {b} → {a} (support 2, confidence 0.667, lift 1.33)
     """
-    check_context(context)
+    context = as_context(context)
     least = max(least_objects(context, min_support, "min_support"), 1)
     if not 0 <= as_number(min_confidence, "min_confidence") <= 1:
         raise InputError(f"must be from 0 to 1, not {min_confidence!r}", argument="min_confidence")

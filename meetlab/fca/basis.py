@@ -8,9 +8,9 @@ from meetlab.common.collector import collector_paused
 from meetlab.common.progress import bar_options
 from meetlab.errors import LimitError, Remedy, as_count
 
-from ._bulk import limits
+from . import limits
 from ._bulk.basis import closed_sets
-from .context import Context, check_context
+from .context import Context, as_context
 from .rules import Implication, Implications
 
 __all__ = ["implications"]
@@ -43,7 +43,7 @@ def implications(context: Context, limit: int | None = None, progress: bool = Tr
     """
     from tqdm import tqdm
 
-    check_context(context)
+    context = as_context(context)
     limit = limits.MAX_IMPLICATIONS if limit is None else as_count(limit, "limit")
     most_sets = max(limit, limits.MAX_IMPLICATIONS) * _CONCEPTS_AN_IMPLICATION
     # Rare attributes go first, which ends most branches soonest.

@@ -11,13 +11,21 @@ from numpy.typing import NDArray
 
 from meetlab.common.bits import bit_set, members
 from meetlab.common.display import html_table
-from meetlab.common.names import Name, as_names, distinct_names, name_index, plural, unknown_name
+from meetlab.common.names import (
+    Name,
+    as_names,
+    distinct_names,
+    is_zero_one_frame,
+    name_index,
+    plural,
+    unknown_name,
+)
 
 from ._bulk import packed
-from ._bulk.matrices import check_cells, read_matrix
+from ._matrices import check_cells, read_matrix
 from .concept import Concept
 
-__all__ = ["Context", "check_context"]
+__all__ = ["Context", "as_context"]
 
 _SHOWN_OBJECTS, _SHOWN_ATTRIBUTES = 40, 30
 _TRUTH = bool, np.bool_
@@ -31,7 +39,9 @@ class Context:
     Parameters
     ----------
     table
-        Maps each object to its attributes. A name may stand on both sides.
+        Maps each object to its attributes. A name may stand on both sides. It may also be a
+        `Lattice`, a `LabelGraph` or a DataFrame, and so may any function's context. A DataFrame
+        that holds more than 0 and 1 is read as `read_context` reads it.
     attributes
         All attributes in order, with any that no object has. By default, in order of appearance.
 
@@ -58,14 +68,11 @@ class Context:
     attributes: tuple[Name, ...]
     rows: tuple[int, ...]
 
-    def __init__(
-        self, table: Mapping[Any, Iterable[Name]], attributes: Iterable[Name] | None = None
-    ) -> None:
+    def __init__(self, table: Any, attributes: Iterable[Name] | None = None) -> None:
         if not isinstance(table, Mapping):
-            raise TypeError(
-                "Context takes a dict from each object to its attributes; "
-                "use Context.from_matrix for a table and read_context for a file"
-            )
+            whole = as_context(table).restrict(attributes=attributes)
+            vars(self).update(objects=whole.objects, attributes=whole.attributes, rows=whole.rows)
+            return
         owned = [_attributes_of(name, row) for name, row in table.items()]
         if attributes is None:
             attributes = dict.fromkeys(attribute for row in owned for attribute in row)
@@ -177,7 +184,7 @@ class Context:
         """Return the cross table as a LaTeX ``tabular``."""
         from .latex import tabular
 
-        return tabular(self)
+        return tabular(self.objects, self.attributes, self.rows)
 
     @cached_property
     def _object_index(self) -> dict[Name, int]:
@@ -206,13 +213,23 @@ class Context:
         return html_table(["", *attributes], rows, note)
 
 
-def check_context(context: object) -> None:
-    """Refuse anything but a Context."""
+def as_context(given: Any) -> Context:
+    """Return the context of anything that `Context` takes."""
+    if hasattr(given, "itertuples"):
+        if is_zero_one_frame(given):
+            return Context.from_matrix(given)
+        from meetlab.io import read_context
+
+        return read_context(given)
+    if hasattr(given, "labels_of"):
+        return Context.from_matrix(given.matrix, given.objects, given.labels)
+    context = Context(given) if isinstance(given, Mapping) else getattr(given, "context", given)
     if not isinstance(context, Context):
         raise TypeError(
-            f"expected a Context, not {type(context).__name__}; "
-            "make one with Context(dict), Context.from_matrix(table) or read_context(path)"
+            f"expected a Context, a Lattice, a LabelGraph, a dict or a DataFrame, not "
+            f"{type(given).__name__}; use Context.from_matrix(array) or read_context(path)"
         )
+    return context
 
 
 def _attributes_of(name: Name, row: Iterable[Name]) -> tuple[Name, ...]:

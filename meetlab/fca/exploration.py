@@ -11,9 +11,9 @@ from meetlab.common.bits import members
 from meetlab.common.names import Name, as_names, listing, plural
 from meetlab.errors import InputError, LimitError
 
-from ._bulk.limits import MAX_UNASKED_SETS
 from ._scale_rules import scale_rules
-from .context import Context, check_context
+from .context import Context, as_context
+from .limits import MAX_UNASKED_SETS
 from .next_closure import next_closure
 from .rules import Implication, Implications
 
@@ -76,7 +76,7 @@ class Exploration:
         scales: bool = True,
         answers: Iterable[Answer] = (),
     ) -> None:
-        check_context(context)
+        context = as_context(context)
         rules = [*background, *(scale_rules(context) if scales else ())]
         self._background = tuple(dict.fromkeys(_rule_bits(context, rule) for rule in rules))
         for name, row in zip(context.objects, context.rows, strict=True):

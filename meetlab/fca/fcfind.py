@@ -12,12 +12,12 @@ from meetlab.common.bits import members
 from meetlab.common.names import Name, as_names
 from meetlab.errors import LimitError, Remedy, as_count
 
-from ._bulk.limits import MAX_FCFIND_CONCEPTS
 from .all_concepts import concepts
 from .closure import Numbered, Set, phi, psi
 from .concept import Concept
-from .context import Context, check_context
+from .context import Context, as_context
 from .fcfind_step import FCFindStep as Step
+from .limits import MAX_FCFIND_CONCEPTS
 
 __all__ = ["FCFIND", "FIGURE_2", "MAIN", "far_first_order", "fcfind", "fcfind_steps"]
 
@@ -87,7 +87,7 @@ def far_first_order(context: Context, far: Iterable[Name] | None = None) -> tupl
     >>> far_first_order(Context({1: [], 2: [], 3: []}), far=[3, 2])
     (2, 3, 1)
     """
-    check_context(context)
+    context = as_context(context)
     chosen = context.objects if far is None else context.restrict(set(as_names(far, "far"))).objects
     return tuple(dict.fromkeys(chosen + context.objects))
 
@@ -107,7 +107,7 @@ def fcfind_steps(
     FCFindStep(duplicate, P={2}, Ext={1, 2}, Int={a}, witness=1)
     FCFindStep(near, P={3})
     """
-    far = None if far is None else set(as_names(far, "far"))
+    context, far = as_context(context), None if far is None else set(as_names(far, "far"))
     order = far_first_order(context, far)
     K, n_far = Numbered.of(context.restrict(order)), len(order if far is None else far)
     return _run(MAIN(K, n_far, FIGURE_2 if printed else FCFIND))
@@ -139,7 +139,7 @@ def fcfind(
     >>> list(fcfind(Context({1: ["a", "b"], 2: ["a"]}), far=[2]))
     [Concept(extent={1, 2}, intent={a})]
     """
-    far = None if far is None else as_names(far, "far")
+    context, far = as_context(context), None if far is None else as_names(far, "far")
     steps, limit = fcfind_steps(context, far, printed), as_count(limit, "limit")
     n_far = len(context.objects if far is None else set(far))
     return _outputs(steps, 0 if printed else n_far, limit)

@@ -11,11 +11,11 @@ from meetlab.common.names import plural
 from meetlab.errors import LimitError, Remedy, as_count
 
 from ._bulk.covering import cover_pairs
-from ._bulk.limits import MAX_LAYOUT_CONCEPTS
 from ._layout.flaws import count_crossings
 from ._layout.order import Order
 from ._layout.search import draw
-from .lattice import Lattice
+from .cut import Cut
+from .limits import MAX_LAYOUT_CONCEPTS
 
 __all__ = ["HasseEdge", "HasseLayout", "hasse_layout"]
 
@@ -70,24 +70,25 @@ class HasseLayout:
         )
 
 
-def hasse_layout(lattice: Lattice, most: int | None = None) -> HasseLayout:
+def hasse_layout(lattice: Cut, most: int | None = None) -> HasseLayout:
     """Lay out a lattice: balanced, with few crossings, and with parallelograms where it can.
 
     Parameters
     ----------
     lattice
-        The lattice.
+        A `Lattice`, or a context.
     most
         Lay out only this many concepts, those with the largest extents. Whatever is above one of
         them is among them.
 
     Examples
     --------
-    >>> from meetlab import Context
+    >>> from meetlab import Context, Lattice
     >>> layout = hasse_layout(Lattice(Context({1: ["a"], 2: ["b"]})))
     >>> layout.layer, sorted(layout.x)
     ((0, 1, 1, 2), [0.0, 0.5, 0.5, 1.0])
     """
+    lattice = lattice if isinstance(lattice, Cut) else Cut(lattice)
     count = top_count(lattice, most)
     return _layout(count, top_covers(lattice, count), len(lattice) - count)
 
@@ -109,10 +110,8 @@ def _layout(count: int, covers: tuple[tuple[int, int], ...], left_out: int) -> H
     )
 
 
-def top_count(lattice: Lattice, most: int | None) -> int:
+def top_count(lattice: Cut, most: int | None) -> int:
     """Return how many concepts a drawing of the first `most` has, if that is few enough."""
-    if not isinstance(lattice, Lattice):
-        raise TypeError(f"expected a Lattice, not {type(lattice).__name__}; use Lattice(context)")
     most = len(lattice) if most is None else as_count(most, "the number of concepts to draw", 1)
     count = min(most, len(lattice))
     if count > MAX_LAYOUT_CONCEPTS:
@@ -124,7 +123,7 @@ def top_count(lattice: Lattice, most: int | None) -> int:
     return count
 
 
-def top_covers(lattice: Lattice, count: int) -> tuple[tuple[int, int], ...]:
+def top_covers(lattice: Cut, count: int) -> tuple[tuple[int, int], ...]:
     """Return the covers among the first `count` concepts."""
     sizes = lattice.concepts.extent_sizes
     lower, upper = cover_pairs(lattice.concepts[sizes >= sizes[count - 1]])

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from math import ceil
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -13,23 +12,22 @@ import numpy as np
 from meetlab.common.bits import members, positions
 from meetlab.common.display import html_text
 from meetlab.common.names import Name, plural
-from meetlab.errors import InputError, LimitError, Remedy, as_count
+from meetlab.errors import InputError, LimitError, Remedy
 
 from ._bulk.covering import cover_pairs
-from ._bulk.limits import MAX_GRAPH_CONCEPTS
 from ._bulk.stability import stability
-from .all_concepts import Concepts, concepts
 from .concept import Concept
-from .context import Context, check_context
+from .cut import Cut
+from .limits import MAX_GRAPH_CONCEPTS
 
 if TYPE_CHECKING:
     from .line_diagram import LabelStyle
 
-__all__ = ["Lattice", "least_objects"]
+__all__ = ["Lattice"]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Lattice:
+class Lattice(Cut):
     """The concepts of a context, ordered by their extents.
 
     Wherever a method takes a concept, its position in `concepts` does as well.
@@ -37,7 +35,7 @@ class Lattice:
     Parameters
     ----------
     context
-        The context.
+        A `Context`, or anything that makes one.
     min_extent, min_intent
         Keep only the concepts with at least so many objects (an iceberg lattice) and attributes.
         A `min_extent` that is a float is a share of the objects.
@@ -53,7 +51,7 @@ class Lattice:
 
     Examples
     --------
-    >>> L = Lattice(Context({1: ["a", "b"], 2: ["a", "c"], 3: ["a"]}))
+    >>> L = Lattice({1: ["a", "b"], 2: ["a", "c"], 3: ["a"]})
     >>> L.top
     Concept(extent={1, 2, 3}, intent={a})
     >>> L.covers
@@ -61,30 +59,6 @@ class Lattice:
     >>> L.meet(*L.lower_covers(L.top)) == L.bottom
     True
     """
-
-    context: Context
-    min_extent: int
-    concepts: Concepts = field(compare=False)
-    min_intent: int = 0
-
-    def __init__(
-        self,
-        context: Context,
-        min_extent: float = 0,
-        limit: int | None = None,
-        *,
-        min_intent: int = 0,
-    ) -> None:
-        min_extent = least_objects(context, min_extent, "min_extent")
-        found = concepts(context, min_extent, min_intent, limit)
-        if not found:
-            sizes = f"{plural(min_extent, 'object')} and {plural(min_intent, 'attribute')}"
-            given = {"min_extent": min_extent, "min_intent": min_intent}
-            lower = (Remedy("lower {}", name) for name, least in given.items() if least)
-            raise InputError(f"no concept has at least {sizes}", *lower)
-        vars(self).update(
-            context=context, min_extent=min_extent, min_intent=min_intent, concepts=found
-        )
 
     @property
     def top(self) -> Concept:
@@ -175,8 +149,8 @@ class Lattice:
 
         Only an iceberg or a top part has a caption, which says what is left out.
         """
-        from .latex import tikz_picture, typeset
         from .line_diagram import LineDiagram
+        from .tikz import tikz_picture, typeset
 
         return tikz_picture(LineDiagram(self, typeset, labels, top, supports, positions), caption)
 
@@ -194,9 +168,6 @@ class Lattice:
     def _in_order(self, found: list[Concept]) -> tuple[Concept, ...]:
         return tuple(sorted((c for c in found if c in self.concepts), key=self.concepts.index))
 
-    def __len__(self) -> int:
-        return len(self.concepts)
-
     def __repr__(self) -> str:
         sizes = {"min_extent": self.min_extent, "min_intent": self.min_intent}
         cuts = "".join(f", {name}={least}" for name, least in sizes.items() if least)
@@ -205,19 +176,6 @@ class Lattice:
     def _repr_html_(self) -> str:
         hint = "<p>Draw it with <code>ml.hasse_diagram(lattice)</code>.</p>"
         return f"<p>{html_text(repr(self))}</p>{self.concepts._repr_html_()}{hint}"
-
-
-def least_objects(context: Context, size: float, argument: str) -> int:
-    """Return a number of objects that is given as a count, or as a float that is their share."""
-    check_context(context)
-    if not isinstance(size, float):
-        return as_count(size, argument)
-    if not 0 <= size <= 1:
-        raise InputError(
-            f"must be a whole number, or a share from 0 to 1, not {size}", argument=argument
-        )
-    # Rounding first keeps 0.07 × 100 from coming to 8.
-    return ceil(round(size * len(context.objects), 9))
 
 
 def _neighbours(

@@ -12,8 +12,8 @@ from meetlab.common.names import Name, plural
 from meetlab.errors import InputError, Remedy, check_choice
 
 from ._layout.labels import Tag, place_labels
+from .cut import Cut
 from .hasse import hasse_layout, top_count, top_covers
-from .lattice import Lattice
 
 __all__ = [
     "LEADING",
@@ -79,7 +79,7 @@ class LineDiagram:
 
     def __init__(
         self,
-        lattice: Lattice,
+        lattice: Cut,
         typeset: Typeset,
         labels: LabelStyle = "reduced",
         top: int | None = None,
@@ -87,8 +87,7 @@ class LineDiagram:
         positions: Any = None,
     ) -> None:
         check_choice(labels, "labels", ["reduced", "full", "blank", "none"])
-        is_free = top is None and positions is None and isinstance(lattice, Lattice)
-        if is_free and len(lattice) > MOST_READABLE:
+        if top is None and positions is None and len(lattice) > MOST_READABLE:
             top = _READABLE_TOP
         self.lattice, self.count = lattice, top_count(lattice, top)
         self.covers = top_covers(lattice, self.count)

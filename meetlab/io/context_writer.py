@@ -8,7 +8,7 @@ from meetlab.common.bits import members
 from meetlab.common.names import Name, distinct_names, listing
 from meetlab.errors import InputError, check_choice
 from meetlab.fca import Context
-from meetlab.fca.context import check_context
+from meetlab.fca.context import as_context
 
 from .files import BY_SUFFIX, check_size, format_suffix, save
 from .formats import burmeister, conexp, fimi
@@ -45,7 +45,7 @@ def write_context(
     >>> read_context("planets.xlsx") == K
     True
     """
-    check_context(context)
+    context = as_context(context)
     check_choice(format, "format", [*FORMATS, None])
     by_suffix = {suffix: one for suffix, one in BY_SUFFIX.items() if one in FORMATS}
     by_suffix |= dict.fromkeys(TABLE_SUFFIXES, "table")

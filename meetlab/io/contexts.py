@@ -91,7 +91,7 @@ def read_context(
     given = dict(locals())
     found = open_source(given, FORMATS)
     if not isinstance(found, Table):
-        return found if isinstance(found, Context) else Context(found)
+        return Context(found)
     if not is_cross_table(found, given, "attributes"):
         return Context(read_memberships(found, given, "attributes"))
     if format is None and not scale and name is None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from meetlab.common.collector import collector_paused
-from meetlab.fca import Context
 from meetlab.labels import LabelGraph
 
 from ._table.columns import Column
@@ -68,10 +67,8 @@ def read_label_graph(
     """
     given = dict(locals())
     found = open_source(given, FORMATS)
-    if isinstance(found, Context):
-        return LabelGraph.from_matrix(found.to_matrix(), found.objects, found.attributes)
     if not isinstance(found, Table):
-        return found if isinstance(found, LabelGraph) else LabelGraph(found)
+        return LabelGraph(found)
     found.check_rows()
     if not is_cross_table(found, given, "labels"):
         return LabelGraph(read_memberships(found, given, "labels"))

@@ -63,11 +63,12 @@ def barycenter_iteration(
     >>> round(abs(float(last.objects.corr(fiedler_vector(g).objects))), 6)
     1.0
     """
-    labels = places(start_step(graph, start).label_order).astype(float)
+    first = start_step(graph, start)
+    labels = places(first.label_order).astype(float)
     if start is None:
         labels = np.random.default_rng(as_count(random_state, "random_state")).random(len(labels))
     max_sweeps = as_count(max_sweeps, "max_sweeps", 1)
-    return _until_settled(graph, labels, as_number(tolerance, "tolerance"), max_sweeps)
+    return _until_settled(first.graph, labels, as_number(tolerance, "tolerance"), max_sweeps)
 
 
 class _Side(NamedTuple):

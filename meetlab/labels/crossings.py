@@ -1,26 +1,42 @@
-"""What a drawing costs: its crossings, and the length of its edges."""
+"""A drawing, and what it costs: its crossings, and the length of its edges."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from meetlab.common.arrays import Array, paired, places, repeated
-from meetlab.common.names import Name
+from meetlab.common.display import html_table
+from meetlab.common.names import Name, listing
 from meetlab.common.sparse import row_numbers
 
-from .graph import LabelGraph, check_graph
+from .graph import LabelGraph, as_graph
 
-if TYPE_CHECKING:
-    from .drawing import Drawing
+__all__ = ["Drawing", "count_crossings", "crossings_of", "linear_arrangement_cost"]
 
-__all__ = ["count_crossings", "crossings_of", "linear_arrangement_cost"]
+
+@dataclass(frozen=True, repr=False)
+class Drawing:
+    """An order for each side of a label graph, and the crossings that they give."""
+
+    objects: tuple[Name, ...]
+    labels: tuple[Name, ...]
+    crossings: float
+
+    def __repr__(self) -> str:
+        objects, labels = (listing(map(repr, names), 6) for names in (self.objects, self.labels))
+        return f"Drawing(objects=({objects}), labels=({labels}), crossings={self.crossings})"
+
+    def _repr_html_(self) -> str:
+        row = listing(self.objects, 20), listing(self.labels, 20), f"{self.crossings:,}"
+        return html_table(("objects", "labels", "crossings"), [row])
 
 
 def count_crossings(
     graph: LabelGraph,
-    objects: "Iterable[Name] | Drawing | None" = None,
+    objects: Iterable[Name] | Drawing | None = None,
     labels: Iterable[Name] | None = None,
 ) -> float:
     """Count the crossings of a drawing, in O(E log E) time for E edges.
@@ -41,7 +57,7 @@ def count_crossings(
     >>> count_crossings(g, ["u", "v"], ["a", "b"])
     1
     """
-    orders = _orders(graph, objects, labels)
+    orders = _orders(graph := as_graph(graph), objects, labels)
     return crossings_of(graph.matrix, *orders)
 
 
@@ -90,7 +106,7 @@ def _inversions(keys: Array, weights: Array | None, bits: int) -> float:
 
 def linear_arrangement_cost(
     graph: LabelGraph,
-    objects: "Iterable[Name] | Drawing | None" = None,
+    objects: Iterable[Name] | Drawing | None = None,
     labels: Iterable[Name] | None = None,
 ) -> float:
     """Sum ``|h(u) − h(v)|`` over the edges, each times its weight.
@@ -100,13 +116,12 @@ def linear_arrangement_cost(
     >>> linear_arrangement_cost(LabelGraph({"u": ["b"], "v": ["a"]}), ["u", "v"], ["a", "b"])
     2
     """
-    top, bottom = map(places, _orders(graph, objects, labels))
+    top, bottom = map(places, _orders(graph := as_graph(graph), objects, labels))
     matrix = graph.matrix
     return (matrix.data @ abs(top[row_numbers(matrix)] - bottom[matrix.indices])).item()
 
 
 def _orders(graph: LabelGraph, objects: Any, labels: Any) -> tuple[Array, Array]:
-    check_graph(graph)
     if hasattr(objects, "crossings"):  # a Drawing, or a step that ends on one
         if labels is not None:
             raise TypeError("a drawing has its own order of labels; give it alone")

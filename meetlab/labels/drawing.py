@@ -1,4 +1,4 @@
-"""A drawing of a label graph, and the step of a method that leads to one."""
+"""The step of an ordering method, and the drawing that it starts from."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,30 +10,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from meetlab.common.arrays import Array, places
-from meetlab.common.display import html_table
-from meetlab.common.names import Name, listing
+from meetlab.common.names import Name
 
-from .crossings import crossings_of
-from .graph import LabelGraph, Side, check_graph
+from .crossings import Drawing, crossings_of
+from .graph import LabelGraph, Side, as_graph
 
 __all__ = ["Drawing", "OrderingStep", "Start", "free_sides", "start_step"]
-
-
-@dataclass(frozen=True, repr=False)
-class Drawing:
-    """An order for each side of a label graph, and the crossings that they give."""
-
-    objects: tuple[Name, ...]
-    labels: tuple[Name, ...]
-    crossings: float
-
-    def __repr__(self) -> str:
-        objects, labels = (listing(map(repr, names), 6) for names in (self.objects, self.labels))
-        return f"Drawing(objects=({objects}), labels=({labels}), crossings={self.crossings})"
-
-    def _repr_html_(self) -> str:
-        row = listing(self.objects, 20), listing(self.labels, 20), f"{self.crossings:,}"
-        return html_table(("objects", "labels", "crossings"), [row])
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -149,7 +131,7 @@ Start: TypeAlias = (
 
 def start_step(graph: LabelGraph, start: Start) -> OrderingStep:
     """Check a starting drawing, and return it as the first step."""
-    check_graph(graph)
+    graph = as_graph(graph)
     if isinstance(start, Drawing | OrderingStep):
         start = start.objects, start.labels
     elif start is None:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from meetlab.common.arrays import Array, split_by
+from meetlab.common.bits import members
 from meetlab.common.display import html_table
 from meetlab.common.names import (
     Name,
@@ -17,6 +18,7 @@ from meetlab.common.names import (
     as_sequence,
     axis_names,
     distinct_names,
+    is_zero_one_frame,
     listing,
     name_index,
     plural,
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
-__all__ = ["MAX_WEIGHT", "LabelGraph", "Side", "check_graph"]
+__all__ = ["MAX_WEIGHT", "LabelGraph", "Side", "as_graph"]
 
 Side: TypeAlias = Literal["objects", "labels"]
 
@@ -47,6 +49,8 @@ class LabelGraph:
     ----------
     labelled : mapping
         Each object's labels, or its ``{label: weight}``. Weights are positive; 0 is no edge.
+        It may also be a `Context`, a `Lattice` or a DataFrame, and so may any function's graph. A
+        DataFrame that holds more than 0 and 1 is read as `read_label_graph` reads it.
     labels : collection of names, optional
         Every label, in order, including any that no object has. By default, as first seen.
 
@@ -68,14 +72,12 @@ class LabelGraph:
     labels: tuple[Name, ...]
     _matrix: csr_array
 
-    def __init__(
-        self, labelled: Mapping[Any, Iterable[Name]], labels: Iterable[Name] | None = None
-    ) -> None:
+    def __init__(self, labelled: Any, labels: Iterable[Name] | None = None) -> None:
         if not hasattr(labelled, "items") or hasattr(labelled, "columns"):
-            raise TypeError(
-                "LabelGraph takes {object: labels}; for other input use LabelGraph.from_matrix, "
-                "from_pairs or from_networkx"
-            )
+            if labels is not None:
+                raise TypeError(f"a {type(labelled).__name__} has its own labels; give it alone")
+            vars(self).update(vars(as_graph(labelled)))
+            return
         known = () if labels is None else distinct_names(labels, "labels")
         column = {label: j for j, label in enumerate(known)}
         objects, starts = [], [0]
@@ -308,10 +310,22 @@ def _neighbours(matrix: csr_array, row: int, names: tuple[Name, ...]) -> tuple[N
     return tuple(names[j] for j in matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
 
 
-def check_graph(graph: object) -> None:
-    """Refuse anything but a `LabelGraph`."""
-    if not isinstance(graph, LabelGraph):
-        raise TypeError(
-            f"expected a LabelGraph, not {type(graph).__name__}: build one with "
-            "LabelGraph({object: labels}), LabelGraph.from_matrix or LabelGraph.from_networkx"
-        )
+def as_graph(given: Any) -> LabelGraph:
+    """Return the graph of anything that `LabelGraph` takes."""
+    if isinstance(given, LabelGraph):
+        return given
+    if hasattr(given, "itertuples"):
+        if is_zero_one_frame(given):
+            return LabelGraph.from_matrix(given)
+        from meetlab.io import read_label_graph
+
+        return read_label_graph(given)
+    if hasattr(given, "items"):
+        return LabelGraph(given)
+    if hasattr(context := getattr(given, "context", given), "intent_bits"):
+        rows = (members(row, context.attributes) for row in context.rows)
+        return LabelGraph(dict(zip(context.objects, rows, strict=True)), context.attributes)
+    raise TypeError(
+        f"expected a LabelGraph, a Context, a dict or a DataFrame, not {type(given).__name__}; use "
+        "LabelGraph.from_matrix, from_pairs or from_networkx"
+    )

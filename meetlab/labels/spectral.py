@@ -1,7 +1,7 @@
 """The Fiedler vector, the spectral embedding, and the ordering by them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from meetlab.common.names import Name, listing, name_index, plural
 from ._solvers.eigenvectors import spectral_coordinates
 from .barycenter import sorted_by
 from .drawing import OrderingStep
-from .graph import LabelGraph, Side, check_graph
+from .graph import LabelGraph, Side, as_graph
 
 __all__ = ["Coordinates", "fiedler_vector", "spectral_embedding", "spectral_steps"]
 
@@ -79,7 +79,7 @@ def spectral_embedding(graph: LabelGraph, n_components: int = 2) -> Coordinates:
     >>> spectral_embedding(g, 2).objects.shape
     (4, 2)
     """
-    check_graph(graph)
+    graph = as_graph(graph)
     objects, labels, eigenvalues = spectral_coordinates(graph.matrix, n_components)
     return Coordinates(graph, objects, labels, tuple(eigenvalues.tolist()))
 
@@ -92,7 +92,7 @@ def fiedler_vector(graph: LabelGraph) -> Coordinates:
     ['Psycho', 'Alien', 'Solaris']
     """
     line = spectral_embedding(graph, 1)
-    return Coordinates(graph, line.object_array[:, 0], line.label_array[:, 0], line.eigenvalues)
+    return replace(line, object_array=line.object_array[:, 0], label_array=line.label_array[:, 0])
 
 
 def spectral_steps(step: OrderingStep, fixed: Side | None) -> Iterator[OrderingStep]:

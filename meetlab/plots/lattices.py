@@ -48,5 +48,5 @@ def hasse_diagram(
     >>> from meetlab.datasets import load_planets
     >>> hasse_diagram(Lattice(load_planets())).savefig("planets.svg")
     """
-    lattice = Lattice(lattice) if isinstance(lattice, Context) else lattice
+    lattice = lattice if isinstance(lattice, Lattice) else Lattice(lattice)
     return scene_figure(hasse_scene(lattice, labels, top, caption, supports, positions), dark=dark)

@@ -10,7 +10,7 @@ from meetlab.common.names import plural
 from meetlab.datasets import load_planets
 from meetlab.errors import InputError, check_choice
 from meetlab.fca import Concept, Context, Lattice
-from meetlab.fca.lattice import least_objects
+from meetlab.fca.cut import least_objects
 from meetlab.io.files import Source
 from meetlab.scenes.lattice.explorer import explorer_scene
 from meetlab.scenes.lattice.iceberg import RuleKind, least_support, opening_support, rules_of

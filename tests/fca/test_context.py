@@ -31,7 +31,7 @@ def test_attribute_order_empty_columns_and_names_on_both_sides():
     [
         (lambda: Context({1: "ab"}), TypeError, "collection"),
         (lambda: Context({1: {"a": False}}), TypeError, "not a dict"),
-        (lambda: Context(pd.DataFrame([[1]])), TypeError, "from_matrix"),
+        (lambda: Context([[1]]), TypeError, "from_matrix"),
         (lambda: Context({1: ["moom"]}, ["moon"]), InputError, "did you mean 'moon'"),
         (lambda: Context({}, ["a", "a"]), InputError, "distinct"),
         (lambda: EXAMPLE.extent("ab"), TypeError, "collection"),

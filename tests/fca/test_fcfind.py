@@ -132,7 +132,7 @@ def test_bad_arguments_are_refused_at_the_call():
     with pytest.raises(ml.InputError, match="no object named 7"):
         ml.fcfind_steps(EXAMPLE, far=[7])
     with pytest.raises(TypeError, match="expected a Context"):
-        ml.fcfind({1: ["a"]})
+        ml.fcfind([["a"]])
 
 
 def test_steps_are_frozen_values():

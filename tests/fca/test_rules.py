@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import meetlab as ml
-from meetlab.fca._bulk import limits
+from meetlab.fca import limits
 
 contexts = st.lists(st.frozensets(st.sampled_from("abcdef")), max_size=8).map(
     lambda rows: ml.Context(dict(enumerate(rows)), list("abcdef"))

@@ -83,7 +83,7 @@ def test_a_graph_cannot_be_changed():
         (lambda: ml.LabelGraph.from_networkx(nx.path_graph(3)), "which nodes"),
         (lambda: ml.LabelGraph.from_networkx(nx.cycle_graph(3), [0]), "join an object"),
         (lambda: ml.LabelGraph({1: ["Horror"]}).objects_of("Horor"), "did you mean"),
-        (lambda: ml.count_crossings({1: ["a"]}), "expected a LabelGraph"),
+        (lambda: ml.count_crossings([["a"]]), "expected a LabelGraph"),
         (lambda: make_label_graph(10, 0), "n_labels"),
     ],
 )

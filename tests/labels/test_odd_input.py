@@ -25,7 +25,7 @@ DATES = pd.DataFrame({"day": pd.to_datetime(["2020-01-01"])})
         (lambda: ml.minimize_crossings(G, random_state=None), TypeError, "random_state"),
         (lambda: ml.minimize_crossings(G, random_state=-1), ml.InputError, "random_state"),
         (lambda: ml.spectral_embedding(G, 10**9), ml.LimitError, "n_components"),
-        (lambda: ml.barycenter_iteration({}), TypeError, "LabelGraph"),
+        (lambda: ml.barycenter_iteration([]), TypeError, "LabelGraph"),
         (lambda: ml.barycenter_iteration(G, max_sweeps=0), ml.InputError, "max_sweeps"),
         (lambda: ml.barycenter_iteration(G, tolerance="low"), TypeError, "tolerance"),
     ],

@@ -66,7 +66,7 @@ def own_family(sets: Any, name: str, most: int = MOST_SETS, most_items: int = MO
 
 def own_context(table: Any, most: int = MOST_OBJECTS) -> Context:
     """Read a Context, or the dict that makes one."""
-    K = table if isinstance(table, Context) else Context(table)
+    K = Context(table)
     check_count(len(K.objects), "objects", 2, most)
     check_count(len(K.attributes), "attributes", 2, MOST_ATTRIBUTES)
     rows: dict[Name, Iterable[Name]] = {plain(o): K.intent([o]) for o in K.objects}
@@ -75,7 +75,7 @@ def own_context(table: Any, most: int = MOST_OBJECTS) -> Context:
 
 def own_graph(labelled: Any, most_edges: int) -> ml.LabelGraph:
     """Read a LabelGraph, or the dict that makes one, with no weights and no lone node."""
-    graph = labelled if isinstance(labelled, ml.LabelGraph) else ml.LabelGraph(labelled)
+    graph = ml.LabelGraph(labelled)
     check_count(graph.matrix.nnz, "edges", 2, most_edges)
     if (graph.matrix.data != 1).any():
         raise InputError("the exercises count each edge once; give a graph without weights")

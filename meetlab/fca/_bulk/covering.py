@@ -8,9 +8,9 @@ from meetlab.common.arrays import Indices, paired, run_starts, uneven_chunks, un
 from meetlab.errors import LimitError, Remedy
 
 from ..all_concepts import Concepts
+from ..limits import MAX_COVERS
 from . import packed
 from .clarified import Classes
-from .limits import MAX_COVERS
 from .packed import Words
 
 

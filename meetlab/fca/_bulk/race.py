@@ -8,10 +8,10 @@ from meetlab.common.arrays import Indices
 from meetlab.errors import LimitError, Remedy, as_count
 
 from ..context import Context
+from ..limits import MAX_CONCEPT_BYTES, MAX_CONCEPTS, MAX_WORK
 from . import packed
 from .clarified import Clarified
 from .intersection import by_intersection
-from .limits import MAX_CONCEPT_BYTES, MAX_CONCEPTS, MAX_WORK
 from .occurrences import by_occurrences
 from .packed import Words
 from .progress import Progress, Search

@@ -5,7 +5,7 @@ from math import log2
 
 from meetlab.errors import LimitError
 
-from . import limits
+from .. import limits
 
 _PRECISION = 100  # bits, of which a float keeps 53
 

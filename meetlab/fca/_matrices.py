@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from meetlab.common.names import Name, axis_names
 from meetlab.errors import InputError, LimitError
 
+from ._bulk.packed import Words, from_bools, from_coordinates
 from .limits import MAX_CELLS
-from .packed import Words, from_bools, from_coordinates
 
 
 def check_cells(n_objects: int, n_attributes: int) -> None:
