@@ -24,7 +24,7 @@ if __name__ == "__main__":
     chosen = parser.parse_args().suites or SUITES
     if unknown := set(chosen) - set(SUITES):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
-    # Set before NumPy loads, and inherited by child processes.
+    # One thread each. These must be set before NumPy loads, and child processes inherit them.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ[variable] = "1"
     for suite in chosen:

@@ -137,7 +137,7 @@ CONTEXTS = [
     ("Context.to_pandas", LINEAR, lambda x: x.context.to_pandas()),
     ("concepts", OUTPUT, lambda x: len(ml.concepts(x.context.restrict()))),
     ("concepts, reading the names", OUTPUT, lambda x: sum(len(A) + len(B) for A, B in x.concepts)),
-    # FCFIND's tree, not its list of concepts, is what the algorithm has to walk.
+    # FCFIND's output is counted in steps, since its work follows its tree and not its concepts.
     (
         "fcfind_steps, one far object",
         OUTPUT,
@@ -302,7 +302,7 @@ def growth(need, measured):
 
 def function_rows(jobs, sizes):
     for name, need, call in jobs:
-        call(sizes[0])  # loads the libraries
+        call(sizes[0])  # an untimed first call, to import the libraries
         yield name, *growth(need, [measure(call, x) for x in sizes])
 
 
@@ -348,7 +348,7 @@ def unsized_rows(folder):
         if call is fetch_films and not DATA.is_dir():
             yield name, "not run: set MEETLAB_DATA"
         else:
-            call(folder)  # loads the libraries
+            call(folder)  # an untimed first call, to import the libraries
             yield name, seconds(timed(lambda call=call: call(folder), most=1)[0])
     for words in UNSIZED_COMMANDS:
         yield (

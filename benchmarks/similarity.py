@@ -97,7 +97,7 @@ def one_pair():
 
 def matrix_seconds(n, dense):
     families = uniform_families(n, 100, (15, 15)) if dense else zipf_families(n)
-    ml.similarity_matrix(families[:2])  # loads the libraries
+    ml.similarity_matrix(families[:2])  # an untimed first call, to import the libraries
     return timed(lambda: ml.similarity_matrix(families, progress=False))[0]
 
 

@@ -37,7 +37,7 @@ def draw(step):
     nx.draw(shown, places, labels=labels, node_size=80, font_size=7)
     plt.show()
 """
-# From the key press until the frame after the new picture is in the page.
+# This script times each step, from the key press to the first frame that shows the new picture.
 TIME_STEPS = """async ([keyTarget, watched, isImage]) => {
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const picture = () => {

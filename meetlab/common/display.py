@@ -9,7 +9,7 @@ MIME_TYPE = "application/vnd.meetlab+json"
 
 def html_text(text: object) -> str:
     """Escape text for HTML, so that neither the browser nor MathJax interprets it."""
-    # MathJax pairs dollar signs only within one run of text, which an element ends.
+    # MathJax pairs dollar signs only within one text node, so each sign gets its own element.
     return escape(str(text)).replace("$", "<span>$</span>")
 
 

@@ -53,7 +53,8 @@ def _as_tuple(values: Any, rule: str) -> tuple[Any, ...]:
         if isinstance(values, str | bytes | Real):
             raise TypeError(f"{rule}: write [{values!r}], not {values!r}")
         raise TypeError(f"{rule}, not a {type(values).__name__}")
-    # NumPy's own scalars would print as np.str_('a'). Its times would turn into bare numbers.
+    # tolist() gives Python values, where NumPy's would print as np.str_('a'). Arrays of times are
+    # left alone, since tolist() can turn them into bare numbers.
     array: Any = values
     is_plain = hasattr(array, "flat") and array.ndim == 1 and array.dtype.kind not in "mM"
     return tuple(array.tolist() if is_plain else values)

@@ -34,7 +34,7 @@ class Folder:
     def __init__(self, path: Path, earlier: Callable[[Path], bool] = lambda _: False) -> None:
         self.path, self._earlier = path, earlier
         self._recorded: dict[str, list[str]] = {}
-        # Without a readable record, no file counts as ours, which loses nothing.
+        # If the record cannot be read, no file counts as ours, so none is overwritten or deleted.
         with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
             self._recorded = dict(json.loads((path / RECORD).read_bytes())["files"])
 
@@ -67,7 +67,8 @@ class Folder:
         stale = set(filter(self.is_ours, remove)) - files.keys()
         new = {name: [_checksum(content)] for name, content in files.items()}
         final = {name: sums for name, sums in self._recorded.items() if name not in stale} | new
-        # If the moves below are interrupted, this record knows both the old and the new files.
+        # A record of both the old and the new files is written first, in case the moves are
+        # interrupted.
         both = self._recorded | {n: sums + self._recorded.get(n, []) for n, sums in new.items()}
         records = [json.dumps({"format": 1, "files": r}, indent=0).encode() for r in (both, final)]
         moves = [(RECORD, records[0]), *files.items(), (RECORD, records[1])]
@@ -91,5 +92,5 @@ class Folder:
 
 
 def _checksum(content: bytes) -> str:
-    # Git may change the line ends.
+    # Line ends are ignored, since Git may change them in a file that nobody edited.
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]

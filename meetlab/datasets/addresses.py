@@ -15,7 +15,8 @@ from meetlab.text.sentences import each_sentence
 
 __all__ = ["address_sentences", "load_addresses"]
 
-# An era is the first twenty addresses of a half-century, and merges into its century.
+# Each era's first year, and its century, which is the coarser group. An era holds the first twenty
+# addresses of its half-century.
 _ERAS = {1801: "19th", 1851: "19th", 1901: "20th", 1951: "20th", 2001: "21st"}
 _PER_ERA = 20
 _STAGE_DIRECTION = re.compile(r"\[[^\[\]]*\]|^The President\. ", re.MULTILINE)

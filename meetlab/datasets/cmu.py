@@ -106,13 +106,13 @@ def _fetch(url: str, cache: str | os.PathLike[str] | None, progress: bool) -> li
             f"must be an http(s) address or a plain path, not {url!r}", argument="source"
         )
     folder = Path(user_cache_dir("meetlab") if cache is None else cache).expanduser()
-    # One file an address, so that a mirror with other contents never stands in for the original.
+    # Each URL has its own cached file, so that a mirror's copy is never taken for the original.
     archive = folder / f"{hashlib.sha256(url.encode()).hexdigest()[:12]}-MovieSummaries.tar.gz"
     if archive.exists():
         try:
             return _read(archive, url)
         except InputError:
-            archive.unlink(missing_ok=True)  # damaged since it was checked
+            archive.unlink(missing_ok=True)  # The cached file is damaged, so download it again.
 
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(archive) as draft:

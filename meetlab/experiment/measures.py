@@ -68,7 +68,7 @@ class Comparison:
         `meet_ari_std`. `largest_group` is the accuracy of always guessing the largest group.
         """
         table = self.runs.groupby("grouping", sort=False)[["clusters"]].first()
-        # A comparison that 0.2.0 pickled has no index, which then shows as NaN.
+        # A comparison that 0.2.0 pickled has no "ari" column, so reindex adds one of NaN.
         runs = self.runs.reindex(columns=["grouping", "measure", "accuracy", "ari"])
         for score, suffix in ("accuracy", ""), ("ari", "_ari"):
             for measure in self.similarities:

@@ -168,7 +168,8 @@ def compare_searches(
                 tags = _tags(related, search.names_)
                 asked = _queries(search, queries, tags, random_state)
                 bar.total, auc = len(chosen) * len(asked), np.nan
-                with suppress(InputError):  # A small collection may have no pair that tells.
+                # A small collection may have no pair of objects to score. The AUC then stays NaN.
+                with suppress(InputError):
                     auc = mean_auc(search, splits(search.words))
             ignores_space = options.items() >= _BASELINES["nearest"].items()
             aucs[name] = np.nan if ignores_space else auc

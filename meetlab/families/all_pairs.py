@@ -23,7 +23,7 @@ from .similarity import MEASURES
 
 __all__ = ["nearest_families", "similarity_matrix"]
 
-_KEPT_SETS = 3_000_000  # of all F ⊓ F, at 44 bytes each
+_KEPT_SETS = 3_000_000  # The most sets to cache from the families' F ⊓ F. Each takes 44 bytes.
 
 
 def similarity_matrix(
@@ -82,7 +82,8 @@ def similarity_matrix(
     else:
         values = _jaccard_matrix(sides[0], sides[-1])
     frame = pd.DataFrame(values, name_index(rows), name_index(columns), copy=False)
-    # These have similarity 1 to each other, which `cluster` must not take for a likeness.
+    # Families without items have similarity 1 to each other. They are listed so that `cluster` does
+    # not take them for a group.
     if empty := [name for name, family in rows.items() if not family.items]:
         frame.attrs["empty"] = empty
     return frame
@@ -102,7 +103,7 @@ def nearest_families(
     {'r': 0.8}
     """
     n, others = as_count(n, "n", 1), named_families(families)
-    # A tuple of sets passes for hashable, but could not be looked up in a dict.
+    # Search a list of the names: a tuple of sets counts as Hashable, but a dict cannot hash it.
     if isinstance(F, Hashable) and F in list(others):
         F = others.pop(F)
     elif isinstance(F, str) and "{" not in F:

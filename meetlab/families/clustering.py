@@ -30,7 +30,8 @@ __all__ = [
 ]
 
 UNCLUSTERED = -1
-# On fewer families, threads only wait for each other: ten times longer on a busy machine.
+# Fewer families than this get one thread. More threads would only wait for each other, which takes
+# ten times as long on a busy machine.
 _WORTH_THREADS = 1000
 
 
@@ -186,8 +187,8 @@ def _spectral_labels(affinity: Array, n_clusters: int, random_state: int) -> Arr
         )
     if n_parts == n_clusters:
         return parts
-    # The embedding of scikit-learn's SpectralClustering, by a dense solver, which needs no random
-    # start and finds the repeated eigenvalues of separate parts.
+    # This is the embedding of scikit-learn's SpectralClustering, but by a dense solver. That needs
+    # no random start, and finds the repeated eigenvalues that unconnected parts give.
     scale = affinity.sum(axis=1, keepdims=True) ** -0.5
     KMeans, pools = _k_means()
     with pools.limit(limits=1 if n < _WORTH_THREADS else None):
@@ -197,7 +198,7 @@ def _spectral_labels(affinity: Array, n_clusters: int, random_state: int) -> Arr
 
 @cache
 def _k_means() -> tuple[Any, ThreadpoolController]:
-    """Return KMeans and its thread pools, which take a while to find and exist once it loads."""
+    """Return KMeans and its thread pools, which are slow to find and exist only after import."""
     from sklearn.cluster import KMeans
 
     return KMeans, ThreadpoolController()

@@ -174,7 +174,7 @@ def _member(members: Iterable[Name]) -> frozenset[Name]:
             f" or set({members!r:.40}) for its letters"
         )
     if isinstance(members, dict):
-        # Taking its keys would read {"milk": False} as holding milk.
+        # A dict iterates over its keys, so {"milk": False} would be read as holding milk.
         raise TypeError("a family's members are sets, not dicts: list the items that each holds")
     try:
         items = frozenset(members)

@@ -9,7 +9,7 @@ from .family import Family, FamilyLike
 
 __all__ = ["FEW_PAIRS", "MeetStep", "meet", "meet_steps"]
 
-# Past this many pairs of sets, sparse matrices are faster than the steps.
+# With more pairs of sets than this, sparse matrices are faster than `meet_steps`.
 FEW_PAIRS = 1000
 
 

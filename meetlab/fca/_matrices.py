@@ -29,7 +29,8 @@ def read_matrix(
     """Return the objects, the attributes and the packed rows of a matrix."""
     is_frame, is_sparse = hasattr(matrix, "iloc"), hasattr(matrix, "tocoo")
     if not (is_frame or is_sparse):
-        # A list goes in as objects, since one string would turn all its numbers into text.
+        # A list becomes an array of Python objects, or one string in it would turn its numbers into
+        # text.
         matrix = np.asarray(matrix, dtype=object if isinstance(matrix, list | tuple) else None)
     if matrix.ndim != 2:
         raise InputError("the matrix must have two dimensions: one row an object, of equal lengths")

@@ -75,10 +75,14 @@ def _of_covers(context: Context, least: int) -> Iterator[_Counted]:
 
 
 def _of_frequent_sets(context: Context, least: int, min_confidence: float) -> Iterator[_Counted]:
-    """Move attributes to the conclusion one by one, which can only lower the confidence."""
+    """Yield each frequent set's rules, moving attributes to the conclusion one at a time.
+
+    A move can only lower the confidence, so a branch ends once that is too low.
+    """
     supports, n_rules = _frequent_sets(context, least), 0
     for whole, both in supports.items():
-        # A premise, and the attributes that may yet leave it.
+        # Each entry is a premise, and those of its attributes that may still move to the
+        # conclusion.
         stack = [(whole, whole)]
         while stack:
             premise, movable = stack.pop()

@@ -15,8 +15,9 @@ from .rules import Implication, Implications
 
 __all__ = ["implications"]
 
-_BATCH = 256  # sets between two looks at the limits
-_CONCEPTS_AN_IMPLICATION = 20  # that the search may pass through
+_BATCH = 256  # The limits are checked after every this many sets.
+# The search may visit this many concepts for each implication that the limit allows.
+_CONCEPTS_AN_IMPLICATION = 20
 
 
 @collector_paused()
@@ -79,7 +80,8 @@ def _impossible_pairs(context: Context) -> Iterator[tuple[int, int]]:
     """
     n_plain = context.intent_bits(context.extent_bits(0)).bit_count() + 1
     plain = [one for one in context.columns if context.intent_bits(one).bit_count() == n_plain]
-    if len(context.attributes) > n_plain + 1:  # Otherwise a pair leaves nothing to be implied.
+    # With no third attribute to imply, a pair cannot be a premise.
+    if len(context.attributes) > n_plain + 1:
         yield from ((a, b) for a, b in combinations(plain, 2) if not a & b)
 
 

@@ -29,7 +29,8 @@ __all__ = ["Context", "as_context"]
 
 _SHOWN_OBJECTS, _SHOWN_ATTRIBUTES = 40, 30
 _TRUTH = bool, np.bool_
-_FEW_MEMBERS = 16  # these are quicker to peel off one by one than to list
+# Up to this many members, taking a set's bits one by one is faster than listing them.
+_FEW_MEMBERS = 16
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -234,7 +235,7 @@ def as_context(given: Any) -> Context:
 
 def _attributes_of(name: Name, row: Iterable[Name]) -> tuple[Name, ...]:
     if isinstance(row, Mapping):
-        # Taking its keys would read {"moon": False} as having a moon.
+        # A dict iterates over its keys, so {"moon": False} would be read as having a moon.
         raise TypeError(f"the attributes of {name!r} must be a list of those it has, not a dict")
     return as_names(row, f"the attributes of {name!r}")
 
@@ -252,7 +253,7 @@ def _common(sets: tuple[int, ...], chosen: int, width: int) -> int:
 
 def _look_up(names: Iterable[Name], index: dict[Name, int], what: str) -> list[int]:
     names = as_names(names, f"{what}s")
-    # True and False would pass for the names 1 and 0.
+    # True == 1 and False == 0, so a mask would otherwise be read as the names 1 and 0.
     if names and isinstance(names[0], _TRUTH) and not any(isinstance(n, _TRUTH) for n in index):
         raise TypeError(f"give the {what}s by name, not as a mask of True and False")
     try:

@@ -53,5 +53,5 @@ def least_objects(context: Context, size: float, argument: str) -> int:
         raise InputError(
             f"must be a whole number, or a share from 0 to 1, not {size}", argument=argument
         )
-    # Rounding first keeps 0.07 × 100 from coming to 8.
+    # 0.07 * 100 is 7.000000000000001 as a float, so round before taking the ceiling.
     return ceil(round(size * len(context.objects), 9))

@@ -11,9 +11,9 @@ from meetlab.errors import LimitError, Remedy
 
 __all__ = ["escaped", "tabular", "with_signs_defined"]
 
-# Without the package latexsym, LaTeX defines the excluded commands as errors.
+# The commands excluded here need the package latexsym, and are errors without it.
 _PLAIN_MATH = re.compile(r"\\ensuremath(?!.*(mho|Join|Box|Diamond|leadsto|sqsu.set\b|[lr]hd))")
-# LaTeX reads letters as they are. It needs help with its own signs, and with mathematics.
+# Letters stay as they are. Only LaTeX's special characters and mathematical signs get macros.
 _MACROS = {
     code: f"{{{macro}}}"
     for code, macro in get_builtin_uni2latex_dict().items()
@@ -75,7 +75,7 @@ def escaped(name: object) -> str:
 
 
 def _sign(found: re.Match[str]) -> str:
-    """Guard a sign. Letters and Japanese punctuation are for the document to set up."""
+    """Wrap a sign so that pdfLaTeX cannot stop at it. Letters and Japanese punctuation stay."""
     kind = category(sign := found[0])
     if kind[0] == "L" or (kind[0] == "P" and east_asian_width(sign) in "WF"):
         return sign

@@ -73,7 +73,8 @@ class Lattice(Cut):
     @cached_property
     def covers(self) -> tuple[tuple[int, int], ...]:
         """The edges of the Hasse diagram, as sorted (lower, upper) positions in `concepts`."""
-        positions = np.arange(len(self)).astype(object)  # one int object for all its pairs
+        # All pairs share one int object for each position, which saves memory.
+        positions = np.arange(len(self)).astype(object)
         lower, upper = cover_pairs(self.concepts)
         return tuple(zip(positions[lower], positions[upper], strict=True))
 
@@ -181,7 +182,10 @@ class Lattice(Cut):
 def _neighbours(
     shrinking: int, growing: int, lines: tuple[int, ...], derive: Callable[[int], int]
 ) -> list[tuple[int, int]]:
-    """Cut one side by each line; a result is a cover if every line that it gains gives it."""
+    """Return the neighbouring concepts, by intersecting `shrinking` with each other line.
+
+    A result is a neighbour if every line that it adds to `growing` gives that same result.
+    """
     others = members(~growing & (1 << len(lines)) - 1, lines)
     times = Counter(shrinking & line for line in others)
     results = ((cut, derive(cut)) for cut in times)

@@ -32,9 +32,10 @@ LabelStyle = Literal["reduced", "full", "blank", "none"]
 Typeset = Callable[[Sequence[str]], tuple[list[str], float]]
 
 MOST_READABLE, _READABLE_TOP = 70, 30
-# In pixels: from one line of a label to the next, and of a node.
+# The distance between a label's lines, and a node's radius, in pixels.
 LEADING, RADIUS = 15, 9
-ROOMY = 1.3  # paper has more room than a widget's panel
+# Figures are spread out by this factor, since a page has more room than a widget's panel.
+ROOMY = 1.3
 _MOST_NAMES = 40
 _BLANK_SIZE = 76.0, 22.0
 _MARGIN, _EDGE_ROOM = 6, 70
@@ -47,7 +48,7 @@ class Label(NamedTuple):
     concept: int
     is_above: bool
     lines: list[str]
-    x: float  # of its centre
+    x: float  # x and y are the label's centre
     y: float
     width: float
     height: float
@@ -121,7 +122,8 @@ class LineDiagram:
 
     def picture(self, room: float = 1) -> Picture:
         """Return a picture in which no label or node covers another. `room` spreads it out."""
-        # Names are wider than they are tall. Given positions keep their proportions, though.
+        # Names are wide, so the picture grows mostly sideways. Given positions keep their
+        # proportions.
         return self.grown(self._first_centres(room), 0.4 if self._given is None else 1)
 
     def grown(self, centres: Floats, downwards: float = 1) -> Picture:
@@ -170,7 +172,8 @@ class LineDiagram:
     def _names(self, style: LabelStyle) -> Iterator[tuple[int, bool, list[Name]]]:
         """Yield each concept with its attributes (True: they go above), then with its objects."""
         context = self.lattice.context
-        # Naming every object of an iceberg would bury it, so its supports stand for them.
+        # A diagram of only the lattice's top has too many objects to name, so it shows their
+        # counts.
         has_objects = style == "full" or not (self.lacks_bottom and self.has_supports)
         for concept, sides in enumerate(self._sets if style == "full" else self.reduced):
             extent, intent = sides if style != "none" else (0, 0)
@@ -197,7 +200,7 @@ class LineDiagram:
         side = max(np.sqrt(width * height), max(width, height) / 1.5)
         places *= room * (70 * np.sqrt(min(self.count, MOST_READABLE)) - 15) / side
         shortfall = max(2.7 * RADIUS / _least_distance(places), 1)
-        # A row of hundreds needs width, and no more height.
+        # A large diagram is crowded within its rows, so it is stretched mostly sideways.
         is_long_row = given is None and self.count > MOST_READABLE
         places *= shortfall, min(shortfall, 3) if is_long_row else shortfall
         return places

@@ -122,5 +122,5 @@ class Implications(Rules[Implication]):
     def follows(self, premise: Iterable[Name], conclusion: Iterable[Name]) -> bool:
         """Say whether premise → conclusion follows from these implications."""
         wanted = as_names(conclusion, "conclusion")
-        self.context.attribute_bits(wanted)  # This refuses an unknown name.
+        self.context.attribute_bits(wanted)  # Called only to raise for an unknown name.
         return self.closure(premise).issuperset(wanted)

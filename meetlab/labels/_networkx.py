@@ -12,7 +12,7 @@ from meetlab.errors import InputError, Remedy
 if TYPE_CHECKING:
     import networkx as nx
 
-# The graph attribute which says that nodes are (side, name) pairs.
+# This graph attribute marks a networkx graph whose nodes are (side, name) pairs.
 _TAGGED = "nodes_tagged_by_side"
 
 

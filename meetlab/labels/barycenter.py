@@ -56,5 +56,5 @@ def sorted_by(scores: Array, order: Array) -> Array:
 def _divided(total: Array, degree: Array) -> Array:
     with np.errstate(invalid="ignore"):
         means = total / degree
-    # Equal fractions of integers divide to equal floats. Fractional weights need rounding to tie.
+    # Equal means must tie. With whole weights they are equal floats; other weights need rounding.
     return means if total.dtype.kind == "i" else means.round(9)

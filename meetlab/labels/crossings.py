@@ -87,7 +87,7 @@ def _inversions(keys: Array, weights: Array | None, bits: int) -> float:
         is_one = (values & (1 << bit)) != 0
         zeros, ones = (~is_one).nonzero()[0], is_one.nonzero()[0]
         runs = np.append(0, ((values[1:] ^ values[:-1]) >> bit > 1).nonzero()[0] + 1)
-        # For each zero, count the ones before it, less those before its run.
+        # For each 0 bit, count the 1 bits that come before it within its own run.
         ones_before, ones_before_run = zeros - np.arange(len(zeros)), ones.searchsorted(runs)
         zeros_in_run = np.diff(runs - ones_before_run, append=len(zeros))
         partition = np.concatenate([zeros, ones])

@@ -51,7 +51,7 @@ class OrderingStep:
     known_crossings: float | None = None
 
     def __post_init__(self) -> None:
-        # Later steps share these arrays.
+        # The orders are made read-only, because later steps share these arrays.
         self.object_order.flags.writeable = self.label_order.flags.writeable = False
 
     @cached_property

@@ -23,7 +23,8 @@ from .graph import Side
 
 __all__ = ["MAX_EXACT_BRANCHES", "MAX_EXACT_FREE", "MAX_EXACT_SHAPES", "exact_steps"]
 
-#: The most nodes on the free side when the other is fixed. Twins count once, here and below.
+#: The most nodes on the free side when the other is fixed. In all these limits, nodes with the same
+#: neighbours count as one.
 MAX_EXACT_FREE = 60
 #: With both sides free, each component must fit one of these (larger side, smaller side).
 MAX_EXACT_SHAPES = ((18, 13), (24, 10), (60, 7))
@@ -77,13 +78,15 @@ def _solve(matrix: csr_array) -> tuple[Array, Array]:
     first_guess = np.arange(n), np.arange(m)
     *_, (rows, columns, fewest) = search_component(matrix, *first_guess, np.random.default_rng(0))
     weights, (u, v) = matrix.toarray().T, np.triu_indices(n, 1)
-    # At [a, b, (u, v)]: the crossings among those four nodes, with a before b and u before v.
+    # forward[a, b, (u, v)] counts the crossings between columns a, b and rows u, v, when a comes
+    # before b and u before v.
     forward = weights[None, :, u] * weights[:, None, v]
     backward = forward.transpose(1, 0, 2)
     unavoidable = np.triu(np.minimum(forward, backward).sum(axis=2), 1).sum()
     lean = forward - backward
     stake = abs(lean).sum(axis=2)
-    # A drawing and its mirror image are equally good, so one column may be kept before another.
+    # A drawing and its mirror image are equally good, so only orders with `earlier` before `later`
+    # are tried.
     earlier, later = columns[0], columns[-1]
 
     stack = [(np.zeros((1, 0), np.intp), np.ones((1, m)), np.zeros((1, len(u))), np.zeros(1))]
@@ -94,7 +97,9 @@ def _solve(matrix: csr_array) -> tuple[Array, Array]:
             bounds = unavoidable + (stakes - abs(leans).sum(axis=1)) / 2
             for trial, bound in zip(prefixes, bounds, strict=True):
                 if bound < fewest:
-                    branches += MAX_EXACT_BRANCHES // 1_000  # An integer program costs more.
+                    # best_order solves an integer program, which is slow, so it counts as many
+                    # branches.
+                    branches += MAX_EXACT_BRANCHES // 1_000
                     _check_branches(branches)
                     order = best_order(passing_table(matrix, trial))
                     if (crossings := crossings_of(matrix, order, trial)) < fewest:

@@ -35,7 +35,7 @@ __all__ = ["MAX_WEIGHT", "LabelGraph", "Side", "as_graph"]
 
 Side: TypeAlias = Literal["objects", "labels"]
 
-#: The largest weight, and the inverse of the smallest. Sums of products then stay in range.
+#: Weights lie between 1 / MAX_WEIGHT and MAX_WEIGHT, so that sums of their products fit a float.
 MAX_WEIGHT = 1e100
 
 _SHOWN_ROWS = 12
@@ -210,7 +210,8 @@ class LabelGraph:
     @property
     def matrix(self) -> csr_array:
         """The weights, objects × labels, read-only: integers if all are whole, else floats."""
-        # A new wrapper each time, because SciPy can swap a matrix's arrays for others.
+        # Each caller gets its own matrix object, because SciPy may replace a matrix's arrays in
+        # place.
         return csr_array(self._matrix)
 
     @cached_property

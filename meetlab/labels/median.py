@@ -17,7 +17,8 @@ def medians(neighbours: csr_array, position: Array) -> Array:
     row, at = row_numbers(neighbours), position[neighbours.indices]
     shares = neighbours.data / neighbours.sum(axis=1)[row]
     left_to_right = np.argsort(paired(row, at, len(position) + 1))
-    # Lay the shares of weight end to end, row after row, and look up each row's halfway point.
+    # One running total of the weights covers all rows. A row's median lies halfway through its
+    # part.
     reached = np.append(0, shares[left_to_right].cumsum())
     start, end = reached[neighbours.indptr[:-1]], reached[neighbours.indptr[1:]]
     linked, result = start < end, np.full(len(start), np.nan)

@@ -67,5 +67,6 @@ def _passing_costs(neighbours: csr_array, node: int, opposite: Array) -> Array:
     weights[neighbours.indices[own]] = neighbours.data[own]
     weights = weights[opposite]
     left, right = np.cumsum(weights) - weights, weights.sum() - np.cumsum(weights)
-    # Another node's edge now crosses this node's edges to its left, and no more those to its right.
+    # Once passed, another node's edge crosses those of `node` that end to its left, and stops
+    # crossing those that end to its right.
     return neighbours @ (left - right)[places(opposite)]

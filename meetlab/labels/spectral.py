@@ -104,7 +104,7 @@ def spectral_steps(step: OrderingStep, fixed: Side | None) -> Iterator[OrderingS
         values = {side: scores for side, scores in values.items() if side != fixed}
         orders = {"objects": step.object_order, "labels": step.label_order}
         for side, scores in values.items():
-            # Rounding error must not part the nodes that tie.
+            # The scores are rounded, so that nodes still tie if only rounding error separates them.
             unit = np.nanmax(abs(scores), initial=0) or 1
             orders[side] = sorted_by((scores / unit).round(12), orders[side])
         moved = None if fixed is None else next(iter(values))

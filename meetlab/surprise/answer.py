@@ -26,7 +26,7 @@ def complete_answer(
     relevant = where.relevant(delta_m)
     wanted = relevant & where.far(delta_l)
     rows = np.flatnonzero(where.relevant(np.inf) if relaxed else relevant)
-    # An intent lies within each member's attributes, so no others can be part of the answer.
+    # Every concept in the answer holds a wanted object, so only their attributes are needed.
     columns = np.unique(fitted.traits.table[wanted].indices)
     context = Context.from_matrix(
         fitted.traits.table[rows][:, columns],

@@ -173,7 +173,8 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
         features = FeatureSpace(vectors, self.metric, self.metric_params or {}, self.reduce_to)
         own = collection.labels if collection else tuple(map(graph.labels_of, graph.objects))
         years, texts = (collection.years, collection.texts) if collection else ((), ())
-        # One update, so that an interrupt cannot leave half of each fit.
+        # All attributes are set in one call, so that an interrupt cannot mix the old fit with the
+        # new.
         self.__dict__.update(
             _fitted=Fitted(
                 graph.objects,
@@ -360,7 +361,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
     def __setstate__(self, state: dict[str, Any]) -> None:
         fitted, collection = state.get("_fitted"), state.get("collection_")
         if fitted and "texts" not in vars(fitted):
-            # It was pickled by 0.1.0, which ranked in another way.
+            # A search pickled by 0.1.0 lacks `texts` and `alpha`, so they are filled in.
             texts = collection.texts if collection else ()
             state["_fitted"] = replace(fitted, texts=texts, alpha=state["alpha"])
         super().__setstate__(state)
@@ -382,7 +383,7 @@ class SurpriseSearch(TransformerMixin, BaseEstimator):
             points = fitted.space.project(vectors)
             return [fitted.vote(fitted.space.distances(point[None])[0]) for point in points]
         rows = (vectors[[i]] for i in range(vectors.shape[0]))
-        # Where no object shares a feature with a query, nobody can vote.
+        # If no object shares a feature with a query, there are no voters, so regression decides.
         return [
             fitted.vote(fitted.features.distances(row), fitted.sharing(row.indices))
             or fitted.regressed(row)[0]

@@ -62,7 +62,8 @@ class FeatureSpace:
         if metric == "precomputed":
             raise InputError("concepts need the features themselves; choose another metric")
         self.X, self.metric, self.parameters = X, metric, dict(parameters)
-        # By columns, a short query touches only the objects that share a feature with it.
+        # X is stored by columns, so that a short query touches only the objects that share a
+        # feature.
         self.by_column = normalize(X).tocsc()
         self.axes = None
         if reduce_to is not None and reduce_to < min(X.shape):

@@ -19,8 +19,9 @@ from meetlab.labels import LabelGraph, minimize_crossings, spectral_embedding
 
 __all__ = ["MOST_LABELS", "ChanceSpace", "LabelSpace", "embed", "regress", "weighted"]
 
-MOST_LABELS = 1000  # that each get a regression of their own
-_DENSE_CELLS = 4_000_000  # Up to here, least squares is solved directly.
+# The most dimensions of a label space, and the most labels that get a regression each.
+MOST_LABELS = 1000
+_DENSE_CELLS = 4_000_000  # Up to this many cells, least squares uses a dense solver.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -107,12 +108,12 @@ def _directions(matrix: csr_array, n_components: int) -> Floats:
     """Return spectral coordinates that a few objects with rare labels cannot take over."""
     _check_dimensions(n_components)
     degrees = matrix.sum(axis=0)
-    # Each label counts as having the mean degree besides its own.
+    # Adding the mean degree to each label's own keeps rare labels from dominating.
     scaled = matrix * matrix.sum(axis=1)[:, None] ** -0.5 * (degrees + degrees.mean()) ** -0.5
     count = min(n_components + 1, *matrix.shape)
     vectors, values, _ = randomized_svd(csr_array(scaled), count, n_iter=20, random_state=0)
     points = np.zeros((matrix.shape[0], n_components))
-    # On the unit sphere, without the first axis, along which all objects lie.
+    # Points are scaled to length 1. The first axis is dropped, since it tells no objects apart.
     points[:, : count - 1] = normalize(vectors * (values > 1e-9))[:, 1:]
     return points
 
@@ -133,14 +134,15 @@ def regress(X: csr_array, coordinates: Floats, alpha: float | None) -> LabelSpac
     is_small = X.shape[0] * X.shape[1] <= _DENSE_CELLS
     is_dense = 3 * X.nnz > X.shape[0] * X.shape[1]
     if alpha is None:
-        # Both give the shortest w among those that fit best.
+        # Both solvers give the shortest weight vector among those that fit best.
         if is_small or is_dense:
             coef = np.linalg.lstsq(X.toarray(), targets)[0]
         else:
             coef = np.transpose([lsqr(X, y, atol=1e-11, btol=1e-11)[0] for y in targets.T])
         intercept = np.zeros(targets.shape[1])
     else:
-        # In units of the features' own spread, so that rescaling X changes nothing.
+        # alpha is scaled by the features' total variance, so that rescaling X changes no
+        # prediction.
         table = X.toarray() if is_dense else X
         mean = table.mean(axis=0)
         spread = table.var(axis=0).sum() if is_dense else X.data @ X.data / X.shape[0] - mean @ mean

@@ -12,7 +12,8 @@ from meetlab.fca import Context
 __all__ = ["MAX_BRANCHES", "max_min_concepts"]
 
 MAX_BRANCHES = 10_000_000
-_CLOSURE_COST = 20  # Opening a branch takes about as long as passing over this many.
+# Opening a branch counts as this many branches, since it is that much slower than skipping one.
+_CLOSURE_COST = 20
 
 
 def max_min_concepts(
@@ -38,8 +39,8 @@ def max_min_concepts(
     ([2, 3], 1)
     """
     farthest_from = [*accumulate(reversed(distances), max)][::-1]
-    # An entry is a concept that adding object i gave, or a branch that has yet to add it.
-    # It starts with its bounds, negated because the heap gives the smallest entry first.
+    # A queue entry is either a concept that was reached by adding object i, or a branch that will
+    # add i. Entries sort by their bounds, negated because the heap gives the smallest first.
     queue: list[tuple[float, float, int, int, int, int, bool, float]] = []
     branches = 0
 
@@ -50,7 +51,9 @@ def max_min_concepts(
             if not extent >> i & 1 and (intent & context.rows[i]).bit_count() >= min_intent:
                 bounds = -min(least, farthest_from[i]), -weak, -intent.bit_count()
                 heapq.heappush(queue, (*bounds, extent, intent, i, False, least))
-                return  # The bounds cover the later objects, which queue when this one is taken.
+                # One entry stands for all later objects too. The next is queued when this one is
+                # popped.
+                return
 
     queue_next_branch(0, (1 << len(context.attributes)) - 1, -1, inf, inf)
     while queue:
@@ -68,7 +71,8 @@ def max_min_concepts(
             continue
         intent &= context.rows[i]
         closed = context.extent_bits(intent)
-        if not (closed & ~extent) & ((1 << i) - 1):  # otherwise a duplicate
+        # If the closure adds an object before i, another branch finds this concept.
+        if not (closed & ~extent) & ((1 << i) - 1):
             added = list(positions(closed & ~extent))
             branches += len(added)
             least = min(least, *(distances[j] for j in added))

@@ -18,8 +18,8 @@ from .thresholds import FAR_SHARE, default_delta_l, default_delta_m, farness
 
 __all__ = ["OBJECTIVES", "ranked_search"]
 
-#: Each objective's least extent, least intent and share of far objects. Small extents would win
-#: max-min trivially, and the paper gives it no δ_L.
+#: Each objective's default min_extent, min_intent and share of far objects. Max-min asks for larger
+#: concepts, since tiny ones would always win, and the paper gives it no δ_L.
 OBJECTIVES = {"telling": (1, 1, FAR_SHARE), "nearest": (1, 1, FAR_SHARE), "max-min": (3, 2, 1.0)}
 _MOST_COUNTED = 500
 
@@ -58,7 +58,8 @@ def ranked_search(
     query = fitted.likeness.stressed(fitted.traits.of(where.vector), where.row)
     words, topics = fitted.likeness.cosines(query)
     if not fitted.features.is_plain_cosine:
-        # The chosen metric orders the objects, and their cosines lend that order a scale.
+        # Strength needs cosines, so the k-th nearest object by the metric gets the k-th highest
+        # cosine.
         words = np.sort(words)[::-1][np.sort(where.distances).searchsorted(where.distances)]
     overlap = fitted.contrast.overlap(where.known or where.predicted) if check_labels else 0.5
     phrases = fitted.phrase_cosines(where)

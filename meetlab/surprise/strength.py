@@ -5,7 +5,7 @@ from meetlab.common.arrays import Floats
 __all__ = ["DIFFERENCE", "WEAK", "strength"]
 
 
-#: How much other labels count against a close text, unless a search asks for another weight.
+#: The default weight of differing labels in a surprise's strength, against likeness of the texts.
 DIFFERENCE = 0.4
 #: A group below this strength is called weak.
 WEAK = 0.4

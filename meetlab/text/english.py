@@ -11,7 +11,7 @@ __all__ = ["content_words", "stop_words", "words"]
 _WORD = re.compile(r"\w\w+")
 # What is left of "didn't" or "we'll" once it is cut at the apostrophe.
 _CONTRACTIONS = "aren couldn did didn does doesn don hadn hasn haven isn ll shouldn ve wasn wouldn"
-# These are on scikit-learn's list, but a text can be about them.
+# scikit-learn lists these as stop words, but they are kept, since a text can be about them.
 _SUBJECTS = {"cry", "fire", "mill", "system"}
 
 

@@ -16,7 +16,8 @@ _JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
 _LATIN = re.compile("[A-Za-z]")
 _ENGLISH = re.compile(r"\b(?:the|of|and|is|was|in|to|as|or) ", re.ASCII)
 _PARTICLE = re.compile("[のをがはにでと]")
-# The paper drops these. It also drops demonstratives, which UniDic does not count as nouns.
+# The paper drops single hiragana, Latin words and signs. It also drops demonstratives, which need
+# no rule here, since UniDic does not count them as nouns.
 _DROPPED = re.compile(r"[ぁ-ゖ]|[A-Za-z]+|[\W_]+")
 
 

@@ -4,7 +4,7 @@ import re
 
 __all__ = ["without_links"]
 
-# Only ASCII, since Japanese text goes on after a link with no space.
+# A link is matched in ASCII only, since Japanese text follows a link with no space between.
 _LINK = re.compile(
     r"(?:https?://|\bwww\.)[!-~]+|(?<![\w.+-])[\w.+-]*+[@＠]\w+(?:\.\w+)*", re.ASCII | re.IGNORECASE
 )

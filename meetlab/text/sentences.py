@@ -12,7 +12,7 @@ _FULL_STOP = r"\.(?<!\.[a-z]\.)(?<![\s.]\.)(?!\s\.)" + "".join(
     rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split("|")
 )
 _SENTENCE_END = re.compile(
-    r"(?=[.!?。！？\n])"  # passes over letters quickly
+    r"(?=[.!?。！？\n])"  # This look-ahead is only for speed: it fails at once on a letter.
     rf"""(?:(?:{_FULL_STOP}|[!?])["'”’)\]]*+(?=\s)|[。！？]++[」』）]*|\n[^\S\n]*+\n)"""
 )
 

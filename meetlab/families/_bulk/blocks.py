@@ -15,17 +15,18 @@ from .fingerprints import Catalog, Prints
 from .intersections import MAX_OWNERS, meet_catalog
 from .ragged import Lists, encode, runs
 
-_FEWEST_SETS, _MOST_SETS = 1000, 20_000  # that a block is given room for
-_MOST_RESULTS = 500_000  # expected in one family's MEETs with a whole block
+_FEWEST_SETS, _MOST_SETS = 1000, 20_000  # The bounds on a block's capacity, in sets.
+# A block is full once one family's MEETs with all of it are expected to hold this many sets.
+_MOST_RESULTS = 500_000
 
 
 class Block(NamedTuple):
     """Consecutive families, with all that a worker needs to know about them."""
 
-    span: slice  # among the families
-    lengths: Array  # how many sets each has
-    sets: Lists  # over the items that occur in this block
-    item_numbers: Array  # of those items, ascending, among the items of all blocks
+    span: slice  # the positions of the block's families among all families
+    lengths: Array  # the number of sets in each family
+    sets: Lists  # the sets, with items numbered within this block
+    item_numbers: Array  # each item's number across all blocks, ascending
     items: Prints
 
     @property
@@ -42,7 +43,8 @@ def blocks_of(sides: Sequence[Sequence[Family]], n_workers: int = 1) -> list[lis
     _probe_largest_pair(sides)
     sets = encode(chain.from_iterable(families))
     items = Prints.of_items(sets.width)
-    # One family's MEETs with a whole block are held at once, and every worker needs a share.
+    # A block must be small enough that one family's MEETs with all of it fit in memory, and that
+    # every worker gets a block.
     room = min(limits.MAX_COUNTED_SETS // max(largest, 1), len(sets.lengths) // (2 * n_workers - 1))
     room = min(max(room, _FEWEST_SETS), _MOST_SETS)
     result: list[list[Block]] = [[] for _ in sides]
@@ -85,7 +87,8 @@ def meet_totals(
     totals = np.zeros((2, len(left.lengths), n_owners), np.int64)
     for f, end in enumerate(np.cumsum(left.lengths)):
         rows = left.sets.take(slice(end - left.lengths[f], end))
-        if upper:  # F's own sets stand first in each posting list; step past them
+        # Each item's list of sets starts with F's own. Skip them, to meet only later families.
+        if upper:
             np.add.at(postings.starts, rows.values, 1)
             np.add.at(postings.lengths, rows.values, -1)
         FG = meet_catalog(rows, postings, left.items, owners, n_owners)
@@ -102,14 +105,14 @@ def pair_totals(F: Family, G: Family) -> tuple[int, int]:
 
 
 def _probe_largest_pair(sides: Sequence[Sequence[Family]]) -> None:
-    """Refuse a runaway F ⊓ G from a part of it, before time goes into F ⊓ F and G ⊓ G."""
+    """Refuse a huge F ⊓ G from a sample of it, before time goes into F ⊓ F and G ⊓ G."""
     pair = nlargest(2, sides[0], key=len) if len(sides) == 1 else [max(s, key=len) for s in sides]
     if len(pair) == 2 and (n_pairs := len(pair[0]) * len(pair[1])) > limits.MAX_COUNTED_SETS:
         F, G = pair
         stride = max(n_pairs // (2 * limits.MAX_COUNTED_SETS), 1)
         sets = encode([*G.sets, *list(F)[::stride]])
         rows, postings = sets.take(slice(len(G), None)), sets.take(slice(len(G))).transposed()
-        # Half a fingerprint can only make too few distinct sets, and never too many.
+        # Counting by half of each fingerprint can only undercount, so it never refuses wrongly.
         weights = Prints.of_items(sets.width).high.take(rows.values)
         sums = (
             rows.matrix(weights) @ postings.matrix(np.ones(len(postings.values), np.uint64))
@@ -124,7 +127,7 @@ def _added_to(GG: Catalog, FF: Prints, FG: Catalog) -> Array:
     from_FF = FF.sizes.sum() - GG.holders.take(in_GG).totals(FF.sizes.take(in_FF))
 
     sizes = FG.sets.sizes.copy()
-    sizes[FG.sets.find(FF)[1]] = 0  # counted above
+    sizes[FG.sets.find(FF)[1]] = 0  # from_FF already counts these sets
     fresh = np.flatnonzero(sizes != 0)
     in_fresh, in_GG = GG.sets.find(FG.sets.take(fresh))
     in_FG, n_owners = fresh.take(in_fresh), GG.holders.width
@@ -151,7 +154,7 @@ def _expected_results(sets: Lists, lengths: Array) -> Array:
     cells, holders = runs(np.sort(paired(sets.spread(owners), sets.values, sets.width)))
     shared = np.bincount(cells // max(sets.width, 1), holders * (holders - 1), len(lengths))
     pairs = np.maximum(lengths**2, 1)
-    # Where pairs share m items on average, about m² / 2 of them share several.
+    # If two sets share m items on average, about m² / 2 of all pairs share two or more.
     return pairs * np.minimum((shared / pairs) ** 2 / 2, 1)
 
 

@@ -38,7 +38,8 @@ class Prints(NamedTuple):
         """Return one position for each distinct set, by fingerprint, and each set's rank there."""
         order = np.argsort(self.high)
         is_first, low_differs = (changes(word.take(order)) for word in (self.high, self.low))
-        if (low_differs > is_first).any():  # two sets share their high word
+        # Two different sets have the same `high` half, so sort by `low` too.
+        if (low_differs > is_first).any():
             order = np.lexsort((self.low, self.high))
             is_first |= changes(self.low.take(order))
         ranks = np.empty(len(order), np.int64)
@@ -50,7 +51,8 @@ class Prints(NamedTuple):
         theirs = np.arange(len(wanted.high))
         ours = np.searchsorted(self.high, wanted.high)
         found_theirs, found_ours = [theirs[:0]], [ours[:0]]
-        while len(theirs) and len(self.high):  # repeats only if two sets share their high word
+        # The loop runs again only if different sets have the same `high` half.
+        while len(theirs) and len(self.high):
             near = self.high.take(ours, mode="clip") == wanted.high.take(theirs)
             near &= ours < len(self.high)
             theirs, ours = theirs[near], ours[near]

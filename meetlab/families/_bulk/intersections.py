@@ -107,7 +107,7 @@ def meet_catalog(
 
 
 def _is_time_to_merge(sizes: list[int]) -> bool:
-    # Waiting until the new parts rival the merged one keeps the total work linear.
+    # Merging only once the new parts outgrow half of the merged one keeps the total work linear.
     return sum(sizes[1:]) > max(sizes[0] // 2, _CHUNK_PAIRS)
 
 
@@ -116,7 +116,7 @@ def _chunks(rows: Lists, postings: Lists, items: Prints) -> Iterator[_Chunk]:
     partners = np.minimum(rows.sums(postings.lengths), postings.width)
     for kind in (rows.lengths <= _MASK_BITS, rows.lengths > _MASK_BITS):
         numbers = np.flatnonzero(kind & (partners > 0))
-        # The least load for a row keeps the row numbers within their bits.
+        # Each row counts for a minimum load, so that a chunk's row numbers fit in _ROW_BITS.
         load = np.cumsum(np.maximum(partners[numbers], -(-_CHUNK_PAIRS >> _ROW_BITS)))
         for part in np.split(numbers, np.flatnonzero(changes(load // _CHUNK_PAIRS)))[1:]:
             local, used = rows.take(part).renumbered()
@@ -124,7 +124,7 @@ def _chunks(rows: Lists, postings: Lists, items: Prints) -> Iterator[_Chunk]:
 
 
 def _each_intersection(chunk: _Chunk) -> tuple[Prints, csr_array]:
-    """Return every non-empty α ∩ β, and the α × β matrix whose entries they follow."""
+    """Return every non-empty α ∩ β, and an α × β matrix with their sizes in the same order."""
     weights = chunk.items.take(chunk.rows.values)
     *words, sizes = chunk.sums(weights.high, weights.low, weights.sizes.view(np.uint64))
     # SciPy leaves out a sum that happens to be zero; look the entries up if it did.
@@ -153,8 +153,9 @@ def _catalog_by_masks(chunk: _Chunk, owners: Array, n_owners: int) -> Catalog:
     holders = keys & (MAX_OWNERS - 1)
     members = _members(rows, subsets)
 
-    # Most overlaps are one item, and need not be looked at: {i} is in a MEET exactly when more
-    # pairs share i than the larger intersections account for. One product takes the difference.
+    # Most intersections are single items, which are found by counting: {i} is in a MEET exactly
+    # when more pairs share i than the larger intersections account for. One product subtracts the
+    # counts.
     singletons = np.arange(rows.width)
     with_singletons = Lists.packed(
         np.concatenate([members.lengths, chunk.items.sizes]),
@@ -179,7 +180,7 @@ def _catalog_by_masks(chunk: _Chunk, owners: Array, n_owners: int) -> Catalog:
 
 
 def _members(rows: Lists, subsets: Array) -> Lists:
-    """Return the items of subsets that are given as a row number above a mask."""
+    """Return each subset's items. A subset's high bits name a row, and its low bits pick items."""
     masks = subsets & ((1 << _MASK_BITS) - 1)
     sizes = np.bitwise_count(masks).astype(np.int64)
     source = rows.starts.take(subsets >> _MASK_BITS)

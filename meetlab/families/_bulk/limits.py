@@ -3,7 +3,7 @@
 from meetlab.errors import LimitError
 
 MAX_MEET_SETS = 2_000_000  # in a MEET that is returned as a Family
-MAX_MEET_ITEMS = 10_000_000  # ‖·‖ of the same
+MAX_MEET_ITEMS = 10_000_000  # the total items of such a MEET
 MAX_COUNTED_SETS = 5_000_000  # in a MEET that is only measured, for a similarity
 MAX_SET_PAIRS = 10**10  # intersections in one MEET
 MAX_MATRIX_CELLS = 25_000_000

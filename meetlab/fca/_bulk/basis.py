@@ -19,7 +19,8 @@ class Found:
         self.attributes = (1 << n_attributes) - 1
         self.needing = [0] * n_attributes
         self.closures: list[int] = []
-        # No premise has an attribute before this one. The walk reaches the early ones last.
+        # The earliest attribute in any premise so far, so that `follow` can skip those before it.
+        # The walk reaches the early attributes last.
         self.first = n_attributes
 
     def add(self, premise: int, closure: int) -> None:
@@ -69,7 +70,8 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
         while trying:
             a = trying.bit_length() - 1
             if without := extent & lacking[a]:
-                trying &= rows[without.bit_length() - 1]  # This rules out others too.
+                # An object lacks a, so keep trying only the attributes that this object has.
+                trying &= rows[without.bit_length() - 1]
             else:
                 trying ^= 1 << a
                 known |= 1 << a
@@ -77,11 +79,13 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
 
     top = intent(objects, 0)
     yield 0, top, objects
-    # Adding b to the current intent is known to bring along `brings[b]`, from trying b on the way
-    # here, and `paired[b]`, from trying it with the last added attribute alone.
+    # Adding attribute b to the current intent is known to add `brings[b]` and `paired[b]` too. The
+    # first comes from trying b higher up this branch, the second from trying b together with only
+    # the attribute that was added last.
     nothing = [0] * m
     pairs = [nothing] * m
-    # If b brings an earlier attribute c, the set is met elsewhere. So b sleeps until c is added.
+    # If adding b also adds an earlier attribute c, another branch reaches that set. So b is not
+    # tried again until c is in the intent: `wakes[c]` holds the attributes that wait for c.
     wakes = [0] * m
     stack = [(top, objects, found.attributes ^ top, 0, [1 << b for b in range(m)], nothing)]
     while stack:
@@ -97,7 +101,9 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
                 if closed != grown:
                     grown = found.follow(current, grown, closed, earlier)
             if early := grown & earlier:
-                brings[a] = grown  # Not `closed`, of which a part may be a premise yet to be met.
+                # Store `grown`, not `closed`: a subset of `closed` may be a premise that is yet to
+                # be found.
+                brings[a] = grown
                 wakes[(early & -early).bit_length() - 1] |= bit
                 continue
             if grown != closed:

@@ -102,10 +102,11 @@ def _mask(kept: list[int], width: int) -> int:
 def _classes(lines: tuple[int, ...], kept: Iterable[int], mask: int) -> Classes:
     groups: dict[bytes, list[int]] = {}
     for i in kept:
-        # Integers hash modulo 2**61 - 1, so sparse lines would collide; bytes do not.
+        # The key is bytes, because Python hashes integers modulo 2**61 - 1, and rows or columns
+        # with few crosses would often collide.
         line = lines[i] & mask
         groups.setdefault(line.to_bytes(line.bit_length() // 8 + 1), []).append(i)
-    # Rare lines first: both enumerations then meet the fewest repeats.
+    # Those with the fewest crosses go first, so that the searches meet the fewest duplicates.
     return Classes([groups[key] for key in sorted(groups, key=_crosses)])
 
 

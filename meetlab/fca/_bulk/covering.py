@@ -51,9 +51,10 @@ def _descents(
     costs = sizes * (1 + int(packed.sizes(rows).sum()) // max(1, 4 * n)) + extents.shape[1]
     parts = list(uneven_chunks(costs, 2**19))
 
-    # An extent's code is the sum of its objects' codes, so one product gives the codes of all
-    # intersections. These are extents too, so distinct codes identify them exactly; and since
-    # the low bits count the objects, one that is too small to be listed matches nothing.
+    # Each object gets a random code, and an extent's code is the sum of its objects' codes. One
+    # matrix product then gives the code of every intersection, which is an extent too. A code's low
+    # bits count its objects, so an extent that is too small to be listed matches no listed one. If
+    # two extents get the same code, the next seed is tried.
     for seed in count():
         weights = _random_words(seed, n) << np.uint64(int(objects.weights.sum()).bit_length())
         weights += objects.weights.astype(np.uint64)
@@ -67,7 +68,8 @@ def _descents(
     pairs, n_pairs = [], 0
     for part in parts:
         reached = (matrix(extents[order[part]], n) @ weighted).tocoo()
-        near_first = np.argsort(reached.data)  # sorted look-ups are several times quicker
+        # searchsorted is several times faster on sorted keys.
+        near_first = np.argsort(reached.data)
         sources, wanted = reached.row[near_first].astype(np.intp), reached.data[near_first]
         places = codes.searchsorted(wanted).clip(max=total - 1)
         keys = np.sort(
@@ -86,8 +88,8 @@ def _descents(
             )
     above, below = unpaired(np.concatenate(pairs), total)
 
-    # A sparse product leaves out empty intersections. The empty extent is below whatever has
-    # nothing else below it.
+    # The sparse product leaves out empty intersections, so the empty extent's covers are added
+    # here. It lies directly below each concept that has no other lower cover.
     if sizes.all():
         return above, below
     atoms = np.flatnonzero((np.bincount(above, minlength=total) == 0) & (sizes > 0))

@@ -20,7 +20,8 @@ def by_intersection(table: Clarified, min_extent: int, min_intent: int) -> Searc
     objects, attributes = table.objects, table.attributes
     multipliers = _multipliers(2 * table.columns.shape[1])
     n_first = min(len(attributes), (_FIRST_WORDS // table.columns.shape[1]).bit_length())
-    # These get room to spare after the `held` concepts, so that few columns cause a copy.
+    # Only the first `held` rows of these arrays are concepts. Spare rows let them grow without a
+    # copy.
     all_extents, all_intents = _first_concepts(table, n_first, multipliers)
     if min_extent:
         kept = objects.count(all_extents) >= min_extent
@@ -39,8 +40,8 @@ def by_intersection(table: Clarified, min_extent: int, min_intent: int) -> Searc
         intents[large, word] |= inside.ravel() * bit
         sources = intents[large]
 
-        # An intersection has the attributes of all the extents that it came from. If these
-        # include j, it is one of those extents and nothing new.
+        # An intersection gets the attributes of every extent that gave it. If j is among them, the
+        # intersection equals one of those extents, so it is not new.
         order, starts = _equal_rows(cut, multipliers)
         merged = packed.fold_runs(np.bitwise_or, sources.take(order, 0), starts)
         new = (merged[:, word] & bit == 0).nonzero()[0]
@@ -63,21 +64,22 @@ def by_intersection(table: Clarified, min_extent: int, min_intent: int) -> Searc
 
 
 def _first_concepts(table: Clarified, n_columns: int, multipliers: Words) -> tuple[Words, Words]:
-    """Intersect every subset of the first columns: so few are cheaper to merge just once."""
+    """Return the concepts of the first few columns, by intersecting all their subsets at once."""
     extents = np.empty((2**n_columns, table.columns.shape[1]), np.uint64)
     extents[:1] = packed.from_ints([(1 << len(table.objects)) - 1], len(table.objects))
     for j in range(n_columns):
         np.bitwise_and(extents[: 2**j], table.columns[j], out=extents[2**j : 2 * 2**j])
     order, starts = _equal_rows(extents, multipliers)
     intents = np.zeros((len(starts), table.rows.shape[1]), np.uint64)
-    intents[:, 0] = np.bitwise_or.reduceat(order, starts)  # a subset's position is its bit set
+    # Row i of `extents` came from the columns whose bits are set in i.
+    intents[:, 0] = np.bitwise_or.reduceat(order, starts)
     return extents.take(order[starts], 0), intents
 
 
 def _large_cuts(extents: Words, column: Words, objects: Classes, min_extent: int) -> Indices:
-    """Return the extents that keep `min_extent` objects of the column."""
+    """Return the positions of the extents that have at least `min_extent` objects in `column`."""
     large = np.empty(len(extents), bool)
-    # NumPy is faster on equal shapes than on one short row, broadcast.
+    # The column is tiled, because NumPy is slower when it has to broadcast one short row.
     columns = np.tile(column, (min(len(extents), _CACHED_WORDS // len(column) + 1), 1))
     for part in chunks(len(extents), 1, len(columns)):
         cut = extents[part] & columns[: part.stop - part.start]

@@ -24,7 +24,7 @@ _LOW_BITS = np.array([(1 << count) - 1 for count in range(65)], np.uint64)
 class _Nodes(NamedTuple):
     intents: Words
     tails: Indices  # the attribute that each node added
-    candidates: Words  # the attributes that its children may add
+    candidates: Words  # the attributes that each node's children may add
     objects: Indices  # the extents, end to end
     owners: Indices  # the node of each entry of `objects`
 
@@ -83,8 +83,8 @@ def _children(
         return
 
     intents, first_gains = _close(table.rows, nodes.intents, parents, tails, counts, objects)
-    # An attribute that brings in one from before the parent's tail gives a duplicate everywhere
-    # below the parent, too.
+    # If adding an attribute also adds one that comes before the parent's tail, it would give a
+    # duplicate everywhere below the parent too. So the children do not inherit it.
     useful = first_gains >= nodes.tails[parents]
     inherited = packed.from_coordinates(
         parents[useful], tails[useful], len(nodes.intents), len(table.attributes)
@@ -109,7 +109,7 @@ def _children(
 
 
 def _extensions(table: Clarified, nodes: _Nodes) -> tuple[Indices, Indices, Indices, Indices]:
-    """Return each (node, candidate) that some object has, how many have it, and which."""
+    """Return each (node, candidate attribute) that has objects, their number, and the objects."""
     object_digits = len(table.objects).bit_length()
     attribute_digits = len(table.attributes).bit_length()
     pieces = []
@@ -134,7 +134,7 @@ def _extensions(table: Clarified, nodes: _Nodes) -> tuple[Indices, Indices, Indi
 def _close(
     rows: Words, before: Words, parents: Indices, tails: Indices, counts: Indices, objects: Indices
 ) -> tuple[Words, Indices]:
-    """Return the intents of the children that are no duplicates, and each child's first gain.
+    """Return the intents of the new children, and the first attribute that each child gains.
 
     A child is a duplicate when the first attribute that it gains is not the one that it added.
     """

@@ -11,15 +11,15 @@ from meetlab.common.arrays import Indices, chunks, paired, unpaired
 Words: TypeAlias = NDArray[np.uint64]
 
 _FEW_CELLS = 2**16
-_WIDE = 8  # words
+_WIDE = 8  # From this many 64-bit words a set, `fold_runs` is faster than reduceat.
 
 
 def fold_runs(operation: np.ufunc, sets: Words, starts: Indices) -> Words:
     """Combine each run of sets into one, as ``operation.reduceat`` does. Overwrites `sets`."""
     if sets.shape[1] < _WIDE:
         return operation.reduceat(sets, starts)
-    # reduceat makes a call for each word of each run. Combining pairs, then pairs of pairs, and
-    # so on, works on whole sets.
+    # reduceat is slow on wide sets, since it makes a call for each word of each run. Combining
+    # pairs of sets, then pairs of pairs, and so on, handles whole sets at a time.
     counts = np.diff(starts, append=len(sets))
     places = np.arange(len(sets))
     before = places - np.repeat(starts, counts)

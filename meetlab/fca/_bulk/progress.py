@@ -9,7 +9,7 @@ from .packed import Words
 class Progress(NamedTuple):
     """Running totals of a search."""
 
-    work: int  # in word operations, roughly
+    work: int  # roughly, the operations on 64-bit words
     found: int  # concepts that are sure to be in the answer
     held: int  # concepts in memory
     visited: int

@@ -17,8 +17,11 @@ from .packed import Words
 from .progress import Progress, Search
 from .sets import Sets
 
-_DENSE = 0.25  # share of crosses from which whole words beat lists of objects
-_VISITS_PER_CONCEPT = 4  # how far past the limit a search may go through concepts that it drops
+# A table is dense if at least this share of its cells are crosses. Bit sets are then faster than
+# lists of objects.
+_DENSE = 0.25
+# A search may visit this many times the limit on concepts, since it drops those that are too small.
+_VISITS_PER_CONCEPT = 4
 _PROBED_LINES = 128
 _WORK_BEFORE_PROBE = 20_000_000
 
@@ -48,7 +51,7 @@ def _is_dense(table: Clarified) -> bool:
 
 
 def _searches(table: Clarified, min_extent: int, min_intent: int) -> list[Search]:
-    """Return the search that suits the table, and its mirror image if that may prune better."""
+    """Return the search that suits the table, and its transposed form if that may prune better."""
     n, m = len(table.objects), len(table.attributes)
     dense = _is_dense(table)
     strategy = by_intersection if dense else by_occurrences
@@ -66,7 +69,7 @@ def _searches(table: Clarified, min_extent: int, min_intent: int) -> list[Search
 
 
 def _probe(table: Clarified, min_extent: int, min_intent: int) -> Generator[Progress, None, None]:
-    """Search the longest lines alone, where a runaway shows at a fraction of the cost."""
+    """Search only the fullest rows or columns, which shows cheaply if concepts are too many."""
     by_row, by_column = (
         packed.sizes(lines[-_PROBED_LINES:]) for lines in (table.rows, table.columns)
     )
@@ -97,7 +100,8 @@ def _race(
                     return finished.value
                 del work[probe]
                 continue
-            if progress.found > limit + 1:  # the top may yet prove too small
+            # Allow one extra: the top concept may be counted here and dropped later as too small.
+            if progress.found > limit + 1:
                 raise _too_many(f"there are more than {limit:,} concepts")
             work[search] = progress.work
             if sum(work.values()) > most_work:
@@ -107,7 +111,8 @@ def _race(
                 del work[search]
         raise _too_many(f"the search passes through more than {most_held:,} concepts")
     finally:
-        # A notebook keeps the traceback, and with it whatever the searches still hold.
+        # Close the searches to free their arrays, which a notebook's saved traceback would keep
+        # alive.
         for search in work:
             search.close()
 

@@ -7,7 +7,7 @@ from meetlab.errors import LimitError
 
 from .. import limits
 
-_PRECISION = 100  # bits, of which a float keeps 53
+_PRECISION = 100  # The bits of the answer that are computed. A float keeps 53 of them.
 
 
 def stability(extent: int, columns: Iterable[int]) -> float:
@@ -18,15 +18,16 @@ def stability(extent: int, columns: Iterable[int]) -> float:
     """
     size = extent.bit_count()
     sizes = {part: part.bit_count() for column in columns if (part := extent & column) != extent}
-    # A term that lacks d objects is worth 2⁻ᵈ, with all that it leads to. The answer is at least
-    # what it would be if the parts were independent, so terms far below that cannot show in it.
+    # Terms too small to change the answer are skipped. A term that lacks d objects adds at most
+    # 2⁻ᵈ, with all the terms derived from it. The answer is at least what independent parts would
+    # give, so `least` is the fewest objects that a term needs in order to matter.
     least = size - _PRECISION + sum(log2(1 - 2.0 ** (n - size)) for n in sizes.values())
     parts: list[int] = []
     for part in sorted(sizes, key=sizes.__getitem__, reverse=True):
         if sizes[part] >= least and all(part & larger != part for larger in parts):
             parts.append(part)
     signs = {extent: 1}
-    for part in reversed(parts):  # Small parts first keep the terms few for longest.
+    for part in reversed(parts):  # Taking small parts first keeps `signs` short for longer.
         for objects, sign in list(signs.items()):
             if (shared := objects & part).bit_count() >= least:
                 signs[shared] = signs.get(shared, 0) - sign

@@ -15,25 +15,27 @@ from .order import Order
 
 Grid = NDArray[np.signedinteger[Any]]
 
-BATCH = 64  # drawings that are judged at once: the bits of a word
+BATCH = 64  # This many drawings are judged at once, one for each bit of a 64-bit word.
 
-# What each flaw costs, in crossings.
+# The cost of each flaw, where one crossing costs 1.
 _UPSIDE_DOWN = 1e4
-_FIRST_CROSSING = 3  # besides its own 1; later ones add less and less
+_FIRST_CROSSING = 3  # An extra cost, which grows with the square root of the number of crossings.
 _NODE_ON_AN_EDGE = 40
 _SKEWED_DIAMOND = 0.7
 _FURTHER_SLOPE = 0.25
 _FURTHER_ROW = 0.2
 _FINER_GRID = 0.1
-_OFF_ITS_ROW, _OFF_AN_ICEBERGS_ROW = 3, 12  # for a node that is off by the whole height
+# The cost of a node that is the drawing's whole height away from its row.
+_OFF_ITS_ROW, _OFF_AN_ICEBERGS_ROW = 3, 12
 _UNMIRRORED_NODE, _UNMIRRORED_EDGE = 0.2, 0.3
 _CROWDED_PAIR = 1
 _FLAT_EDGE = 3
 _DENT = 6  # a node that is nearer the axis than its neighbours are
-_KINK = 2  # in a chain
+_KINK = 2  # a bend at a node with one edge up and one down
 _LEANING, _UNEQUAL_WINGS = 0.35, 5
 
-# Between a node and an edge, as a share of the square's side. A small diagram has large nodes.
+# The room to keep between a node and an edge, as a share of the square's side. A diagram with fewer
+# nodes draws them larger, so it needs more.
 _LEAST_CLEARANCE, _CLEARANCE_OF_ONE = 0.021, 0.16
 
 
@@ -79,10 +81,10 @@ def count_crossings(order: Order, x: Grid, y: Grid) -> int:
 
 
 def _sides(order: Order, x: Grid, y: Grid) -> Grid:
-    """For each edge and node, the area that they span. Its sign is the side the node is on."""
+    """For each edge and node, return their cross product. Its sign tells the node's side."""
     x0, y0 = x[order.upper], y[order.upper]
     dx, dy = x[order.lower] - x0, y[order.lower] - y0
-    # One block for both products spares the allocator a third of the search's time.
+    # Both products share one array, since allocating two would take a third of the search's time.
     sides, other = np.array([dx, dy])[:, :, None] * np.array([y, x])[:, None]
     sides -= other
     sides += (dy * x0 - dx * y0)[:, None]
@@ -90,7 +92,7 @@ def _sides(order: Order, x: Grid, y: Grid) -> Grid:
 
 
 def _crosses(order: Order, left: Array, right: Array) -> Array:
-    """Mark the pairs of edges of which each has the other's ends on either side."""
+    """Mark the pairs of edges that cross: each has the other's two ends on opposite sides."""
     parts = left.take(order.upper, 1) & right.take(order.lower, 1)
     parts |= right.take(order.upper, 1) & left.take(order.lower, 1)
     return parts & parts.T
@@ -106,7 +108,7 @@ def _collisions(order: Order, y: Grid, areas: Grid, lengths: Array) -> Grid:
 
 
 def _leaning(order: Order, across: Array, down: Array) -> Array:
-    """Cost a mass that is off the axis or tilted, by more than one node can account for."""
+    """Return the cost of being lopsided or tilted by more than a single node could cause."""
     moments = np.abs([across.sum(axis=0), 4 * (across * (down - 0.5)).sum(axis=0)])
     weight = _LEANING * (40 + len(order.covers)) / order.size
     wings = abs(across.max(axis=0) + across.min(axis=0))
@@ -114,8 +116,8 @@ def _leaning(order: Order, across: Array, down: Array) -> Array:
 
 
 def _asymmetry(order: Order, x: Grid, y: Grid) -> Array:
-    """Cost the nodes and edges that a drawing's mirror image adds to it."""
-    # One number stands for a place, and one for an edge.
+    """Return the cost of the nodes and edges that have no mirror image across the axis."""
+    # Each place and each edge is encoded as one integer, so that distinct ones are easy to count.
     row = y.astype(np.int32) * 251
     places = row + x, row - x
     edges = [place[order.upper] * 32_749 + place[order.lower] for place in places]
@@ -125,7 +127,8 @@ def _asymmetry(order: Order, x: Grid, y: Grid) -> Array:
 
 def _crowding(order: Order, across: Array, down: Array) -> Array:
     """Add up how much nearer pairs of nodes are than they would be if evenly spread."""
-    # A long row or chain cannot help being closer, and should not bend to make room.
+    # Nodes in a long row or chain have to be close, so less room is asked for in that direction.
+    # Otherwise the search would bend the row or chain.
     columns, rows = (max(order.size + 6, (0.8 * count) ** 2) for count in order.shape)
     one, other = np.nonzero(np.tri(order.size, k=-1, dtype=bool))
     squares = np.float32(columns) * (across[one] - across[other]) ** 2
@@ -134,12 +137,12 @@ def _crowding(order: Order, across: Array, down: Array) -> Array:
 
 
 def _packed(truths: NDArray[np.bool_]) -> Array:
-    """Hold the drawings of a batch as the bits of one word."""
+    """Pack the last axis, which has a truth value for each drawing, into one 64-bit word."""
     return np.packbits(truths.ravel()).view(np.uint64).reshape(truths.shape[:-1])
 
 
 def _count(words: Array) -> Grid:
-    """Count each drawing's bits."""
+    """Count, for each drawing, the words in which its bit is set."""
     return np.unpackbits(words[words != 0].view(np.uint8)).reshape(-1, BATCH).sum(0, np.int32)
 
 

@@ -7,17 +7,20 @@ import numpy as np
 
 from meetlab.common.arrays import Array, Floats
 
-# The places that a label above its node may take, in order of preference: the direction from the
-# node, and where the label then hangs, as a share of its size. One below takes their mirror images.
+# The places to try for a label above its node. _DIRECTIONS points from the node to each place, and
+# _HANGS shifts the label from there by a share of its own size. A label below its node uses the
+# same places, upside down.
 _DIRECTIONS = np.array([(0, -1), (0.6, -0.8), (-0.6, -0.8), (1.1, 0), (-1.1, 0), (0, -1), (0, -1)])
 _HANGS = np.array(
     [(0, -0.5), (0.5, -0.5), (-0.5, -0.5), (0.5, -0.4), (-0.5, -0.4), (0.3, -0.5), (-0.3, -0.5)]
 )
-_DISLIKES = np.array([0, 0.3, 0.31, 0.7, 0.71, 0.4, 0.41])  # a hidden edge costs 1
-_OVERLAP = 1000  # of a node; of a label, which may yet give way, half as much
+# The cost of each place, where hiding an edge costs 1.
+_DISLIKES = np.array([0, 0.3, 0.31, 0.7, 0.71, 0.4, 0.41])
+# The cost of covering a node. Covering a label costs half, since that label may still move.
+_OVERLAP = 1000
 _ROUNDS = 3
 _NODE_GAP, _SAFE_GAP, _NEAR_NODE = 6, 24, 3
-_LABEL_GAP = 12, 3  # across and down
+_LABEL_GAP = 12, 3  # The least room between two labels, across and down.
 
 
 class Tag(NamedTuple):

@@ -76,7 +76,8 @@ class Order:
     def mirrors(self, random: np.random.RandomState) -> Indices:
         """Return a few ways to pair nodes off that keep the order, as a mirror would."""
         ideals = self.ideals.astype(np.float32)
-        # A pairing keeps the order exactly if it keeps how many nodes lie below any two.
+        # A pairing is a symmetry exactly if any two nodes have as many nodes below both as their
+        # partners.
         shared = ideals @ ideals.T
         rows = np.sort(shared)
         alike = np.array([(rows == row).all(axis=1) for row in rows])

@@ -10,8 +10,9 @@ from .order import Order
 
 _FIRST_BATCHES = 12
 _MOST_PARENTS = 32
-_WORK = 2_000_000  # rounds × nodes × edges, which takes under a second
-_FEWEST_ROUNDS = 20  # with fewer, evenly spaced rows look better than what a search finds
+_WORK = 2_000_000  # The most rounds × nodes × edges, which keeps a search under a second.
+# With fewer rounds, a search looks worse than evenly spaced rows, so it is skipped.
+_FEWEST_ROUNDS = 20
 _SMOOTH_SHAPES = 4
 
 
@@ -40,7 +41,8 @@ class _Search:
     def __init__(self, order: Order) -> None:
         self.order, self.random = order, np.random.RandomState(0)
         self.mirrors = order.mirrors(self.random)
-        # A node with one edge up carries its ideal, and one with one edge down its filter.
+        # A node with only one edge up moves together with all nodes below it (its ideal). A node
+        # with only one edge down moves together with all nodes above it (its filter).
         carries_ideal = order.n_uppers[order.lower] == 1
         carries_filter = order.n_lowers[order.upper] == 1
         ideals = order.ideals[order.lower[carries_ideal]]
@@ -55,7 +57,8 @@ class _Search:
         """Return the best drawing, and whether it has a collision. Progress goes from 0 to 1."""
         costs, most_parents = self._judged(drawings), min(_MOST_PARENTS, len(progress) / 3)
         for done in progress:
-            # Finish and collisions count little at first, or a poor structure would be polished.
+            # Early rounds weigh the structure most, so that the search settles the overall shape
+            # before the details.
             total = ((1, min(0.15 + 1.2 * done, 1), 0.04 + done**2) @ costs).round(3)
             best = np.unique(total, return_index=True)[1][: round(most_parents ** (1 - done))]
             brood = self._varied(drawings[best], done)
@@ -75,13 +78,14 @@ class _Search:
         x = random.randn(count, n_shapes) / np.sqrt(1 + np.arange(n_shapes)) @ shapes.T
         widths = widest * random.uniform(0.35, 1.3, (count, 1))
         x *= widths / abs(x).max(1, keepdims=True).clip(1e-9)
-        # In an additive drawing, a node's place is the sum of the offsets of its groups. Two in
-        # three become so: the first with random offsets, the second with those of its shape.
+        # Two drawings in three are made additive: a node's place is the sum of the offsets of the
+        # groups that it is in. The first of the three gets random offsets, and the second takes
+        # them from its smooth shape.
         offsets = (x @ self.offsets[:groups].T).round()
         offsets[::3] = (
             random.randn(*offsets[::3].shape) * random.uniform(0.7, 2.5, (count // 3, 1))
         ).round()
-        # Half of them are built from ideals alone, and half from filters.
+        # Half of the additive drawings use only ideals as groups, and the other half only filters.
         offsets[: count // 2, self.n_ideals :] = offsets[count // 2 :, : self.n_ideals] = 0
         x = np.where(np.arange(count)[:, None] % 3 < 2, offsets @ self.moved[:groups], x)
         if len(self.mirrors):
@@ -93,10 +97,10 @@ class _Search:
         return self._centred(np.stack([x.round(), y], axis=2, dtype=np.float32))
 
     def _varied(self, parents: Array, done: float) -> Array:
-        """Return a brood, each with one handle nudged, or two nudged apart or exchanged."""
+        """Return copies of parents, each with one handle moved, or two moved apart or swapped."""
         parent, single, kind, mirrored, *handles, dx, dy = self.random.rand(8, BATCH)
         brood = parents[(parent * len(parents)).astype(int)]
-        # Single nodes move more and more often, to mend what the groups cannot.
+        # Later rounds move single nodes more often, to mend what moving whole groups cannot.
         is_single = (single < done) | (not self.n_groups)
         first = is_single * self.n_groups
         count = np.where(is_single, self.order.size, self.n_groups)
@@ -124,19 +128,19 @@ class _Search:
 
 
 def _is_flawless(order: Order, rows: Grid) -> bool:
-    """Say whether rows need no search, as those of a chain or an antichain do not."""
+    """Say whether plain rows are already a flawless drawing, as for a chain or an antichain."""
     x, y = rows.T[..., None]
     passes_no_row = (y[order.lower] - y[order.upper] == 2).all()
     return bool(passes_no_row and not (order.skews @ x).any() and not count_crossings(order, x, y))
 
 
 def _smooth_shapes(order: Order) -> Array:
-    """Return, as columns, the places across that stretch edges and skew diamonds the least."""
+    """Return columns of x coordinates that stretch edges and skew diamonds the least."""
     inner, shapes = order.inner, np.zeros((order.size, _SMOOTH_SHAPES))
     links, skews = order.links[inner, inner], order.skews[:, inner]
     # Adding 1 everywhere makes it costly to move all nodes to one side.
     energy = np.diag(links.sum(axis=1)) - links + skews.T @ skews + 1
-    # Equal eigenvalues would leave the choice of vectors to rounding.
+    # A tiny slope separates equal eigenvalues, or rounding error would choose their eigenvectors.
     energy += np.diag(np.linspace(0, 1e-3, len(energy)))
     vectors = np.linalg.eigh(energy)[1][:, :_SMOOTH_SHAPES]
     # An eigenvector's sign is arbitrary too, so it is fixed by a weighted sum.

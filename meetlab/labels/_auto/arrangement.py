@@ -27,7 +27,8 @@ def arrange_columns(matrix: csr_array, starts: Array, sweeps: int) -> Array:
     offset = m * np.arange(n_starts)[:, None]
     in_order, costs = np.empty((n_starts, m)), np.zeros((n_starts, m + 1))
     flat = in_order.ravel()
-    # A column's balance is its affinity to the left less its affinity to the right.
+    # A column's balance is its affinity to the columns on its left, minus that to those on its
+    # right.
     row = row_numbers(affinity)
     balance = np.array(
         [np.bincount(row, affinity.data * np.sign(p[row] - p[affinity.indices]), m) for p in place]
@@ -85,7 +86,8 @@ def arrange_in_batches(
             stretch = (centre * (GAPS - 1) + rng.random()).astype(np.intp)
             leftward = affinity.data * np.sign(centre[a] - centre[b])
             balance, cell = np.bincount(a, leftward, m), stretch[b] * m + a
-            # These have a row for each stretch, and a column for each column that passes it.
+            # The next arrays have a row for each stretch, and a column for each column of the
+            # graph.
             pull = np.bincount(cell, affinity.data, GAPS * m).reshape(GAPS, m)
             pull_balance = 2 * pull.cumsum(axis=0) - pull - total
             their_balance = np.bincount(cell, leftward, GAPS * m).reshape(GAPS, m)
@@ -104,7 +106,7 @@ def arrange_in_batches(
 
 
 def _affinity(matrix: csr_array) -> csr_array:
-    """Return the columns' affinities. A row with d columns shares its weight out over d − 1."""
+    """Return the columns' affinities. A row with d edges counts 1 / (d − 1) for each pair."""
     degree = np.diff(matrix.indptr)
     share = degree / (np.maximum(degree - 1, 1) * matrix.sum(axis=1))
     parts = matrix.data * share[row_numbers(matrix)], matrix.indices, matrix.indptr

@@ -36,7 +36,8 @@ def sift_batches(
     n, m = matrix.shape
     row, position = row_numbers(matrix), places(column_order)[matrix.indices]
     edges = csr_array((matrix.data.astype(np.float32), position, matrix.indptr), shape=(n, m))
-    # Gaps are spread half by count and half by weight, so that a heavy row has one on each side.
+    # A row's width is half a fixed amount and half its weight, so that a heavy row is wide enough
+    # to have a gap on each side.
     width = 1 / n + np.bincount(row, matrix.data, n) / matrix.data.sum()
     centres, every = _centres(matrix, column_order), np.arange(n)
     stretch = np.empty(n, np.intp)

@@ -107,7 +107,10 @@ def _move_columns(weights: Array, rows: Array, columns: Array) -> Array:
 
 
 def _moved(orders: Array, costs: Array, now: Array, after: Array) -> Array:
-    """Apply the best moves. `costs` is for the gap after each of `after`; the front costs 0."""
+    """Move each node to its cheapest gap, if that costs less than its place does `now`.
+
+    `costs[..., k]` is the cost of the gap after position `after[k]`. The front costs 0.
+    """
     best = costs.argmin(axis=2)
     least = np.take_along_axis(costs, best[:, :, None], axis=2)[:, :, 0]
     target = np.where(least < 0, after[best] + 0.5, -0.5)

@@ -9,12 +9,12 @@ from ..crossings import crossings_of
 from .batches import sift_batches
 from .insertion import passing_table, sift_table, sift_windows
 
-_TABLE_CELLS = 4_000_000  # The largest dense array.
-_TABLE_ROWS = 300  # With both sides free, a longer side moves in batches.
-_BATCH_CELLS = 16_000_000  # Nodes × gaps.
+_TABLE_CELLS = 4_000_000  # The most cells that a dense array may have.
+_TABLE_ROWS = 300  # With both sides free, a side with more nodes than this is sifted in batches.
+_BATCH_CELLS = 16_000_000  # The most nodes × gaps in one batch.
 _GAPS = 64
 _WINDOW = 128
-_WORTHWHILE = 1e-3  # A round that removes a smaller share of the crossings is the last.
+_WORTHWHILE = 1e-3  # Polishing stops once a round removes no more than this share of the crossings.
 _ONE_SIDED_SIFTS = 24_000
 
 
@@ -47,7 +47,7 @@ def polish_rows(matrix: csr_array, rows: Array, columns: Array, rng: np.random.G
         return rows
     table, sweeps = passing_table(matrix, columns), _ONE_SIDED_SIFTS // n
     if n > _TABLE_ROWS and not _is_local(matrix, crossings_of(matrix, rows, columns)):
-        # Shaking is slow on a long side, and removes a negligible share of so many crossings.
+        # Skip the shaking: it is slow on a long side, and gains little when crossings are many.
         return sift_table(table, rows, 4)
     rows = sift_table(table, rows, sweeps, patience=3)
     for _ in range(min(sweeps // 8, n)):
@@ -58,7 +58,7 @@ def polish_rows(matrix: csr_array, rows: Array, columns: Array, rng: np.random.G
 
 
 def _is_local(matrix: csr_array, crossings: float) -> bool:
-    """Say whether so few crossings are among close neighbours, between two gaps of a batch."""
+    """Say whether crossings are so few that nodes need finer moves than a batch's gaps allow."""
     return bool(crossings < matrix.data.sum() ** 2 / _GAPS)
 
 

@@ -21,15 +21,17 @@ from .evolution import evolve
 from .polish import polish_both, polish_rows
 from .twins import MergedGraph
 
-# Budgets for a component of n rows and m columns. Each is divided by the work of one unit.
-_STARTS = 2_560  # / m: the random starts of the arrangement
-_BATCH_ROUNDS = 40_000_000  # / (affinities + m · gaps)
-_TRIALS = 180_000  # / (n · m): the arrangements whose crossings are counted
-_FINALISTS = 60_000  # / (n · m): those of them that are also sifted
-_GENERATIONS = 20_000_000  # / (n² · m)
-_CENTRE_SWEEPS = 2_000_000  # / edges
-_MOST_SIFTED = 500  # More columns are arranged in batches, since sifting takes time m².
-_FULL_SEARCHES = 4  # Components share this many times the effort of a connected graph.
+# Work budgets for a component of n rows and m columns. Dividing a budget by the work of one try,
+# shown beside it, gives the number of tries.
+_STARTS = 2_560  # m for a random start of the arrangement
+_BATCH_ROUNDS = 40_000_000  # affinities + m · gaps for a round
+_TRIALS = 180_000  # n · m to count an arrangement's crossings
+_FINALISTS = 60_000  # n · m to sift one of the best arrangements
+_GENERATIONS = 20_000_000  # n² · m for a generation
+_CENTRE_SWEEPS = 2_000_000  # the number of edges for a sweep
+_MOST_SIFTED = 500  # With more columns than this, arrange them in batches: sifting takes time m².
+# All components together get at most this many times the effort of one connected graph.
+_FULL_SEARCHES = 4
 
 
 def auto_steps(
@@ -55,7 +57,8 @@ def _both_sides(merged: MergedGraph, rng: np.random.Generator) -> Iterator[Order
     matrix = merged.matrix
     x, y = (points[:, 0] for points in spectral_coordinates(matrix)[:2])
     rows, columns = np.argsort(x, kind="stable"), np.argsort(y, kind="stable")
-    # In the Fiedler order each component is one run of rows and one of columns, and stays there.
+    # The Fiedler order keeps each component's rows together, and its columns too. So each component
+    # is searched by itself, within the places that it already has.
     count, row_part, column_part = components(matrix)
     runs = zip(split_by(row_part[rows], count), split_by(column_part[columns], count), strict=True)
     searches = []
@@ -116,7 +119,8 @@ def _column_search(
         return min(drawings, key=lambda drawing: crossings_of(matrix, *drawing))
     weights = matrix.toarray()
     return evolve(
-        # Single precision is enough to rank the trials, if no weight is left so small as to vanish.
+        # float32 is precise enough to rank the trials. Tiny weights are raised so that none becomes
+        # 0.
         np.maximum(weights, 1e-18 * (weights > 0)).astype(np.float32),
         trials[:n_trials],
         finalists=min(max(_FINALISTS // (n * m), 1), 12),

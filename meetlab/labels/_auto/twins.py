@@ -33,7 +33,7 @@ class MergedGraph:
         flip = flipped.shape[0] > flipped.shape[1] if fixed is None else fixed == "objects"
         self._sides: tuple[Side, Side] = ("labels", "objects") if flip else ("objects", "labels")
         self._counts_exactly = flipped.dtype.kind == "i" and flipped.data.sum() < 2**26
-        # Scaling by a power of two keeps whole weights exact, and any weights in range of float32.
+        # The weights are scaled to fit float32. A power of two does that without rounding error.
         self._scale = 2.0 ** -int(np.frexp(flipped.data.max(initial=0))[1])
         self.matrix = (flipped if flip else flipped.T.tocsr()) * self._scale
         self.fixed_order = start.orders(self._sides[1])[0]

@@ -48,7 +48,7 @@ def spectral_coordinates(matrix: csr_array, n_components: int = 1) -> tuple[Arra
             if c == volume.argmax():
                 eigenvalues = values
     coordinates[:, 0] = side_by_side(coordinates[:, 0], part, degree)
-    # Only rounding error keeps these from 0, and they would print as -1.51e-16.
+    # Values that are 0 but for rounding error are set to 0, or they would print as -1.51e-16.
     coordinates[abs(coordinates) < 1e-13 * abs(coordinates).max(axis=0, initial=0)] = 0
     coordinates[degree == 0] = np.nan
     return rows, columns, eigenvalues
@@ -82,7 +82,7 @@ def _connected_coordinates(matrix: csr_array, k: int) -> tuple[Array, Array, Arr
     scaled = csr_array((weights, matrix.indices, matrix.indptr), shape=(n, m))
     tall = scaled if m <= n else scaled.T
     squares, small = _leading(tall, min(k, min(n, m) - 1))
-    # At σ = 0 an eigenvector only tells apart nodes that the edges do not.
+    # Eigenvectors with σ = 0 are dropped: they separate nodes that the edges give no reason to.
     sigma = np.sqrt(squares[squares > 1e-12].clip(max=1))
     small = small[:, : len(sigma)]
     large = tall @ small / sigma
@@ -113,7 +113,7 @@ def _leading(tall: csr_array, k: int) -> tuple[Array, Array]:
 
 
 def _by_inversion(tall: csr_array, k: int) -> tuple[Array, Array] | None:
-    """Solve a long thin graph, whose crowded eigenvalues inversion spreads out.
+    """Find eigenpairs by shift-invert, which separates the close eigenvalues of a long thin graph.
 
     Return None for any other graph, whose factors could fill memory.
     """

@@ -51,7 +51,7 @@ def pair_at(laid: Arrangement, x: float, y: float) -> Pair:
 def draw_map(scene: Scene, measure: str, title: str, laid: Arrangement, pair: Pair) -> None:
     """Draw a measure's map, with the cursor on a pair, in the panel named `title`."""
     heat, left, keep = laid.heat, left_of(laid), partial(scene.keep, panel=title)
-    # With the order in its key, a click on a map that has since been reordered is dropped.
+    # The key includes the order of the rows, so that a late click on a reordered map is ignored.
     key = f"{measure} {crc32(repr(heat.names).encode())}"
     cell = SIDE / len(heat.names)
     keep(
@@ -97,7 +97,7 @@ def draw_map(scene: Scene, measure: str, title: str, laid: Arrangement, pair: Pa
         dots([(x, y)], radius, stroke="paper", width=6, layer=3),
         key=f"{measure} guides",
     )
-    # Not rounded, since a cell may be smaller than the rounding.
+    # The place is set directly, since `dots` rounds it, and a cell may be smaller than that step.
     cursor = dots([], radius, stroke="ink", width=2.5, layer=4)._replace(at=(x, y))
     action = Action("drag", "cell", measure, (cell, cell))
     tip = f"{title} cursor: {pair[0]} and {pair[1]}"

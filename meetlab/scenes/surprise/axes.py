@@ -97,7 +97,8 @@ class Axes:
         for value in ticks[(self.x.low <= ticks) & (ticks <= self.x.high)]:
             x, words = float(self.x.at(value)), f"{value:.6g}"
             yield segments([(x, BOTTOM, x, BOTTOM + 4)], "muted")
-            if x + text_width(words, 12) / 2 <= right:  # Further right, a handle may stand.
+            # A number past the right edge could collide with a drag handle.
+            if x + text_width(words, 12) / 2 <= right:
                 yield text(x, BOTTOM + 13, words, 12, "muted", anchor="middle")
         across = "feature distance from the query →"
         yield text((left + right) / 2, BOTTOM + 31, across, 13, anchor="middle")
@@ -128,14 +129,14 @@ def _landmarks(where: Location, heights: Floats, scale: Scale) -> tuple[Landmark
         added = label, float(np.median(heights[holders[label]])), len(holders[label])
         trial = sorted([*kept, added], key=lambda landmark: landmark[1])
         wanted = scale.at(np.array([height for _, height, _ in trial]))
-        # A name that is pushed far from its place would mislead.
+        # A label is left out if making room for it would push any name far from its true height.
         if len(trial) <= _MOST_LABELS and abs(_spread(wanted) - wanted).max() <= _MOST_SHIFT:
             kept = trial
     return tuple(kept)
 
 
 def _spread(wanted: Floats) -> Floats:
-    """Move sorted rows of text as little as keeps them apart and beside the plot."""
+    """Move sorted text rows as little as possible, so that none overlap or leave the plot."""
     offsets = _LABEL_HEIGHT * np.arange(len(wanted))
     firsts = isotonic_regression(wanted - offsets).x
     return np.clip(firsts, TOP + 6, BOTTOM - 6 - offsets[-1]) + offsets

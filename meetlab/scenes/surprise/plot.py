@@ -17,7 +17,7 @@ from ..scene import Scene
 from .axes import BOTTOM, NEAREST_DRAWN, TOP, Axes
 
 PLOT = "Plot"
-# meaning: (radius, fill, stroke)
+# The (radius, fill, stroke) of the dot for each kind of object.
 KINDS = {
     "surprising": (4.5, "far", ""),
     "far, but labels alike": (3.6, "paper", "far"),
@@ -59,7 +59,7 @@ def delta_m_at(axes: Axes, x: float) -> float:
 def delta_l_at(axes: Axes, side: int, y: float, present: float) -> float:
     """Return δ_L for the boundary above (-1) or below (1) the query dragged to `y`."""
     delta_l = max(0.0, side * (axes.y.value(min(max(y, TOP), BOTTOM)) - axes.origin))
-    # A boundary beyond the plot waits at its edge, and pushing it outwards must not pull it in.
+    # A boundary beyond the plot is drawn at the edge. Dragging it outwards must not lower δ_L.
     is_outside = y <= TOP if side < 0 else y >= BOTTOM
     return max(delta_l, present) if is_outside else delta_l
 
@@ -114,7 +114,8 @@ def _draw_boundaries(keep: Callable[..., None], axes: Axes, result: SearchResult
         region = box(axes.left, min(y, edge), x - axes.left, abs(edge - y), "far-soft", layer=0)
         boundary = segments([(axes.left, y, axes.right, y)], "far", width=2, layer=2)
         keep(region, boundary, key=f"{name} region")
-        # Each knob hangs away from the query, so that both can be reached when δ_L is 0.
+        # Each knob is on the side away from the query, so that the two do not overlap when δ_L is
+        # 0.
         knob = axes.right, y - 6 + 6 * side, 20, 12
         handle = boxes([(axes.left, y, axes.right - axes.left, 0), knob], **_HANDLE)
         tip = f"δ_L, the {name} boundary of far: {result.delta_l:.4g}"
@@ -151,7 +152,8 @@ def _names(
         cost = np.hypot(*(ends - (x, y)).T) + 0.3 * abs(corners[:, 1] + h / 2 - y)
         cost += 5000 * _overlaps(corners, (w, h), obstacles[:, :2], obstacles[:, 2:])
         cost += 14 * _overlaps(corners, (w, h), others - 3, 6)
-        for share in (0.25, 0.5, 0.75):  # A leader should not run behind another name.
+        # The line from a dot to its name should not run behind another name.
+        for share in (0.25, 0.5, 0.75):
             on_leader = share * ends + (1 - share) * np.array([x, y])
             names = obstacles[1 + len(named) :]
             cost += 100 * _overlaps(on_leader, 0, names[:, :2], names[:, 2:])

@@ -21,7 +21,7 @@ from .plot import KINDS, PLOT, dot, draw_plot, kinds_of
 _QUERY, _CARDS = "Asked for", "Ranked concepts"
 _WIDTH, _TEXT_X, _LINE = 328, 24, 16
 _TEXT_WIDTH = _WIDTH - _TEXT_X - 8
-# The surprises, and the lines of other members, on a card that is shut and on one that is open.
+# How many surprises, and lines of other members, a card shows when shut (False) and open (True).
 _ROOM = {False: (3, 3), True: (200, 100)}
 _PLOT_HEIGHT = BOTTOM + 40
 
@@ -34,7 +34,7 @@ class SurpriseView:
     result: SearchResult
     index: int = 0
     clicked: int | None = None
-    opened: frozenset[Name] = frozenset()  # each by the surprise that leads it
+    opened: frozenset[Name] = frozenset()  # each open card is named by its leading surprise
 
     @property
     def chosen(self) -> Group | None:
@@ -91,7 +91,7 @@ def _header(result: SearchResult, is_own: bool) -> Iterator[Mark]:
         yield text(0, y := y + 20, words, 16, "first", bold=True, tip=result.query[:500])
     known = "Known labels:" if is_own else "Given labels:"
     kinds = [(known, result.known), ("Predicted labels:", result.predicted)]
-    # Surprise is judged against the first kind that has labels.
+    # Known labels are stressed if there are any, or else predicted ones: the search uses those.
     for n, (kind, labels) in enumerate(one for one in kinds if one[1]):
         yield text(0, y + 18, kind, 13, "muted")
         x, tone = text_width(kind, 13) + 5, "muted" if n else "second"

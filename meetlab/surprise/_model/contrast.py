@@ -32,7 +32,7 @@ class Contrast:
     def overlap(self, labels: Sequence[Name]) -> Floats:
         """Return the share of the lighter side's weight that each object shares with `labels`."""
         shared, lighter = self._compare(labels)
-        # The 1 and the 2 keep the overlap near a half where there are too few labels to tell.
+        # Adding 1 and 2 pulls the overlap towards a half when there are too few labels to judge by.
         return (shared + 1) / (lighter + 2)
 
     def differing(self, labels: Sequence[Name]) -> NDArray[np.bool_]:

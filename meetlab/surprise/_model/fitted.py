@@ -38,12 +38,13 @@ class Fitted:
     space: LabelSpace
     vocabulary: Vocabulary | None
     years: tuple[object, ...]  # empty without a collection
-    texts: tuple[str, ...]  # likewise
+    texts: tuple[str, ...]  # empty without a collection
     alpha: float
 
     def __post_init__(self) -> None:
         if self.vocabulary is not None:
-            # Built now, so that the first search is as fast as any.
+            # These cached properties are built now, so that the first search is as fast as later
+            # ones.
             _ = self.titles, self.contrast, self.likeness, self.phrases
 
     @property
@@ -115,8 +116,9 @@ class Fitted:
             return ()
         n_voters = min(isqrt(self.labelled.sum()), _MOST_VOTERS, len(rows))
         last = np.partition(distances[rows], n_voters - 1)[n_voters - 1]
-        rows = rows[distances[rows] <= last]  # All who tie get a vote.
-        # A vote fades with distance, to nothing at the first object that has none.
+        rows = rows[distances[rows] <= last]  # Objects that tie with the last voter vote too.
+        # A vote's weight falls with distance, and reaches 0 at the nearest object beyond the
+        # voters.
         rim = distances[distances > last].min(initial=np.inf)
         weights = rim - distances[rows] if np.isfinite(rim) else np.ones(len(rows))
         votes: Counter[Name] = Counter()

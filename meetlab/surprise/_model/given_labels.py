@@ -116,10 +116,11 @@ def _is_table(labels: Any) -> bool:
     if issparse(labels) or hasattr(labels, "columns"):
         return True
     if isinstance(labels, np.ndarray):
-        # Whole numbers other than 0 and 1 are names, as they are in a list.
+        # An integer array with values above 1 lists label names, and is not a table of 0s and 1s.
         is_named = labels.dtype.kind in "iu" and labels.max(initial=0) > 1
         return labels.ndim == 2 and labels.dtype.kind in "biuf" and not is_named
-    # As names, [0, 1, 0] and [1, 0, 0] would be the same labels.
+    # Rows of 0s and 1s are a table. Read as names, [0, 1, 0] and [1, 0, 0] would be the same
+    # labels.
     return (
         isinstance(labels, list | tuple)
         and all(isinstance(row, list | tuple | np.ndarray) for row in labels)

@@ -53,7 +53,7 @@ class Grouper(NamedTuple):
             rows = likeness.holders(column)
             return frozenset(rows[self.scope[rows]].tolist())
 
-        # A word that steers the query is named first, or the group would not say what it is about.
+        # The words of `about` get extra weight, so that they come first among a group's words.
         stress = self.query.copy()
         stress[list(self.where.about)] *= _STEERING
         everyone, seen = frozenset(np.flatnonzero(self.scope).tolist()), set()
@@ -64,7 +64,8 @@ class Grouper(NamedTuple):
             extent, words = everyone, list[int]()
             for column in ranked[: _MOST_WORDS + fewest_words - 1].tolist():
                 narrower = extent & holders(column) if words else holders(column)
-                # A further word may not cost the surprise all of its company.
+                # Once there are enough words, skip any that would leave the surprise alone in its
+                # group.
                 is_lonely = len(words) >= fewest_words and len(narrower) < min(len(extent), 2)
                 if len(narrower) >= self.min_extent and not is_lonely:
                     extent, words = narrower, [*words, column]
@@ -81,7 +82,8 @@ class Grouper(NamedTuple):
         rows = rows[np.lexsort((-gaps[rows], ~starts[rows]))]
         table = self.fitted.traits.table[rows] != 0
         n_far = int(starts.sum())
-        # No other attribute can be in the intent of a large enough extent that holds a start.
+        # An attribute can be in an answer only if a start has it, and at least min_extent objects
+        # do.
         is_useful = (table.sum(axis=0) >= self.min_extent) & (table[:n_far].sum(axis=0) > 0)
         columns = np.flatnonzero(is_useful)
         ranks = gaps[rows].tolist(), strengths[rows].tolist()
@@ -100,12 +102,12 @@ class Grouper(NamedTuple):
         entries = [fitted.likeness.entries(row) for row in rows.tolist()]
         columns, place = np.unique(np.concatenate([one[0] for one in entries]), return_inverse=True)
         stress = np.bincount(place, np.concatenate([one[1] for one in entries]))
-        # The query's words come first, and then what the members stress.
+        # The query's words come first, and then the words that weigh most in the members.
         order = np.lexsort((-stress, -stress * self.query[columns]))
         ranked, is_shared = columns[order], np.bincount(place)[order] == len(rows)
         is_word = np.isin(ranked, choice.words)
         words = ranked[is_word]
-        # Words that only some members have give FCFIND something to find below the group.
+        # Words that only some members have are shown too, so that FCFIND finds smaller concepts.
         shown = np.concatenate([words[:_MOST_WORDS], ranked[~is_shared]])[:_CONTEXT_WORDS]
         crosses = np.array([(one[0][:, None] == shown).any(axis=0) for one in entries])
         members, names = _pick(fitted.names, rows), fitted.traits.names

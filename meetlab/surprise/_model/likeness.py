@@ -24,7 +24,8 @@ class Likeness:
     def __init__(self, table: csr_array, openings: csr_array | None) -> None:
         self.openings = openings
         if openings is not None:
-            # An opening only stresses the words that its whole text has.
+            # A word of a text's opening gets extra weight only if the whole text's vector kept that
+            # word.
             self.openings = csr_array(openings * (table != 0))
             table = table + OPENING * self.openings
         self.rows = csr_array(normalize(table))

@@ -29,7 +29,7 @@ def locate_query(
     if isinstance(query, Location):
         if query.names != fitted.names or query.vector.shape[1] != len(fitted.attributes):
             raise InputError("this location comes from another search; locate the query again")
-        # Measured afresh, since a refit may have moved every object.
+        # Keep only the query and compute its distances again, since a refit may have changed them.
         title, row, vector, note = query.query, query.row, query.vector, query.note
         known = query.known
     elif _is_several(fitted, query):
@@ -53,7 +53,9 @@ def locate_query(
     sharing = fitted.sharing(vector.indices, row)
     predicted = fitted.vote(distances, sharing)
     related = fitted.sharing(list(steering), row) if steering else sharing
-    if fitted.traits.is_measured.any():  # Every object has a measurement, but few are high in it.
+    # Every object has a value for a measurement, so a related one must share a trait, such as "high
+    # age".
+    if fitted.traits.is_measured.any():
         related &= fitted.traits.table @ fitted.traits.of(vector).toarray()[0] > 0
     point = fitted.space.project(vector)
     return Location(
@@ -127,7 +129,8 @@ def _titles_and_texts(fitted: Fitted, queries: list[str]) -> csr_array:
         return vectors
     free = text_vectors(fitted, texts)
     for wordless in np.flatnonzero(np.diff(free.indptr) == 0):
-        _read(fitted, texts[wordless], None)  # This refuses it.
+        # _read raises the error for a text with no known word.
+        _read(fitted, texts[wordless], None)
     titles_first = np.argsort([row is None for row in rows], kind="stable")
     return csr_array(vstack([vectors, free]))[places(titles_first)]
 
@@ -182,6 +185,7 @@ def _table(fitted: Fitted, table: Any) -> csr_array:
 
 
 def _is_flat(values: Any) -> bool:
-    if isinstance(values, list | tuple):  # whose rows may differ in length
+    # np.ndim would fail on a list whose rows differ in length.
+    if isinstance(values, list | tuple):
         return not values or np.isscalar(values[0])
     return not issparse(values) and np.ndim(values) == 1

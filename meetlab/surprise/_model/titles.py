@@ -34,7 +34,8 @@ class Titles:
             for key in dict.fromkeys([_key(name), _key(_SUFFIX.sub("", name))]):
                 self.by_key[key].append(row)
         self.by_key.pop("", None)
-        # Kept apart, so that a title such as "Blade Runner 2049" comes before a dated one.
+        # Keys of title plus year have their own table, so that a real title such as "Blade Runner
+        # 2049" is matched first.
         self.by_dated_key: dict[str, list[int]] = defaultdict(list)
         for row, year in enumerate(years):
             if year is not None:

@@ -5,7 +5,8 @@ from scipy.sparse import csr_array
 
 from meetlab.common.names import Name
 
-_FULL = 0.9  # A column with this share of non-zero cells tells nothing by being non-zero.
+# A column with at least this share of non-zero cells looks like a measurement, not a yes or no.
+_FULL = 0.9
 
 
 class Traits:

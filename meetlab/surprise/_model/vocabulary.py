@@ -20,8 +20,9 @@ from . import word_cues
 
 Splitter: TypeAlias = Callable[[str], Iterable[str]]
 
-_LONG_TEXT = 60  # distinct words
-_COMMON_SHARE, _COMMON_TEXTS = 0.15, 20  # A common word is in more texts than both.
+_LONG_TEXT = 60  # A text is long if it has more distinct words than this.
+# A word is common if the texts that use it exceed both this share and this number.
+_COMMON_SHARE, _COMMON_TEXTS = 0.15, 20
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,8 +38,9 @@ class Vocabulary:
     words: tuple[str, ...]  # the commonest spelling of each stem
     weights: Floats
     common: NDArray[np.bool_]
-    columns: dict[str, int]  # by stem
-    stems: dict[str, str]  # by lower-case spelling, so that a query need not stem them again
+    columns: dict[str, int]  # each stem's column
+    # The stem of each lower-case spelling, so that a query need not stem it again.
+    stems: dict[str, str]
     name_stems: frozenset[str]  # stems that are mostly capitalized
     terms: frozenset[str]  # acronyms, and capitalized words that are no one's name
     split: Splitter | None
@@ -171,7 +173,8 @@ def _word_weights(counts: csr_array) -> Floats:
     using, repeating = (counts > 0).sum(axis=0), (counts > 1).sum(axis=0)
     rate = counts.sum(axis=0) / n_texts
     chance = 1 - rate * np.exp(-rate) / -np.expm1(-rate)  # Poisson: P(twice or more | once)
-    # Smoothing: each word counts as also being in four more texts, with the usual rate of 10%.
+    # Smoothing: each word counts as being in four more texts, which repeat it at the usual rate of
+    # 10%.
     recurrence = (repeating - chance * using + 0.4) / (using * (1 - chance) + 4)
     rarity = 1 + np.log((1 + n_texts) / (1 + using))
     # In a large collection, a word that only a few texts use is more often an accident.
