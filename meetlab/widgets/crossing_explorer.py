@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, cast
 
 import numpy as np
@@ -62,10 +63,9 @@ class _Settings:
     def own(self) -> OrderingStep | None:
         """The student's drawing. After a move it stays hers, whatever method she looks at."""
         game = self.game
-        is_hers = (
-            game and game.start is self.run.start and (self.play or game.drawing is not game.start)
-        )
-        return game.drawing if game and is_hers else None
+        if game and game.start is self.run.start and (self.play or game.drawing is not game.start):
+            return game.drawing
+        return None
 
     @property
     def drawing(self) -> Drawing:
@@ -186,12 +186,11 @@ class CrossingExplorer(SceneWidget[_Settings]):
 
     def _call(self, settings: _Settings) -> Call:
         run, graph, own = settings.run, settings.run.start.graph, settings.own
-        labelled: dict[Name, dict[Name, float]] = {name: {} for name in graph.objects}
-        for (name, label), weight in zip(graph.edges, graph.matrix.data.tolist(), strict=True):
-            labelled[name][label] = weight
-        is_plain = (graph.matrix.data == 1).all()
-        table = {name: list(row) if is_plain else row for name, row in labelled.items()}
-        written = Call("ml.LabelGraph", table, list(graph.labels))
+        weights, names = graph.matrix.data, map(graph.labels_of, graph.objects)
+        spans = pairwise(graph.matrix.indptr)
+        weighted = (dict(zip(row, weights[slice(*next(spans))], strict=True)) for row in names)
+        rows = map(list, names) if (weights == 1).all() else weighted
+        written = Call("ml.LabelGraph", zip(graph.objects, rows, strict=True), list(graph.labels))
         return Call("ml.CrossingExplorer", written, run.method).unless_empty(
             start=settings.start != (graph.objects, graph.labels) and settings.start,
             fixed=run.fixed,
@@ -225,20 +224,16 @@ class CrossingExplorer(SceneWidget[_Settings]):
                 return settings.playing(event.value)
             case "reshuffle":
                 shuffles = settings.shuffles + 1
-                return settings.starting(
-                    _shuffled(run.start, run.fixed, shuffles), shuffles=shuffles
-                )
+                start = _shuffled(run.start, run.fixed, shuffles)
+                return settings.starting(start, shuffles=shuffles)
             case "drawing":
                 return settings.drawn(start_step(run.start.graph, event.value))
             case name if name in TABLE_EDITS:
                 graph = LabelGraph.from_matrix(*_table(run.start.graph).edited(event))
                 edited = settings.starting(_carried(run.start, graph), game=None)
-                has_moved = settings.own and settings.own is not run.start and is_small(graph)
-                return (
-                    edited.drawn(_carried(settings.own, graph))
-                    if settings.own and has_moved
-                    else edited
-                )
+                own = settings.own
+                has_moved = own is not run.start and is_small(graph)
+                return edited.drawn(_carried(own, graph)) if own and has_moved else edited
             case "loaded":
                 return self._react(settings, Event("graph", *event.value))
             case "graph":

@@ -1,7 +1,7 @@
 """Writes values as Python source, for `to_code`."""
 
 import pickle
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from math import inf, isfinite
 from textwrap import indent
 from typing import Self
@@ -43,7 +43,10 @@ class Writer:
         self.room = room
 
     def source(self, value: object) -> str:
-        """Write a value. One that has no literal, such as a date, is written as its pickle."""
+        """Write a value. One that has no literal, such as a date, is written as its pickle.
+
+        An iterator of (key, value) is written as a dict, and is read only as far as there is room.
+        """
         match value:
             case np.ndarray() | np.number() | np.str_() | np.bool_():
                 return self.source(value.tolist())
@@ -58,12 +61,14 @@ class Writer:
                 return _bracketed(f"{value.function}(", self.arguments(value), ")")
             case Context():
                 rows = ([*members(row, value.attributes)] for row in value.rows)
-                table = dict(zip(value.objects, rows, strict=True))
+                table = zip(value.objects, rows, strict=True)
                 return self.source(Call("ml.Context", table, list(value.attributes)))
             case Family():
                 return self.source(Call("ml.Family", [sorted(one, key=name_key) for one in value]))
             case Mapping():
-                items = [f"{self.source(key)}: {self.source(one)}" for key, one in value.items()]
+                return self.source(iter(value.items()))
+            case Iterator():
+                items = [f"{self.source(key)}: {self.source(one)}" for key, one in value]
                 return _bracketed("{", items, "}")
             case Set():
                 return self.source(Call("frozenset", sorted(value, key=name_key)))

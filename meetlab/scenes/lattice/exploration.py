@@ -24,7 +24,7 @@ def exploration_scene(exploration: Exploration, ticked: Collection[Name]) -> Sce
     rules = exploration.implications
     heading = f"Accepted rules: {len(rules)}"
     if known := len(exploration.background):
-        heading += f" ({known:,} known before)"
+        heading += f" (+{known:,} known)"
     panels = (
         _examples(scene, exploration, ticked),
         _lattice(scene, exploration),

@@ -50,7 +50,8 @@ class _Recorder:
         self.list_width = NARROW if self.mode == "words" else _TOTALS_RIGHT + 4
         found = Panel(_RESULT, self.list_width, height, HEAD, 0, least, row=_RESULT_ROW)
         working = Panel(_WORKING, NARROW, self.pair.height)
-        self.scene.columns = [[self.grid_panel], [working, found]]
+        # On a phone the totals come first, where a large grid cannot push them off the screen.
+        self.scene.columns = [[self.grid_panel._replace(minor=True)], [working, found]]
         self._numerator()
         if self.union_grid:
             self._denominator(self.union_grid)
