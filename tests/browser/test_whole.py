@@ -95,6 +95,15 @@ def test_a_panel_is_enlarged_by_a_key_and_stepping_goes_on(screen):
     expect(shown).to_have_count(6)
 
 
+@pytest.mark.parametrize("kind", ["FCFindStepper", "LatticeExplorer", "AttributeExplorer"])
+def test_a_laptop_has_room_beside_the_file_browser(screen, kind):
+    more = ", lattice=True" * (kind == "FCFindStepper")
+    code = f"ml.{kind}(ml.datasets.load_planets(){more}, layout={{'width': '845px'}})"
+    player = screen(code, LAPTOP)
+    assert player.root.bounding_box()["height"] <= 650
+    assert "Cross table" not in player.root.evaluate(SCROLLING)
+
+
 def test_before_and_now_scroll_together(screen):
     player = screen("ml.CrossingExplorer(films(30))", {"width": 1280, "height": 600})
     before, now = (player.root.get_by_role("group", name=name) for name in ("Before", "Now"))

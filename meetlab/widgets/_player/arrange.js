@@ -11,6 +11,7 @@ const ACROSS_GAP = 18;
 const DOWN_GAP = 10;
 const MOST_EXTRA_GAP = 24;
 const MOST_SQUEEZE = 40;
+const TIGHT = 215;
 // A scrolling panel is content with this height, so that a long list does not keep the text small.
 const TALL_ENOUGH = 440;
 // On a phone a column gets less, so that the next one shows too.
@@ -87,6 +88,9 @@ function needs(columns) {
   return [[least + ACROSS_GAP, wanted + ACROSS_GAP], down];
 }
 
+/** @type {(columns: PanelSpec[][], least: (panel: PanelSpec) => Point) => PanelSpec[][]} */
+const withLeast = (columns, least) => columns.map((column) => column.map((panel) => ({ ...panel, least: least(panel) })));
+
 /** @type {(columns: PanelSpec[][], width: number) => PanelSpec[][][]} */
 function wrapped(columns, width) {
   /** @type {PanelSpec[][][]} */
@@ -108,11 +112,13 @@ function wrapped(columns, width) {
  */
 export function arrange(given, room, held, isEnlarged) {
   // Nothing scrolls if everything can be shown whole, in text that is large enough.
-  const whole = given.map((column) => column.map((one) => ({ ...one, least: /** @type {Point} */ ([one.width, one.height]) })));
+  const whole = withLeast(given, ({ width, height }) => [width, height]);
   const [[wide], [tall]] = needs(whole);
   const fitting = Math.min(room.width / wide, room.height / tall);
   const isWhole = fitting >= (held?.unit ?? (room.fills ? PROJECTED : SMALLEST));
-  const columns = isWhole ? whole : given;
+  // Panels that are made to be scrolled get narrower still, before the columns give up standing in a row.
+  const tight = withLeast(given, ({ least, zoomable, row, frozen }) => [Math.min(least[0], zoomable || row ? TIGHT : frozen[0] ? frozen[0] + TIGHT - 40 : Infinity), least[1]]);
+  const columns = isWhole ? whole : ([given, tight].find((some) => needs(some)[0][0] * SMALLEST <= room.width) ?? given);
   const [across] = needs(columns);
   const lack = held ? Math.max(0, held.left + across[0] - room.width / held.unit) : 0;
   const isHeld = held !== undefined && lack <= MOST_SQUEEZE * (columns.length - 1) + 0.5;
