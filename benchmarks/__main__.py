@@ -12,6 +12,7 @@ SUITES = [
     "diagrams",
     "search",
     "widgets",
+    "first_widget",
     "edits",
     "grading",
     "scaling",
