@@ -49,10 +49,10 @@ class Exploration:
     background : collection of (premise, conclusion), optional
         Implications known beforehand. What follows from them is not asked, and `implications`
         holds only what must be added to them. A conclusion of None means "impossible".
-    scales : bool
-        Add to the background what scaled columns imply, as their names show: ``age ≥ 30`` gives
-        ``age ≥ 18``, and ``plan=X`` excludes ``plan=Y``. A column is left out if an example
-        shows that it is no scale.
+    ask_scales : bool
+        Also ask what scaled columns imply. By default that joins the background, as their names
+        show it: ``age ≥ 30`` gives ``age ≥ 18``, and ``plan=X`` excludes ``plan=Y``. A column is
+        left out if an example shows that it is no scale.
     answers : list, optional
         Answers to start with, as in `answers`.
 
@@ -71,13 +71,13 @@ class Exploration:
     def __init__(
         self,
         context: Context,
-        background: Iterable[Any] = (),
+        background: Iterable[Any] | None = None,
         *,
-        scales: bool = True,
+        ask_scales: bool = False,
         answers: Iterable[Answer] = (),
     ) -> None:
         context = as_context(context)
-        rules = [*background, *(scale_rules(context) if scales else ())]
+        rules = [*(background or ()), *(() if ask_scales else scale_rules(context))]
         self._background = tuple(dict.fromkeys(_rule_bits(context, rule) for rule in rules))
         for name, row in zip(context.objects, context.rows, strict=True):
             _check_rules(context, name, row, self._background, "background", "leave that rule out")
@@ -190,7 +190,7 @@ class Exploration:
                     f"this exploration has version {saved['version']!r}; upgrade meetlab"
                 )
             start = Context(dict(saved["examples"]), saved["attributes"])
-            return cls(start, saved.get("background", ()), scales=False, answers=saved["answers"])
+            return cls(start, saved.get("background"), ask_scales=True, answers=saved["answers"])
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, RecursionError):

@@ -125,7 +125,7 @@ class AttributeExplorer(SceneWidget[_Settings]):
     def _call(self, settings: _Settings) -> Call:
         kept = settings.kept
         # The background already holds what the scales imply.
-        exploration = Call("ml.Exploration", kept.start, scales=False)
+        exploration = Call("ml.Exploration", kept.start, ask_scales=True)
         exploration.unless_empty(background=kept.background, answers=kept.answers)
         is_begun = settings.counterexample != _asking(kept, OWN).counterexample
         call = Call("ml.AttributeExplorer", exploration)
@@ -148,7 +148,7 @@ class AttributeExplorer(SceneWidget[_Settings]):
                 exploration.context.attribute_bits(has)  # refuses an unknown attribute
                 return replace(settings, name=str(name), ticked=frozenset(has))
             case "background":
-                exploration = Exploration(exploration.context, event.value or ())
+                exploration = Exploration(exploration.context, event.value)
             case "accept":
                 exploration.accept()
             case "reject" if not settings.name.strip():

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from os import PathLike
 from typing import Any, cast
 
 import numpy as np
@@ -25,7 +26,7 @@ from meetlab.scenes.scene import Scene
 from ._importing.draft import Importer, counted
 from ._table_editing import MOST_CELLS, TABLE_EDITS, Table, carried, table_fields
 from .base import SceneWidget
-from .controls import UNDO, Control, Event, is_source, upload_buttons
+from .controls import UNDO, Control, Event, upload_buttons
 from .setting import Setting
 from .source import Call
 
@@ -98,7 +99,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
 
     Parameters
     ----------
-    graph : LabelGraph, or a path or DataFrame for `read_label_graph`
+    graph : LabelGraph or anything that it takes, or a path for `read_label_graph`
         By default, seven films and their genres. A large graph shows as its matrix.
     method, start, fixed
         As in `minimize_crossings`.
@@ -149,7 +150,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
     ) -> None:
         # While the student plays, the method is not run, and so not checked.
         check_choice(method, "method", METHODS)
-        graph = io.read_label_graph(graph) if is_source(graph) else graph
+        graph = io.read_label_graph(graph) if isinstance(graph, str | PathLike) else graph
         first = start_step(_EXAMPLE if graph is None else cast(LabelGraph, graph), start)
         settings = _Settings(Run(first, method, fixed), fiedler).playing(play)
         super().__init__(settings, step, predict, **options)
@@ -238,7 +239,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
                 return self._react(settings, Event("graph", *event.value))
             case "graph":
                 start = start_step(event.value, None)
-                can_play = settings.play and is_small(event.value)
+                can_play = settings.play and is_small(start.graph)
                 return replace(settings, play=can_play).starting(start, game=None, shuffles=0)
             case "start":
                 return settings.starting(start_step(run.start.graph, event.value))

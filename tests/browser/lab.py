@@ -59,8 +59,14 @@ def watched_page(browser, **options):
     page = browser.new_page(**{"viewport": {"width": 1100, "height": 1100}, **options})
     page.set_default_timeout(PATIENCE_MS)
     page.errors = []
-    page.on("pageerror", lambda error: page.errors.append(str(error)))
-    page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
+
+    def note(text):
+        # JupyterLite's kernel extension says this wherever it is installed beside JupyterLab.
+        if "@jupyterlite/services doesn't exist" not in text:
+            page.errors.append(text)
+
+    page.on("pageerror", lambda error: note(str(error)))
+    page.on("console", lambda line: line.type == "error" and note(line.text))
     return page
 
 

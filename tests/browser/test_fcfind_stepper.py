@@ -41,7 +41,7 @@ def test_cells_and_far_marks_edit_the_input(notebook):
 def test_the_table_works_by_keyboard(notebook):
     player = notebook.show("ml.FCFindStepper()")
     player.root.get_by_role("group", name="Cross table").focus()
-    for key in ("Tab", "ArrowRight", "ArrowDown", "Enter"):
+    for key in ("Tab", "ArrowRight", "ArrowRight", "ArrowDown", "Enter"):
         notebook.page.keyboard.press(key)
     expect(player.button("2 lacks a")).to_be_focused()
 

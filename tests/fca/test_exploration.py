@@ -184,7 +184,7 @@ def test_names_that_only_look_like_a_scale_imply_nothing():
     assert ml.Exploration(ml.Context({1: ["x < 3"], 2: ["x < 5"]})).background == []
     K = ml.Context({1: ["tag=a"], 2: ["tag=b"]})
     assert ml.Exploration(K).background == [(["tag=a", "tag=b"], None)]
-    assert ml.Exploration(K, scales=False).background == []
+    assert ml.Exploration(K, ask_scales=True).background == []
 
 
 def test_the_background_binds_examples_and_counterexamples():
