@@ -249,7 +249,9 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         before = self._settings, self._outline, self._progress
         if event.name == "undo" and self._edits:
             self._undo()
-        elif (settings := self._react(self._settings, event)) is not self._settings:
+        elif (
+            settings := self._tried(event) or self._react(self._settings, event)
+        ) is not self._settings:
             self._show(settings)
             if event.name in self._edits:
                 self._history = (*self._history, before)[-_MOST_UNDOS:]
@@ -311,9 +313,16 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         else:
             self._apply(event)
 
-    def _try_data(self, values: list[Any]) -> None:
-        """Raise what "Use this data" would, so that the import panel can say so beforehand."""
-        self._record(self._react(self._settings, Event("loaded", values)))
+    def _try_data(self, values: list[Any]) -> tuple[Settings, Settings]:
+        """Return the settings before and after "Use this data", or raise what that would."""
+        self._record(after := self._react(self._settings, Event("loaded", values)))
+        return self._settings, after
+
+    def _tried(self, event: Event) -> Settings | None:
+        """Return an event's result, if the import panel worked it out from the present settings."""
+        draft = self._panel.draft if self._panel else None
+        is_tried = draft and event.value is draft.values and draft.accepted[0] is self._settings
+        return draft.accepted[1] if draft and is_tried else None
 
     def _receive(self, _widget: object, message: dict[str, Any], buffers: list[bytes]) -> None:
         try:

@@ -203,6 +203,13 @@ def test_choices_survive_an_edit_and_another_menu():
     assert w.graph.labels == ("sky", "sea")
 
 
+def test_a_setting_changed_while_the_panel_is_open_is_kept():
+    choose(w := ml.CrossingExplorer(), table("name,label", PAIRS))
+    w.method = "median"
+    w._handle(Event("import apply"))
+    assert (w.method, w.graph.objects) == ("median", ("Ann", "Bo"))
+
+
 def test_another_table_starts_without_choices():
     w = ml.CrossingExplorer()
     w._handle(Event("import text", "a,b\nc,d"))

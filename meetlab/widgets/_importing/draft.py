@@ -35,7 +35,7 @@ class Importer(NamedTuple):
 class Draft:
     """A file as read with the `chosen` arguments: `values` and their `outcome`, or an `error`.
 
-    `accept` raises if the widget would refuse the values.
+    `accept` raises if the widget would refuse the values, and its result is kept as `accepted`.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class Draft:
             if readers[1:] and self.options.get("group", io.has_groups(file.choices["table"])):
                 self._read(readers[1])
             self.outcome = importer.outcome(*self.values)
-            accept(self.values)
+            self.accepted = accept(self.values)
         except InputError as error:
             self.values, self.error = [], error
         self.table: Any = file.choices.get("table")
