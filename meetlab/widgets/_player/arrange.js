@@ -11,7 +11,7 @@ const ACROSS_GAP = 18;
 const DOWN_GAP = 10;
 const MOST_EXTRA_GAP = 24;
 const MOST_SQUEEZE = 40;
-const TIGHT = 215;
+const [TIGHT, TIGHT_TABLE] = [215, 296];
 // A scrolling panel is content with this height, so that a long list does not keep the text small.
 const TALL_ENOUGH = 440;
 // On a phone a column gets less, so that the next one shows too.
@@ -117,7 +117,7 @@ export function arrange(given, room, held, isEnlarged) {
   const fitting = Math.min(room.width / wide, room.height / tall);
   const isWhole = fitting >= (held?.unit ?? (room.fills ? PROJECTED : SMALLEST));
   // Panels that are made to be scrolled get narrower still, before the columns give up standing in a row.
-  const tight = withLeast(given, ({ least, zoomable, row, frozen }) => [Math.min(least[0], zoomable || row ? TIGHT : frozen[0] ? frozen[0] + TIGHT - 40 : Infinity), least[1]]);
+  const tight = withLeast(given, ({ least, zoomable, row, frozen }) => [Math.min(least[0], zoomable || row ? TIGHT : frozen[0] ? Math.max(TIGHT_TABLE, frozen[0] + 100) : Infinity), least[1]]);
   const columns = isWhole ? whole : ([given, tight].find((some) => needs(some)[0][0] * SMALLEST <= room.width) ?? given);
   const [across] = needs(columns);
   const lack = held ? Math.max(0, held.left + across[0] - room.width / held.unit) : 0;
