@@ -4,6 +4,7 @@ import gzip
 import os
 import zlib
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
@@ -70,6 +71,10 @@ class File:
 
     def text(self) -> str:
         """Return the text, without a byte-order mark and with every line ending as ``\\n``."""
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         try:
             text = self.content.decode(self.encoding)
         except UnicodeDecodeError as error:

@@ -32,11 +32,12 @@ def from_frame(frame: Any) -> Table:
 def _cells(array: Any) -> Sequence[str]:
     # Values of one type are written once each. Among mixed ones, 1 and True would count as one.
     if array.dtype.name == "object":
-        return ["" if gap else _text(one) for one, gap in zip(array, array.isna(), strict=True)]
+        cells = zip(array.to_numpy(), array.isna(), strict=True)
+        return ["" if gap else _text(one) for one, gap in cells]
     codes, values = array.factorize()
     # NumPy writes a float32 with the digits that it has: 0.7, not 0.699999988.
     is_short = values.dtype.kind == "f" and values.dtype.itemsize < 8
-    values = values.to_numpy() if is_short else values.tolist()
+    values = values.to_numpy() if is_short else values.to_numpy(object)
     texts = np.array([*map(cell_text, values), ""], object)  # A missing value has the code -1.
     return texts[codes].tolist()
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import repeat
 from typing import Any
 
 from meetlab.common.names import kept_apart
@@ -38,7 +37,7 @@ def read_memberships(table: Table, given: Arguments, argument: str) -> dict[str,
     found, listed = find_with_labels(table, given, argument, "name", "year", *weight)
     names = one_spelling(table.names(found["name"], "name"))
     years = table.years(found.get("year"))
-    keys = list(zip(names, years or repeat(None), strict=False))
+    keys: Sequence[Any] = names if years is None else list(zip(names, years, strict=True))
     layout = given["format"]
     if layout not in ("pairs", "lists"):
         is_listed = given["separator"] is not None or len(listed) > 1
@@ -60,8 +59,8 @@ def read_memberships(table: Table, given: Arguments, argument: str) -> dict[str,
             if is_weighted and bool(cell) == (value is None):
                 raise table.error(f"the {'weight' if cell else 'label'} is missing", row=row)
             if cell and labels[key].setdefault(cell, value) != value:
-                raise table.error(f"{key[0]!r} has {cell!r} with two weights; keep one", row=row)
-    objects = kept_apart([name for name, _ in labels], [year for _, year in labels])
+                raise table.error(f"{names[row]!r} has {cell!r} with two weights", row=row)
+    objects = kept_apart(*zip(*labels, strict=True)) if years else labels
     rows = labels.values() if is_weighted else map(tuple, labels.values())
     return dict(zip(objects, rows, strict=True))
 
@@ -114,7 +113,8 @@ def _layout(
     if plural == (holds_lists(cells, "|") if has_weights and not plural else holds_lists(cells)):
         return "lists" if plural else "pairs"
     row = next((i for i, key in enumerate(keys) if counts[key] > 1), None)
-    repeated = row is not None and f"{keys[row][0]!r} stands on several rows"
+    names = table.columns[found["name"]]
+    repeated = row is not None and f"{names[row]!r} stands on several rows"
     pairs = Remedy("say {} for one label a row", "format", "pairs")
     lists = Remedy("{} if each row is an object with its list", "format", "lists")
     raise table.error(repeated or "weights need one label a row", pairs, lists, row=row)

@@ -47,7 +47,7 @@ def parse(file: File, sheet: str | None) -> tuple[list[list[str]], str]:
     except Exception as error:
         # A damaged workbook fails in zipfile, the XML parser or openpyxl, with any type of error.
         raise file.error(f"this is not a readable xlsx workbook ({error})") from error
-    if formula := _UNCOMPUTED.search(xml):
+    if formula := "<f" in xml and _UNCOMPUTED.search(xml):
         advice = "open the workbook in a spreadsheet program and save it"
         raise file.error(f"the formula in {formula[1]} has no saved result", advice)
     width = max((i for row in rows for i, cell in enumerate(row, 1) if cell), default=0)
