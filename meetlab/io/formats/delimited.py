@@ -49,7 +49,7 @@ def _split(file: File, text: str, delimiter: str) -> tuple[list[list[str]], list
     if delimiter == "\t" and '"' in text:
         text = TAB_CELL.sub(lambda m: '"' + m[1].replace('"', '""') + '"' if m[1] else m[0], text)
     # StringIO would copy the whole text, at four bytes a character.
-    source = map(itemgetter(0), re.finditer(r".*\n|.+", text.rstrip("\n")))
+    source = map(itemgetter(0), re.finditer(r".*\n|.+", text))
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows, lines, line = [], [], 1
     try:
@@ -63,6 +63,8 @@ def _split(file: File, text: str, delimiter: str) -> tuple[list[list[str]], list
         cause = "a cell opens with a quotation mark but does not end with one"
         advice = 'write quotation marks twice within a quoted cell, as in "say ""yes"" now"'
         raise file.error(cause, advice, line=line) from None
+    while rows[-1:] == [[""]]:
+        del rows[-1], lines[-1]
     return rows, lines
 
 

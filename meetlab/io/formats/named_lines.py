@@ -9,7 +9,7 @@ from ..files import File
 
 # The name ends at the last colon outside quotes, since titles have colons too.
 _LINE = re.compile(r'(.+)[:：]((?:[^":：]|"[^"]*")*+)')
-_SAMPLE_LINES = 25
+_SAMPLE_CHARACTERS = 5000
 
 
 def split_names(text: str) -> list[str]:
@@ -22,7 +22,7 @@ def split_names(text: str) -> list[str]:
 
 def are_named_lines(file: File) -> bool:
     """Say whether the first line and most others start with a name and a colon."""
-    lines = list(filter(str.strip, file.text().split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]))
+    lines = list(filter(str.strip, file.text()[:_SAMPLE_CHARACTERS].split("\n")))
     named = [line for line in lines if re.match(r"(?:[^,;\t|\"]|, )+(?:: |:$|：)", line)]
     if 2 * len(named) <= len(lines) or named[0] != lines[0]:
         return False
