@@ -85,7 +85,7 @@ class LabelForm(NamedTuple):
             return rows
         if self.kind == "one each":
             return np.array([row[0] for row in rows])
-        table = LabelGraph(dict(enumerate(rows)), self.columns).to_sparse()
+        table = LabelGraph(dict(enumerate(rows)), self.columns).to_sparse().astype(int)
         if self.kind == "frame":
             return pd.DataFrame(table.toarray(), index, name_index(self.columns))
         return table if self.kind == "sparse" else table.toarray()
