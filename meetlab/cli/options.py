@@ -8,7 +8,7 @@ from meetlab.errors import Spelling
 
 #: The arguments that `add_file` has flags for.
 READING = "encoding sheet delimiter header separator"
-#: Those that `add_cross_table` has flags for.
+#: The arguments that `add_cross_table` has flags for.
 CROSS_TABLE = "marks missing decimal"
 _FLAG_NAMES = {
     "n_clusters": "clusters",
@@ -77,7 +77,7 @@ def whole_number(text: str) -> int:
 
 
 def _in_words(value: Any) -> str:
-    """Write what a mark means, or a column's scale, as a flag takes it."""
+    """Write a value of `marks` or `scale` as it is typed on the command line."""
     if isinstance(value, tuple):
         return ",".join(f"{threshold:g}" for threshold in value[1])
     return {True: "yes", False: "no"}.get(value, value)

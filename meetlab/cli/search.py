@@ -62,7 +62,8 @@ def run(args: argparse.Namespace) -> None:
     query = {"text" if args.free_text else "q": args.query}
     options = given(args, "top objective delta_m delta_l min_extent min_intent about difference")
     options["relaxed"] = args.relaxed
-    # From here on, labels and text are the query's. --labels and --text name columns of FILE.
+    # An error about the search's `labels` or `text` must name the query's flags, since --labels and
+    # --text choose columns of FILE.
     flags = as_flags(args, labels="query_label", text="free_text")
     try:
         result = search.fit(collection).search(**query, labels=args.query_label, **options)

@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> None:
         from meetlab.families import heat_map
         from meetlab.plots.heat_maps import draw_heat_maps
 
-        # Only groups are named in the picture, so without any each family is one.
+        # The picture names only groups, so without groups each family becomes a group of its own.
         groups = next(iter(columns.values()), {name: name for name in families})
         title = MEASURES[args.measure]
         return draw_heat_maps({title: heat_map(matrix, groups)}, {title: summary})

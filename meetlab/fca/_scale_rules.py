@@ -29,7 +29,7 @@ def _column_rules(signs: dict[str, dict[str, str]]) -> Iterator[Rule]:
     """Yield the rules of one column, given its attributes by sign and then by value."""
     at_least, at_most = signs["≥"], signs["≤"]
     intervals = [*signs["<"].values(), *at_least.values()] if signs["<"] else []
-    # Several of the form "x < 3" are bounds that overlap, and no scale of intervals.
+    # Intervals exclude each other, but several bounds such as "x < 3" and "x < 5" overlap.
     is_disjoint = sum(" ≤ " not in name for name in intervals) <= 2 and len(at_least) == 1
     for exclusive in signs["="].values(), intervals * is_disjoint:
         yield from (([*pair], None) for pair in combinations(exclusive, 2))

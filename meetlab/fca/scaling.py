@@ -81,7 +81,8 @@ class Scale(NamedTuple):
 
     def crosses(self, values: Sequence[Any]) -> NDArray[np.bool_]:
         """Return the cross table of values × `attributes`. None has no attribute."""
-        # Ranks compare as the values do, whether these are numbers or dates.
+        # Values are replaced by their ranks, so that numbers and dates are compared in the same
+        # way.
         ranks = {one: rank for rank, one in enumerate(sorted({*values, *self.thresholds} - {None}))}
         cuts = np.array([ranks[one] for one in self.thresholds])
         column = np.array(list(map(ranks.get, values)), float)[:, None]
@@ -99,7 +100,7 @@ def _checked(thresholds: Sequence[Any]) -> tuple[Any, ...]:
     if all(isinstance(one, str | date | np.datetime64) for one in thresholds):
         return tuple(dict.fromkeys(thresholds))
     if all(isinstance(one, Real) and np.isfinite(float(one)) for one in thresholds):
-        # A float32 is taken as it prints, as the cells are.
+        # A float32 goes through str, as the cells do, so that 0.7 does not become 0.699999988.
         return tuple(sorted(float(str(x) if hasattr(x, "dtype") else x) for x in thresholds))
     cause = f"needs thresholds that are all numbers, dates or categories, not {thresholds!r}"
     raise InputError(cause, argument="scale")

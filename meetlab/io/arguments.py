@@ -27,7 +27,7 @@ _LAID_OUT_AS = {
     "baskets": "",
 }
 _ALWAYS_TAKEN = "source", "format", "max_share", "group"
-# These values ask for nothing, so they can always be obeyed.
+# These values ask for nothing special, so they are accepted even where the argument does not apply.
 _IDLE = {"encoding": "utf-8", "language": "en", "header": True}
 _IDLE |= dict.fromkeys(["scale", "weight", "year", "set"], False)
 

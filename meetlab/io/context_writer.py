@@ -53,7 +53,7 @@ def write_context(
     if format is None:
         raise InputError(f"{path}: a context's file name must end in one of {listing(by_suffix)}")
     objects, attributes = _texts(context.objects, "object"), _texts(context.attributes, "attribute")
-    # What could not be read again is not written.
+    # A file that would be too large for the readers is refused before it is written.
     if format in ("burmeister", "table"):
         limit = "cells" if format == "table" else "size"
         check_size(str(path), **{limit: len(objects) * len(attributes)})

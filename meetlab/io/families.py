@@ -118,7 +118,8 @@ def _from_items(table: Table, given: Arguments) -> dict[Name, Family]:
     if separator is None and not is_plural(table.header[column]):
         separator = "|"
     if not has_sets and not holds_lists(table.values[column], separator and [separator]):
-        # Every set would be one item, which nobody means. This asks for the missing column.
+        # Without a column of sets, every set would be one item. This call raises the error that
+        # asks for that column.
         _with_owners(table, given, "item", "set")
     sets = one_spelling(table.names(found["set"], "set")) if "set" in found else range(len(table))
     members: dict[Name, dict[object, list[str]]] = defaultdict(lambda: defaultdict(list))

@@ -60,9 +60,9 @@ class File:
     name: str
     content: bytes = field(repr=False)
     encoding: str = "utf-8"
-    #: What the readers have settled for themselves, for the import panel to show.
+    #: The arguments that the readers inferred, for the import panel to show.
     choices: dict[str, Any] = field(default_factory=dict)
-    #: The table that was last cut from the file, by the arguments that cut it.
+    #: A cache of the table last parsed from the file, keyed by the arguments used.
     tables: dict[str, Any] = field(default_factory=dict)
 
     @property

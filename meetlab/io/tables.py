@@ -82,7 +82,7 @@ def _format(file: File, format: str | None, formats: Collection[str]) -> str | N
     by_suffix = BY_SUFFIX.get(file.suffix)
     if format is None and by_suffix in formats:
         return by_suffix
-    # Tables are saved as .dat too.
+    # .dat is not refused, since tables are saved with that suffix too.
     if by_suffix and file.suffix != ".dat" and format not in _WHOLE:
         raise file.error(f"a {file.suffix} file is no table; save a table as .csv or .xlsx")
     is_open = format is None and "lines" in formats and file.suffix not in (*_WORKBOOKS, ".arff")
@@ -119,7 +119,7 @@ def _rows(file: File, given: Arguments) -> tuple[list[list[str]], Sequence[int],
 
 
 def _is_one_column(text: str) -> bool:
-    """Say whether one usual header stands above prose, in which a space follows each comma."""
+    """Say whether the text is a header above lines of prose, whose commas are no delimiters."""
     first, _, rest = text[:5000].strip().partition("\n")
     headers = re.split("[,;|]", rest.lstrip().partition("\n")[0])
     is_table = re.search(r"\t|[;|]\S|,[^\s\"0-9]|\D,\d", rest) or any(map(is_usual, headers))

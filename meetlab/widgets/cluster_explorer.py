@@ -38,7 +38,8 @@ _MOST_CLUSTERS_OFFERED = 20
 class _Settings:
     view: ClusterView
     example: str = OWN
-    own: tuple[str, ClusterView] | None = None  # with its title; set aside while an example shows
+    # The user's data and its title, kept while an example shows.
+    own: tuple[str, ClusterView] | None = None
 
     @property
     def families(self) -> dict[Name, Family]:
@@ -89,7 +90,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
             raise TypeError("give the families too, as in ClusterExplorer(families, groups)")
         example = next(iter(_EXAMPLES)) if families is None else _title(families)
         study = _example(example) if families is None else _study(families, groups)
-        # A grouping sets the number of clusters, so a number that was given must come after it.
+        # Setting `grouping` resets the number of clusters, so n_clusters is set again after it.
         options |= {"n_clusters": n_clusters} if n_clusters and "grouping" in options else {}
         super().__init__(_Settings(_opening(study, n_clusters), example), **options)
 
@@ -209,7 +210,7 @@ def _study(families: Any, groups: Any = None) -> Study:
     }
     if sum(bool(family.items) for family in named.values()) < 2:
         return Study(named, groupings)
-    # Two families with no item have similarity 1, which would pass for a likeness.
+    # Families with no item are left out: their similarity of 1 would make them look like a group.
     kept = {name: family for name, family in named.items() if family.items}
     groupings = {title: {name: one[name] for name in kept} for title, one in groupings.items()}
     return Study(kept, groupings, left_out(named))

@@ -14,7 +14,7 @@ from .table import Table
 #: A column's name, None to find it by its header, or False to do without one.
 Column: TypeAlias = str | Literal[False] | None
 
-# The usual headers for each role. Bars part them into ranks, from the most to the least telling.
+# The usual headers for each role. Headers before a bar are preferred to those after it.
 _USUAL = {
     "name": "title name object titles names objects タイトル 題名 名前 対象"
     "| film movie book document doc entity student 作品 | id key",
@@ -41,7 +41,7 @@ def _words(header: str) -> tuple[str, ...]:
 
 
 def _last_words(header: str) -> tuple[str, ...]:
-    """Return what a column holds: user_id holds users, but user_location and n_users do not."""
+    """Return a header's last words, which name its content: user_id is users, n_users is not."""
     words = () if _COUNT.fullmatch(" ".join(_words(header))) else _words(header)
     return words[-2:] if words and words[-1] in _FILLERS.split() else words[-1:]
 

@@ -41,7 +41,7 @@ def read_cross_table(table: Table, given: Arguments, argument: str) -> tuple[Any
     scales, for_others = _scales(table, given.get("scale"))
     names_at, is_sure = _names_column(table, given["name"], scales, marks)
     year_at = _year_column(table, given.get("year", False), marks)
-    # Before a column of names, one without a header is the row numbers that pandas saves.
+    # A first column with no header, before the names, is pandas' row numbers, and is skipped.
     start = int(bool(names_at) and not header[0])
     kept = given.get(argument) and label_columns(table, given[argument])
     used = [i for i in kept or range(start, len(header)) if i not in (names_at, year_at)]
@@ -113,7 +113,7 @@ def _names_column(
         # Numbers under a blank corner, before a column of names, are the index that pandas saves.
         return int(1 in headed and all(map(str.isdigit, first))), True
     repeats = len(first) < len(table)
-    # A name can be "1" or "x", but only once.
+    # A first column of marks is an attribute. But "1" or "x" may be a name, if no cell repeats.
     is_attribute = marks.are_all(first) and (repeats or any(len(cell) != 1 for cell in first))
     if 0 in headed or 0 in scaled or is_attribute or table.is_numbered:
         return next(iter(headed), None), True
@@ -170,7 +170,7 @@ def _as_missing(table: Table) -> Remedy:
 
 
 def _check_weights(table: Table, weighted: list[int], marked: list[int]) -> None:
-    """Ask about numbers beside marks, which may be measurements, and about totals."""
+    """Refuse numbers that may not be weights: a column of totals, or numbers beside marks."""
     totals = [i for i in weighted[1:][-1:] if TOTAL.fullmatch(table.header[i])]
     if doubtful := weighted if any(any(table.values[i]) for i in marked) else totals:
         titles = listing(map(repr, table.titles_of(doubtful)))
@@ -187,14 +187,15 @@ def _without(table: Table, columns: list[int]) -> list[Remedy]:
 def _not_marks(
     table: Table, strays: dict[int, list[str]], given: Arguments, argument: str, marks: Marks
 ) -> InputError:
-    """Build the question about columns that are not scaled, from their cells that are no marks."""
-    # One word among marks may be a slip, so that column is asked about by itself.
+    """Build the error for unscaled columns. `strays` has each one's cells that are not marks."""
+    # A single odd word among marks may be a typo, so the error names only that column.
     lone = [i for i, (cell, *more) in strays.items() if not (more or is_number(cell))]
     slips = [i for i in lone if len(table.values[i].keys() - {""}) > 1]
     first, *others = refused = slips[:1] or list(strays)
     title, cell = table.header[first], strays[first][0]
     meanings = [{cell: True}, {cell: False}] if first in lone else []
-    # Two words that fill a column are likely to be marks if they are letters, or fill others too.
+    # A column of just two words probably holds marks, if they are single letters or other columns
+    # use them too.
     alike = [[*filter(None, table.values[i])] for i in strays if cell in strays[i]]
     pairs = [pair for pair in alike if len(pair) == 2 and (len(cell) == 1 or alike[1:])]
     if pairs and not is_number(cell):

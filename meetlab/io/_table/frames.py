@@ -30,7 +30,8 @@ def from_frame(frame: Any) -> Table:
 
 
 def _cells(array: Any) -> Sequence[str]:
-    # Values of one type are written once each. Among mixed ones, 1 and True would count as one.
+    # Each distinct value is converted once, except in a column of mixed types, where factorize
+    # would take 1 and True for the same value.
     if array.dtype.name == "object":
         cells = zip(array.to_numpy(), array.isna(), strict=True)
         return ["" if gap else _text(one) for one, gap in cells]
@@ -48,7 +49,7 @@ def _text(value: Any) -> str:
         raise InputError(cause, "make it text or a list of names")
     if isinstance(value, str) or not isinstance(value, Iterable):
         return cell_text(value)
-    # A list takes the form in which a file holds one in a cell.
+    # A list becomes JSON, as it would be in a file's cell.
     members = sorted(value, key=name_key) if isinstance(value, set | frozenset) else value
     present = [str(each) for each in members if each is not None and not is_missing(each)]
     return json.dumps(present, ensure_ascii=False)

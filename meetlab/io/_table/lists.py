@@ -82,7 +82,7 @@ def split_cell(cell: str, separator: str | None = None) -> tuple[list[str], list
     if bracketed := _BRACKETED.fullmatch(cell):
         cell, quotes = bracketed[1] or bracketed[2] or "", '"'
     kinds = [] if separator else list(dict.fromkeys(map(_KIND.__getitem__, _ANY.findall(cell))))
-    # A bar is never part of a name.
+    # If a cell has a bar, only bars split it, since a name may hold a comma but never a bar.
     kinds = ["|"] if "|" in kinds else kinds
     members = re.split(f"[{SEPARATORS[kinds[0]]}]", cell) if kinds else cell.split(separator or "|")
     return [name.strip().strip(quotes) for name in members], kinds

@@ -78,7 +78,7 @@ def find_with_labels(
 
 
 def _is_headed(table: Table) -> bool:
-    """Say whether the first row has a usual header of names or labels, or ends in words of both."""
+    """Say whether the first row is a header, by the usual words for names and labels in it."""
     is_alike = candidates(table, "name") and candidates(table, "labels")
     return bool(is_alike) or any(is_usual(title, "name", "labels") for title in table.header)
 
@@ -103,7 +103,7 @@ def _of_two_columns(table: Table, given: Arguments, argument: str) -> tuple[Tabl
 def _layout(
     table: Table, found: dict[str, int], column: int, keys: Sequence[Any], given: Arguments
 ) -> str:
-    """Tell pairs from lists by the header. The cells can only confirm it, or bring a question."""
+    """Return "pairs" or "lists", by the header. If the cells disagree with it, raise an error."""
     cells, counts, has_weights = table.values[column], Counter(keys), "weight" in found
     plural = is_plural(table.header[column]) and not given.get("weight")
     if has_pairs_header(table):

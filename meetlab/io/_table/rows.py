@@ -44,7 +44,7 @@ def from_rows(
         row[:] = row[:width] + [""] * (width - len(row))
     cells = list(zip(*rows, strict=True)) if rows else [()] * width
     used = [i for i in range(width) if names[i] or any(cells[i]) or not rows]
-    # With no header, a blank column among others keeps its place, and so its number.
+    # With no header, columns are known by number, so a blank one between others is kept.
     used = [*range(used[0], used[-1] + 1)] if header is False else used
     columns: list[Sequence[str]] = [cells[i] for i in used]
     empty = [line for line, count in blank.items() if line > top and count >= needed]
@@ -63,7 +63,7 @@ def check_totals(table: Table) -> Table:
 
 
 def _check_notes(file: File, rows: list[Row], lines: list[int], blank: dict[int, int]) -> None:
-    """Refuse last rows of one cell after a blank row, unless blank rows part all the rows."""
+    """Refuse what looks like a note below the table: one-cell rows after a blank row."""
     is_spaced = len(rows) > 2 and all(line - 1 in blank for line in lines[1:])
     for row, line in zip(rows[:0:-1], lines[:0:-1], strict=True):
         if is_spaced or len(cells := list(filter(None, row))) > 1:
@@ -87,7 +87,8 @@ def _header_position(rows: list[Row], lines: list[int]) -> int:
     is_header = [all(map(is_usual, filter(None, row))) for row in sample[: TITLE_ROWS + 1]]
     for i, row in enumerate(rows[: min(TITLE_ROWS, len(rows) - 1)]):
         is_short = len(row) < width or max(extents[i : i + TITLE_ROWS]) > extents[i]
-        # A title may hold delimiters of its own. Then a gap or a comment sign sets it off.
+        # A title with a delimiter in it has several cells. It is then known by a blank line after
+        # it, or a leading #.
         is_set_off = lines[i + 1] > lines[i] + 1 and not any("\n" in cell for cell in row)
         is_narrow = extents[i] < extents[i + 1] and (is_set_off or row[0].startswith("#"))
         precedes_header = is_set_off and is_header[i + 1] and not is_header[i]

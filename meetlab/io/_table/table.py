@@ -30,13 +30,13 @@ class Table:
     has_header: bool | None = True
     #: The line and the first cell of each title above the header.
     titles: Sequence[tuple[int, str]] = ()
-    #: The lines below the header that have every cell, but nothing in any.
+    #: The lines below the header that hold only delimiters.
     empty_lines: Sequence[int] = ()
-    #: What the readers have settled for themselves, as the arguments that would say it.
+    #: The arguments that the readers inferred, with the values that they chose.
     choices: dict[str, Any] = field(default_factory=dict)
-    #: Whether the first column is, unless its header says otherwise, a column like any other.
+    #: Whether the objects are numbered, unless a header marks a column of names.
     is_numbered: bool = False
-    #: For each column of ordered categories, these from the lowest.
+    #: For each column of ordered categories, its categories from lowest to highest.
     orders: Mapping[int, Sequence[str]] = field(default_factory=dict)
     delimiter: str | None = None
     sheet: str | None = None

@@ -13,14 +13,15 @@ from meetlab.fca.scaling import Level, Scale
 from ..formats.delimited import cell_text
 from .table import Table
 
-#: Cells that other programs write for a missing value, but that may be values.
+#: Other programs write these for a missing value, but each could also be a real value.
 MAYBE_MISSING = "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "?"
 _TICKS = {"✓", "○", "o"}
 _YES = {"✓", "○", "x", "×", "1", "true", "yes", "y"}
 _NO = {"", ".", "-", "0", "false", "no", "n", "✗"}
 _LOOKALIKES = str.maketrans("✔◯〇✘", "✓○○✗")
 _REAL_MARK = re.compile(r"[01]([.,]0+)?(e\+0+)?")
-# For each decimal mark, the numbers that use it. The other mark or a space parts the thousands.
+# The pattern of a number, for each decimal mark P. The other mark T or a space groups the
+# thousands.
 _NUMBER = r"[+-]?(?=P?\d)([1-9]\d?\d?([T '\xa0\u202f]\d{3}){1,9}|\d{0,30})(P\d*)?(e\+?\d\d?|e-\d+)?"
 _NUMBERS = {
     p: re.compile("(?ai)" + _NUMBER.replace("P", f"[{p}]").replace("T", t)) for p, t in (".,", ",.")
@@ -58,7 +59,8 @@ class Marks:
         plain = {cell: self.plain(cell) for i in columns for cell in table.values[i]}
         seen = set(plain.values())
         has_ticks = bool(seen & _TICKS)
-        # Beside ○, as in Japan, × says no. Beside blanks it says yes. Elsewhere it could be either.
+        # Beside ○, as in Japan, × means no. Beside blanks it means yes. Beside both or neither, it
+        # is unclear.
         is_unclear = {"x": has_ticks, "×": has_ticks == bool(seen & _NO), "✗": not seen & _YES}
         for cell, mark in plain.items():
             if is_unclear.get(mark) and mark not in self.said:
@@ -83,7 +85,8 @@ def numbers(table: Table, column: int, decimal: str | None, what: str) -> dict[s
     """Return the number in each cell of a column that is not blank. A "weight" is not negative."""
     check_choice(decimal, "decimal", [".", ",", None])
     cells, found = list(filter(None, table.values[column])), {}
-    # 1.200 is 1.2 where no number has a comma, if the delimiter or a cell such as 0.5 says so.
+    # 1.200 could be 1.2 or 1200. The dot is a decimal point if no cell has a comma, and either the
+    # file is comma-separated or a cell such as 0.5 settles it.
     is_shown = table.delimiter in (",", None) or not all(map(_NUMBERS[","].fullmatch, cells))
     decimal = decimal or ("." if is_shown and "," not in "".join(cells) else None)
     for cell in cells:

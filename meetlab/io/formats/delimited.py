@@ -20,7 +20,8 @@ SAMPLE_CHARACTERS, SAMPLE_ROWS = 200_000, 25
 # that opens a cell and does not close it is part of the text.
 TAB_CELL = re.compile(r'(?m)(?:^|(?<=\t)) *(?:"(?:[^"]|"")*+"(?=\t|$)|("[^\t\n]*))')
 EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\n')
-# A spreadsheet runs these as formulas. Apostrophes count too, so that guarding can be undone.
+# A spreadsheet would run these cells as formulas, so they are written after an apostrophe. A cell
+# that already has apostrophes there gets one more, so that reading can always remove one.
 FORMULA = re.compile(r"'*(?![+-][0-9.]*\Z)[=+\-@\t\r]")
 
 
@@ -75,7 +76,7 @@ def _holds_rows(cells: list[str]) -> bool:
 
 
 def _delimiter(file: File, sample: str, ragged: bool) -> str:
-    """Return what first cuts two rows in succession alike, so that later rows have no say."""
+    """Return the delimiter that first splits two consecutive rows into equally many cells."""
     scores = {mark: score for mark in DELIMITERS if (score := _score(sample, mark, ragged))}
     best = [mark for mark in scores if scores[mark] == max(scores.values())] or [","]
     if len(best) > 1:
@@ -85,7 +86,7 @@ def _delimiter(file: File, sample: str, ragged: bool) -> str:
 
 
 def _score(sample: str, mark: str, ragged: bool) -> tuple[int, ...] | None:
-    """Rate a delimiter: best if it cuts two rows in succession alike, and then by how early."""
+    """Rate a delimiter by whether, and how early, it splits two consecutive rows alike."""
     is_strict = mark != "\t" or not re.match(r"[^\"]*\t", sample)
     reader = csv.reader(StringIO(sample), delimiter=mark, skipinitialspace=True, strict=is_strict)
     rows, rank = list[tuple[int, list[str]]](), (mark == "\t", mark != "|")
@@ -112,7 +113,7 @@ def write_delimited(rows: Iterable[Sequence[object]], out: TextIO, delimiter: st
         csv.writer(out, delimiter=delimiter, quoting=quoting, lineterminator="\n")
         for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC)
     )
-    # Unless they are quoted, a reader that has to guess the delimiter could cut at these.
+    # A row that holds another delimiter is quoted, or a reader that guesses might split it there.
     others = DELIMITERS.replace(delimiter, "")
     for row in rows:
         cells = [f"'{c}" if c and isinstance(c, str) and FORMULA.match(c) else c for c in row]

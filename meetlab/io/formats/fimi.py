@@ -28,7 +28,7 @@ def write(objects: list[str], attributes: list[str], context: Context) -> str:
     """Return the file's text, and warn of what it loses."""
     rows = [list(positions(row)) for row in context.rows]
     if not (rows and rows[-1]):
-        # Its line would be taken for a blank one at the end of the file.
+        # A last object with no attribute would be a blank line at the end, which readers drop.
         raise InputError("a FIMI file must end on an object that has an attribute; write a .cxt")
     lost = ["the objects' names"] * any(name != str(n) for n, name in enumerate(objects, 1))
     lost += ["the attributes that no object has"] * (len(set().union(*rows)) < len(attributes))

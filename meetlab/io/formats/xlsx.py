@@ -22,7 +22,8 @@ from .delimited import cell_text
 # Excel's own limits.
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _MERGED = re.compile(r'mergeCell ref="(\w+:\w+)"')
-# A formula with no value after it. One whose result is text may rightly have an empty value.
+# Finds a formula that was never computed. Formulas of text are excepted, since "" is a valid
+# result.
 _UNCOMPUTED = re.compile(
     r' r="(\w+)"(?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
@@ -31,7 +32,7 @@ _UNCOMPUTED = re.compile(
 def parse(file: File, sheet: str | None) -> tuple[list[list[str]], str]:
     """Return the rows down to the last that holds something, and their sheet."""
     try:
-        # zipfile never unpacks more of a member than its entry declares.
+        # The declared sizes are safe to check, since zipfile never unpacks more than they say.
         members = ZipFile(BytesIO(file.content)).infolist()
         check_size(file.name, size=sum(member.file_size for member in members))
         # openpyxl warns about styles and extensions that it would lose on saving.
@@ -116,7 +117,8 @@ def format_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
     for row in rows:
         cells = [WriteOnlyCell(sheet, one) if one and isinstance(one, str) else one for one in row]
         for cell in (cell for cell in cells if isinstance(cell, Cell)):
-            # With the prefix, text stays text when someone edits the cell, too.
+            # The type stops text from being a formula, and quotePrefix keeps it so when someone
+            # edits the cell.
             cell.data_type = "s"
             if cell.value[0] in "=+-@":
                 cell.quotePrefix = True

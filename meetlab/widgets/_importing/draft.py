@@ -44,7 +44,8 @@ class Draft:
         readers = [getattr(io, name) for name in importer.names.split()]
         self.arguments = {argument for one in readers for argument in signature(one).parameters}
         formats = getattr(getmodule(readers[0]), "FORMATS", ())
-        # ARFF is told by its suffix, and baskets alone would be one family.
+        # The menu offers no ARFF, which is known by its suffix. A reader with no "table" format
+        # gets no menu, since its baskets would make only one family.
         self.formats = [format for format in formats if format != "arff" and "table" in formats]
         self.file, self.chosen, self.options = file, chosen, _fitting(file, chosen)
         self.values, self.calls = list[Any](), list[str]()
@@ -95,7 +96,8 @@ class Draft:
         if role in ROLES:
             others = _listed(self.setting(role)) if role in _SEVERAL else []
             changes[role] = [*others, column] if others else column
-        # The columns are numbered only as long as the first row is known to be data.
+        # With no header, columns are named by number. header=False is pinned so that those names
+        # last.
         return changes if self.setting("header") else changes | {"header": False}
 
 
