@@ -1,6 +1,5 @@
 """What every widget shares: settings in, a recorded scene out, and one player to show it."""
 
-import json
 import sys
 import warnings
 import weakref
@@ -40,7 +39,7 @@ __all__ = ["SceneWidget", "Score"]
 Settings = TypeVar("Settings")
 _ENTRY = 'export default async () => (await load("widget.js")).widget;'
 # A longer run is saved in a notebook as its picture alone, until the user works with it.
-_MOST_SAVED_CHARACTERS = 250_000
+_MOST_SAVED_BYTES = 200_000
 _MOST_CODE_CHARACTERS, _MOST_UNDOS = 300_000, 200
 _HOW = "moved", "deleted"  # A message may have these, which then end the name of its event.
 _INTERRUPTED = "Interrupted; the picture is as it was."
@@ -378,8 +377,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         """Add what a notebook saves: the run, and a picture for where meetlab is not installed."""
         view, _ = super()._repr_mimebundle_(**kwargs) or ({}, {})
         data, metadata = _picture(self._scene, self.step)
-        run = saved_run(self._script, controls=self._controls, code=self._code, **self._progress)
-        if len(json.dumps(run)) <= _MOST_SAVED_CHARACTERS:
+        run = saved_run(self._script, code=self._code, **self._progress)
+        if len(self._script) + len(self._code) <= _MOST_SAVED_BYTES:
             metadata[MIME_TYPE]["run"] = run
         return data | view, metadata
 

@@ -100,7 +100,8 @@ export function extension({ Panel }, { IRenderMimeRegistry }) {
       const { data, metadata } = this.output;
       const saved = metadata[OURS]?.run;
       const run = (saved || this.isChanged) && this.node.querySelector(".ml-player")?.savedRun?.();
-      if (!run || Object.keys(run).every((name) => JSON.stringify(run[name]) === JSON.stringify(saved?.[name]))) return;
+      const isSame = (/** @type {string} */ name) => JSON.stringify(run[name]) === JSON.stringify(saved?.[name]);
+      if (!run || ["script", "step", "predict", "answers", "code"].every(isSame)) return;
       run.isWorkedOn = this.isChanged || saved.isWorkedOn || false;
       this.output.setData({ data, metadata: { ...metadata, [OURS]: { ...metadata[OURS], run } } });
     }
