@@ -60,13 +60,14 @@ def watched_page(browser, **options):
     page.set_default_timeout(PATIENCE_MS)
     page.errors = []
 
-    def note(text):
-        # JupyterLite's kernel extension says this wherever it is installed beside JupyterLab.
-        if "@jupyterlite/services doesn't exist" not in text:
+    def note(text, source=""):
+        # JupyterLite's kernel extension fails to load in JupyterLab. Firefox gives no message.
+        is_wordless = text == "Error" and "/static/lab/" in source
+        if "@jupyterlite/services doesn't exist" not in text and not is_wordless:
             page.errors.append(text)
 
     page.on("pageerror", lambda error: note(str(error)))
-    page.on("console", lambda line: line.type == "error" and note(line.text))
+    page.on("console", lambda line: line.type == "error" and note(line.text, line.location["url"]))
     return page
 
 
