@@ -62,7 +62,8 @@ def copy_lessons(folder: str | os.PathLike[str]) -> list[Path]:
         if not os.path.lexists(target):
             target.parent.mkdir(parents=True, exist_ok=True)
             content = (originals / file).read_bytes()
-            # Half a copy would later pass for a student's edit, and be kept.
+            # The file is written whole or not at all. A partial copy would later be kept as a
+            # student's edit.
             with replacing(target) as draft:
                 draft.write_bytes(
                     without_predicted(content) if file.suffix == ".ipynb" else content

@@ -24,11 +24,12 @@ from .problem import Exercise
 
 __all__ = ["ELSEWHERE", "question", "standalone_html"]
 
-#: Stands after what needs Python. The page fills it with words that say where that can be had.
+#: A placeholder after anything that needs Python. The page fills it with where to run that.
 ELSEWHERE = '<p class="elsewhere"></p>'
 _N_CHOICES = 4
 _WAIT = "Work it out on paper. Then press Next to give your answer."
-# A question has no picture, and nothing to play or to enlarge.
+# The player's picture and most of its buttons are hidden, since a question needs only Back and
+# Next.
 _STYLE = """<style>
 .ml-exercise { padding: 0 0 0.6em 1em; border-left: 4px solid #888; }
 .ml-exercise .ml-player { font-size: 0.9em; }
@@ -85,7 +86,10 @@ def question(exercise: Exercise) -> Question | None:
 
 
 def _ticks(exercise: Exercise, right: Any, mistakes: Sequence[Set[Any]]) -> Question:
-    """Offer each member of any answer. Its reason is the feedback on getting only it wrong."""
+    """Return a question with a tick box for each member of the right or a wrong answer.
+
+    A box's reason is the feedback on an answer that gets only that member wrong.
+    """
     is_family = isinstance(mistakes[0], Family)
     if is_family:
         right = as_family(right, Family(set().union(*mistakes)).items)

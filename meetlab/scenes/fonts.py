@@ -31,7 +31,8 @@ def font_families() -> list[str]:
     """Return matplotlib's font fallback list, with Japanese from the `ja` extra or the system."""
     from matplotlib import font_manager
 
-    # Importing that package would change the user's default font, so only its file is read.
+    # Importing matplotlib_fontja would change the user's default font, so only its font file is
+    # read.
     package = find_spec("matplotlib_fontja")
     if package is None or package.origin is None:
         installed = {font.name for font in font_manager.fontManager.ttflist}
@@ -95,7 +96,7 @@ def fit(text: str, width: float, size: float, bold: bool = False) -> str:
     text = " ".join(text.splitlines())
     if _fitting_length(text, width, size, bold) == len(text):
         return text
-    # Names often differ only at their ends.
+    # The middle is cut out, since names often differ only at their ends.
     room = width - text_width("…", size, bold)
     tail = text[len(text) - _fitting_length(text[::-1], room / 3, size, bold) :]
     head = text[: _fitting_length(text, room - text_width(tail, size, bold), size, bold)]

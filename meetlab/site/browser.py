@@ -30,7 +30,8 @@ class Fetcher:
     """Stands last among Python's finders, so it is asked only for what is not there yet."""
 
     def __init__(self) -> None:
-        # `live.py` wrote this file. Its own packages are described as in Pyodide's lock file.
+        # `live.py` wrote packages.json. It describes the site's packages as Pyodide's lock file
+        # would.
         site = json.loads(Path(__file__).with_name("packages.json").read_bytes())
         self._packages = pyodide_js.lockfile.packages.to_py()
         for package in self._packages.values():
@@ -96,6 +97,6 @@ def load_ipython_extension(shell: Any) -> None:
     fetcher = Fetcher()
     sys.meta_path.append(fetcher)
     shell.kernel.lite_transform_manager.line_transforms.append(fetcher.before_cell)
-    # Both libraries warn about Pyodide, of things that no student can change.
+    # tqdm and threadpoolctl warn about limits of Pyodide that a student cannot change.
     warnings.filterwarnings("ignore", "tqdm:disabling monitor")
     warnings.filterwarnings("ignore", module="threadpoolctl")

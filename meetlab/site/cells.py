@@ -18,7 +18,7 @@ from pygments.lexers import PythonLexer
 from meetlab.common.display import MIME_TYPE
 
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
-# nbconvert's own choice adds lists of definitions, which JupyterLab does not have.
+# These are nbconvert's plugins without the one for definition lists, which JupyterLab lacks.
 _PLUGINS = list(map(import_plugin, ["strikethrough", "table", "url", "task_lists"]))
 _HIDDEN_BAR = "\ufdd0"  # Unicode keeps this character for a program's own use.
 
@@ -92,7 +92,7 @@ def _output(output: Any) -> str:
 
 
 def _picture(kind: str, encoded: str, metadata: Any) -> str:
-    """Return an image. One of meetlab's suits a dark page too; `player.css` says how."""
+    """Return an image as HTML. meetlab's figures get the markup that `player.css` darkens."""
     width = metadata.get(kind, {}).get("width", "")
     image = f'<img width="{width}" src="data:{kind};base64,{encoded}"'
     shown = f'{image} alt="The figure that the code above draws">'

@@ -19,10 +19,11 @@ from meetlab.widgets.base import SceneWidget
 def display_for_pages() -> None:
     """Make this kernel display each widget and exercise in a form that needs no kernel."""
     formatter = get_ipython().display_formatter.mimebundle_formatter
-    # IPython looks for the nearest class, and would take a subclass's own method before Widget's.
+    # SceneWidget is listed as well as Widget, or IPython would prefer its own _repr_mimebundle_.
     for kind in Widget, SceneWidget, Exercise:
         formatter.for_type(kind, lambda shown: {"text/html": _standalone(shown)})
-    # An answer cell that is still blank would tell the reader to edit it and run it.
+    # Feedback on a blank answer is hidden: it says to edit and run the cell, which a page cannot
+    # do.
     formatter.for_type(
         Feedback, lambda shown: {"text/html": ""} if shown.status == "unanswered" else {}
     )
@@ -33,7 +34,7 @@ def _standalone(shown: Any) -> str:
     if isinstance(shown, Exercise):
         return standalone_html(shown)
     if isinstance(shown, SceneWidget):
-        # A widget with one step is there to be dragged or clicked.
+        # A widget with one step is only of use with Python, so the page says where to run it.
         return shown.standalone_html() + ELSEWHERE * (shown.n_steps == 1)
     if isinstance(shown, Output):
         return f'<div data-output="{shown.model_id}"></div>'

@@ -134,7 +134,7 @@ def _published(path: Path, solutions: bool | None, tell: Callable[[str], object]
 
 
 def _tell_of_hidden_prose(notebooks: Mapping[Path, Any], tell: Callable[[str], object]) -> None:
-    """Name the prose that is left out, unless meetlab's own lessons leave out the same words."""
+    """Report each Markdown cell tagged remove-cell, except those from meetlab's own lessons."""
     originals = map(read_notebook, lessons_folder().glob("*.ipynb"))
     known = {cell.source for one in originals for cell in one.cells if "remove-cell" in tags(cell)}
     for path, notebook in notebooks.items():

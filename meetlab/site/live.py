@@ -37,7 +37,8 @@ _EXTENSIONS = (
     "anywidget",
     "meetlab",
 )
-# The kernel runs in extensions/@jupyterlite/pyodide-kernel-extension/static/.
+# The path to the site's root from extensions/@jupyterlite/pyodide-kernel-extension/static/, where
+# the kernel runs.
 _FROM_KERNEL = "../../../../"
 _START = b'c.InteractiveShellApp.extensions = ["meetlab.site.browser"]\n'
 _WHEEL = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -97,7 +98,7 @@ def live_files(contents: Mapping[str, bytes]) -> dict[str, bytes]:
         f"meetlab-{__version__}.data/data/etc/ipython/ipython_config.py": _START,
     }
     wheels = [publish("meetlab", extra), *map(publish, AT_START)]
-    # Naming what the kernel would fetch one by one lets it all arrive at once.
+    # The kernel needs these anyway. Listed here, they download together and not one by one.
     packages = ["micropip", "ipython", "jedi", "typing-extensions"]
     return files | _build(contents, packages + [wheel["file_name"] for wheel in wheels])
 

@@ -21,7 +21,8 @@ from .links import Links
 
 # This one file holds all of MathJax and its fonts, so it also works in a page opened from disk.
 _MATHJAX = Path(str(files("mathjax") / "static/mathjax/es5/tex-svg-full.js"))
-# The delimiters are JupyterLab's. The menu would fetch more files, and the player draws plain text.
+# MathJax uses JupyterLab's delimiters. Its menu is off, since that would fetch more files, and it
+# skips the players, whose text is never TeX.
 _MATHJAX_OPTIONS = {
     "tex": {"inlineMath": [["$", "$"], ["\\(", "\\)"]]},
     "options": {"enableMenu": False, "ignoreHtmlClass": "ml-standalone"},
@@ -85,7 +86,7 @@ def _folded(cells: list[tuple[Any, Any]]) -> Iterator[str]:
     """Fold away what follows each Predict, up to the end of its section."""
     n_open, was_asked = 0, False
     for cell, soup in cells:
-        # A widget that asks is still part of the question.
+        # A widget with predict=True is part of the question, so it stays outside the fold.
         is_quiz = was_asked and cell.cell_type == "code" and "predict=True" in cell.source
         if opens_section(cell):
             yield "</details>" * n_open

@@ -35,7 +35,7 @@ def as_context(answer: Any, given: Rows, rows: Rows) -> Context:
     """Read a student's answer to `ask_for_context`."""
     if isinstance(answer, Mapping):
         with refusals():
-            # The given rows may be left out.
+            # The student may leave out the rows that the question gave.
             table = {o: row for o, row in given.items() if o not in answer} | dict(answer)
             answer = Context({o: as_attributes(row) for o, row in table.items()})
     if not isinstance(answer, Context):

@@ -174,7 +174,8 @@ def build_a_context(
             rows = random_goal(rng, as_size(size, 4, 4, 6), _n_concepts)
         else:
             rows = _four_rows(rng)
-            # Four objects allow so few counts that some rows would suit a third of the seeds.
+            # With four objects, few counts of concepts are possible, and one answer would fit a
+            # third of the seeds. So some seeds get five objects.
             if rng.random() < 0.4:
                 rows = random_goal(rng, 5, _n_concepts)
         given = first_two(rows)

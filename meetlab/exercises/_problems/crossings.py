@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-import meetlab as ml  # Its names load on first use, so other lessons do not wait for SciPy.
+# This package loads its names on first use, so other lessons do not wait for SciPy.
+import meetlab as ml
 from meetlab.common.names import name_key
 from meetlab.errors import InputError
 from meetlab.families.notation import format_item
@@ -28,7 +29,8 @@ from .samples import Rows, attributes_of, letters, random_rows, subsets
 _PAIR = "`(objects, labels)`"
 _ORDERS = InNotebook(f"Give a pair of lists {_PAIR}, such as `(['Q', 'P', 'R'], ['b', 'a'])`.")
 MOST_SUMMED_EDGES, MOST_EDGES = 40, 100
-# A wide gap leaves room to beat barycenter and still miss the optimum.
+# Barycenter must end this many crossings above the optimum, so that a student can beat it without
+# finding the best drawing.
 _GAP = 3
 _STUB = "answer = (..., ...)  # objects, labels"
 _SWEEP_RULE = (
@@ -226,11 +228,12 @@ def sweep_by_hand(rng: Random, *, graph: Any = None, size: int | None = None) ->
 
 
 def _widest_gap(rows: Rows) -> int:
-    """Bound what barycenter can lose to the best drawing. This soon rules out most tiny graphs."""
+    """Return an upper bound on barycenter's excess crossings, to reject easy graphs quickly."""
     objects, labels = _flawed_sweep(rows, *_flawed_sweep(rows, list(rows), attributes_of(rows)))
     edges = np.array([[a in rows[o] for a in labels] for o in objects], dtype=int)
     places = np.array(list(permutations(range(len(labels)))))
-    # For each order of the labels, the crossings between two objects when the first stands first.
+    # costs[k, i, j] counts the crossings of objects i and j, with i first and the labels in order
+    # k.
     costs = edges @ (places[:, :, None] > places[:, None, :]) @ edges.T
     least = np.triu(np.minimum(costs, costs.transpose(0, 2, 1)), 1).sum(axis=(1, 2)).min()
     return int(np.triu(costs[0], 1).sum() - least)

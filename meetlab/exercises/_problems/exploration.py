@@ -47,7 +47,7 @@ class _Try(NamedTuple):
 
 
 def _tries(rows: Rows, attributes: Sequence[Any], A: Set[Any], flaw: str = "") -> list[_Try]:
-    """Return the tries up to the one that succeeds."""
+    """Return Next Closure's tries from A, up to the one that succeeds."""
     tries = []
     places = range(len(attributes))
     for i in places if flaw == "forwards" else reversed(places):
@@ -179,7 +179,7 @@ _PROPERTIES: dict[str, Callable[[int], bool]] = {
     "below 20": lambda n: n < 20,
     "above 50": lambda n: n > 50,
 }
-# Among larger numbers, one with many factors would refute half of the questions.
+# The numbers stop here, since a larger one with many factors would refute half of the questions.
 _LARGEST = 100
 
 
@@ -193,7 +193,7 @@ def _numbers() -> Context:
 
 
 def _false_questions(field: Context, examples: Context) -> list[_Refuted]:
-    """Return the implications of the examples that the field refutes, with what refutes them."""
+    """Return the rules that hold in `examples` but not in `field`, with their counterexamples."""
     return [
         ((set(premise), set(conclusion)), refuting)
         for premise, conclusion, support in implications(examples, progress=False)
@@ -208,7 +208,7 @@ def _about_numbers(rng: Random, n: int) -> tuple[Context, Context, list[_Refuted
         premise, numbers = {one, other}, _numbers()
         obeying = numbers.extent({one, other, claimed})
         refuting = numbers.extent(premise) - obeying
-        # Neither a number taken at random nor one of the first few should do.
+        # Counterexamples must be few and above 5, so that guessing does not find one.
         if len(obeying) < 2 or not 0 < len(refuting) <= 4 or first(refuting) <= 5:
             continue
         field = numbers.restrict(attributes={one, other, claimed, *rest})
@@ -291,7 +291,7 @@ def find_a_counterexample(
 def _cases() -> Iterator[Case]:
     rng = Random(0)
     for rows in small_rows():
-        # The order of the attributes is the list's, which need not be the alphabet's.
+        # The attributes are shuffled, to catch a function that assumes alphabetical order.
         attributes = attributes_of(rows)
         attributes = rng.sample(attributes, len(attributes)) if len(rows) > 3 else attributes
         for A in _intents(Context(rows, attributes)):

@@ -78,7 +78,7 @@ def fcfind_by_hand(
                 " finishes everything below one child before it tries the next."
             )
 
-    # One slip swaps two outputs, and the other puts a false extent in place of a true one.
+    # There are two wrong answers: one swaps two outputs, and one has a false extent for a true one.
     place = rng.randrange(max(len(found) - 1, 1))
     true = rng.choice(expected)
     false = next((s for s in decoys(rng, [true], K.objects) if s not in expected), frozenset())
@@ -129,7 +129,8 @@ def make_duplicates(
             rows = random_goal(rng, as_size(size, 4, 4, 6), _n_duplicates)
         else:
             rows = _four_rows(rng)
-            # Four objects allow so few counts that empty or copied rows often reach the goal.
+            # With four objects, empty or copied rows often give the wanted count. Then five are
+            # used.
             if _n_duplicates(context_of(rows)) in idle_counts(first_two(rows), 2, _n_duplicates):
                 rows = random_goal(rng, 5, _n_duplicates)
         given = first_two(rows)

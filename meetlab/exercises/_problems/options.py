@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
-import meetlab as ml  # Its names load on first use, so other lessons do not wait for SciPy.
+# This package loads its names on first use, so other lessons do not wait for SciPy.
+import meetlab as ml
 from meetlab.common.names import Name, as_names, listing, unknown_name
 from meetlab.errors import InputError, LimitError, as_count
 from meetlab.families import Family

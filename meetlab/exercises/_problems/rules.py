@@ -356,7 +356,8 @@ def _cases() -> Iterator[Case]:
             for _ in range(rng.randint(2, 8))
         ]
         cases.append((rules, set(rng.sample(words, rng.randint(1, 4)))))
-    # Each pass through this list gains one attribute, so no small number of passes is enough.
+    # These chains gain few attributes in each pass, to catch a function that stops after a few
+    # passes.
     chain = [({a}, {b}) for a, b in pairwise(letters(26))]
     cases += [(chain[::-1], {"a"}), (chain[::-2] + chain[-2::-2], {"a"})]
     return (((rules, A), _closure(rules, A)) for rules, A in cases)

@@ -176,7 +176,8 @@ def _random_thresholds(rng: Random, n: int) -> _Query:
     outcomes = [query._replace(delta_m=m / 10, delta_l=gap).surprising() for m, gap in guesses]
     if outcomes.count(query.surprising()) <= 6:
         return query
-    # Middling thresholds would solve this problem and many others. Wider gaps set it apart.
+    # Many guesses would solve this problem. So the objects move away from the query on the label
+    # line, and δ_L grows to match, beyond the usual guesses.
     more, middle = rng.randint(4, 30), query.query_place
     return query._replace(
         place={o: x + 2 * more * (x >= middle) for o, x in query.place.items()},

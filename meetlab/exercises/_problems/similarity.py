@@ -100,7 +100,7 @@ def similarity_by_hand(
 
 
 def _right(groups: Sequence[Any], clusters: Sequence[Any]) -> tuple[int, int, int]:
-    """Count who is right: under the best matching, in each cluster's majority, and as numbered."""
+    """Count the people placed rightly by three matchings: the best, by majority, and by number."""
     counts = Counter(zip(clusters, groups, strict=True))
     best = sum(counts[pair] for pair in families.best_matching(groups, clusters).items())
     greedy = sum(max(counts[c, g] for g in groups) for c in set(clusters))
@@ -122,7 +122,7 @@ def _random_clustering(rng: Random, n: int) -> tuple[list[str], list[int]]:
 
 
 def _varied_clustering(rng: Random, n: int) -> tuple[list[str], list[int]]:
-    """Move some people to their group's own cluster. Chance alone nearly always scores a half."""
+    """Return a clustering whose accuracy is not a half, which random ones mostly score."""
     while True:
         groups, clusters = _random_clustering(rng, n)
         own = dict(zip("ABC", rng.sample(range(3), 3), strict=True))
@@ -150,8 +150,9 @@ def accuracy_by_hand(
         groups, clusters = _varied_clustering(rng, as_size(size, 12, 9, 30))
     else:
         groups, clusters = _random_clustering(rng, 12)
-        # Seven in ten of these score exactly a half. A quarter of those stay, the lesson's among
-        # them, and the rest give way to another problem.
+        # Seven in ten random clusterings score exactly a half, which is easy to guess. Three
+        # quarters of those are replaced. The quarter that is kept includes the lesson's own
+        # problem.
         if _right(groups, clusters)[0] == 6 and not 0.5 <= rng.random() < 0.75:
             groups, clusters = _varied_clustering(rng, rng.choice([11, 13, 14]))
     n, (best, greedy, as_numbered) = len(groups), _right(groups, clusters)

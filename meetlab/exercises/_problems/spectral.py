@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-import meetlab as ml  # Its names load on first use, so other lessons do not wait for SciPy.
+# This package loads its names on first use, so other lessons do not wait for SciPy.
+import meetlab as ml
 from meetlab.common.names import plural
 from meetlab.errors import InputError
 
@@ -112,7 +113,7 @@ def predict_fiedler(rng: Random, *, graph: Any = None, size: int | None = None) 
     rows = labels_by_object(graph)
     values = dict(zip(rows, ml.fiedler_vector(graph).object_array.tolist(), strict=True))
     expected = sorted(rows, key=values.__getitem__)
-    # The ends stay, since an object with one label is known at a glance.
+    # The wrong answers swap inner objects only: an end has one label, so it is known at a glance.
     one, other = rng.sample(range(1, len(rows) - 2) if len(rows) > 4 else range(2), 2)
 
     def judge(answer: Any) -> None:
@@ -153,7 +154,7 @@ def predict_fiedler(rng: Random, *, graph: Any = None, size: int | None = None) 
 
 
 def _pieces(rows: Rows, removed: Any) -> int:
-    """Count the pieces that are left. Sets are quicker here than a matrix for each try."""
+    """Count the components left without `removed`. Sets are faster here than a matrix."""
     pieces: list[set[Any]] = []
     for row in (rows[o] for o in rows if o not in removed):
         apart = [piece for piece in pieces if piece.isdisjoint(row)]
