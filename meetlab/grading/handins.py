@@ -70,27 +70,25 @@ def find_handins(
         is_named = label.students and not re.fullmatch(r"\d{1,3}", folder.name)
         return bool(is_named or label.account or folder.name in known)
 
-    root, only = path.resolve(strict=True), None
+    root, master, only = path.resolve(strict=True), assignment.path.resolve(), None
     if root.is_file() and root.suffix.lower() != ".zip":
         root, only = root.parent, root.name
     if is_students(root):
         root, tree = root.parent, {root.name: read_tree(root)}
     elif isinstance(found := read_tree(root, 1) if only else read_tree(root), dict):
-        own = assignment.path.name if assignment.path.resolve().parent == root else None
+        own = master.name if master.parent == root and not only else None
         tree = {n: node for n, node in found.items() if n != own and not _OUR_OUTPUT.search(n)}
     else:
         raise InputError(f"{path} is neither a folder nor a whole zip archive")
     handins = _grouped(list(_entries(tree, directory)), directory)
     for handin in handins:
         _choose_notebooks(handin, {exercise["name"] for exercise in assignment.due}, only)
-    unused = _share_loose_files(handins, is_instructors=assignment.path.resolve().parent == root)
-    if only:
-        for handin in handins:
-            handin.is_wanted = only in handin.uploads or len(tree) == 1
-        return root, handins
-    if not any(NOTEBOOK.search(name) for handin in handins for name in handin.files):
+    unused = _share_loose_files(handins, is_instructors=master.parent == root)
+    for handin in handins if only in tree else ():
+        handin.is_wanted = only in handin.uploads
+    if not any(NOTEBOOK.search(name) for h in handins if h.is_wanted for name in h.files):
         raise InputError(f"{path} holds no notebooks; give the folder that holds the hand-ins")
-    if unused:
+    if unused and not only:
         warnings.warn(f"passed over {listing(unused, 20)}, as no student's work", stacklevel=2)
     return root, handins
 

@@ -1,5 +1,6 @@
 """One student's marks."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -115,5 +116,5 @@ def number(value: float) -> float:
 
 def printable(text: str) -> str:
     """Replace what a workbook or a UTF-8 file cannot hold, such as a control character."""
-    letters = (c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
-    return unicodedata.normalize("NFC", "".join(letters)).strip()
+    plain = re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", " ".join(text.split()))
+    return unicodedata.normalize("NFC", plain)

@@ -12,6 +12,8 @@ from meetlab.exercises.problem import seed_text
 from meetlab.io.files import Source
 from meetlab.io.tables import Table, read_table
 
+from .results import printable
+
 __all__ = ["CANVAS_ID", "MOODLE_ID", "Roster", "Student", "as_roster", "read_roster"]
 
 #: The columns by which Canvas and Moodle know a student. The second is Moodle's own header.
@@ -125,7 +127,8 @@ def _told_apart(students: Collection[Student]) -> list[Student]:
             name = f"{student.name} ({[*student.ids, student.seed][0]})"
             seed = name if student.seed == _as_spoken(student.name) else student.seed
             student = student._replace(name=name, seed=seed)
-        apart.append(student)
+        # The name is the key of her row, so it must come back from the table unchanged.
+        apart.append(student._replace(name=printable(student.name)))
     return apart
 
 

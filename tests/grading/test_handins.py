@@ -133,7 +133,9 @@ def test_google_classroom_and_files_that_name_nobody(tmp_path):
     assert rows(grades) == {"hw(2)": None, "Ada King": 2, "Bo Chen": 2, "Cy Dunn": 2}
 
 
-def test_a_folder_with_no_notebook_is_refused(tmp_path):
+@pytest.mark.parametrize("path", ["in", "in/class.csv"])
+def test_what_holds_no_notebook_is_refused(tmp_path, path):
     (tmp_path / "in").mkdir()
+    (tmp_path / "in/class.csv").write_text("name")
     with pytest.raises(ml.InputError, match="holds no notebooks"):
-        grade(tmp_path / "in", homework(tmp_path))
+        grade(tmp_path / path, homework(tmp_path))

@@ -96,6 +96,11 @@ def test_the_remedy_for_unknown_headers_works():
     assert read_roster(BytesIO(text), name_column="Etunimi+Sukunimi")[0].name == "Ada Lovelace"
 
 
+def test_a_name_is_as_the_table_will_show_it():
+    names = [s.name for s in read_roster(BytesIO("Zoe\u0308 Li\nab\u200ccd\nB\ao".encode()))]
+    assert names == ["Zoë Li", "ab\u200ccd", "B\ufffdo"]
+
+
 def test_the_seed_is_the_name_as_she_would_type_it():
     roster = read_roster(BytesIO(b'name,id\n"Reed, Ann",1\nBo Li,2\nBo Li,3\n'))
     expected = [("Reed, Ann", "Ann Reed"), ("Bo Li (2)",) * 2, ("Bo Li (3)",) * 2]
