@@ -75,7 +75,7 @@ def _run(args: argparse.Namespace, parser: argparse.ArgumentParser) -> int:
         print(f"{parser.prog}: {message}", file=sys.stderr)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A pipe on Windows would otherwise get an encoding that lacks most names.
+        # On Windows, a pipe's default encoding cannot write names in most scripts.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         with warnings.catch_warnings():
@@ -83,7 +83,8 @@ def _run(args: argparse.Namespace, parser: argparse.ArgumentParser) -> int:
             status = COMMANDS[args.command].run(args)
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader, such as head, has had enough. Python flushes once more on exit.
+        # A program such as head closed the pipe. Python flushes stdout again on exit, so it is
+        # pointed at the null device, where that cannot fail.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except KeyboardInterrupt:

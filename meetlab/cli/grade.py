@@ -46,7 +46,8 @@ def run(args: argparse.Namespace) -> None:
     grades = grade(args.folder, args.lesson, roster, **options)
     try:
         written = [file for path in args.output for file in [path, *grades.write(path)]]
-    except (OSError, InputError):  # A spreadsheet opened it during the run, or the disk is full.
+    # The table may be locked by a spreadsheet, or the disk full. Print the marks, so none is lost.
+    except (OSError, InputError):
         deliver([], None, grades.rows)
         raise
     if table:

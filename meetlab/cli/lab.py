@@ -20,7 +20,7 @@ EXAMPLES = """\
   meetlab lab
   meetlab lab course --port 9999 --no-browser"""
 
-# The word after any other flag is that flag's value.
+# These JupyterLab flags take no value. The word after any other flag is that flag's value.
 SWITCHES = {"--no-browser", "--allow-root", "--debug", "-y", "--collaborative", "--custom-css"}
 
 
@@ -80,6 +80,7 @@ def run(args: argparse.Namespace) -> int:
     environment = {"JUPYTER_PREFER_ENV_PATH": "1", **os.environ, "PATH": path}
     if os.name == "posix":
         os.execve(sys.executable, command, environment)
-    # On Windows exec would return to the prompt. Ctrl-C reaches JupyterLab, which handles it.
+    # On Windows, exec would return to the prompt at once, so JupyterLab runs as a child. This
+    # process ignores Ctrl-C, which JupyterLab handles itself.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(command, env=environment)

@@ -23,7 +23,7 @@ __all__ = [
     "table",
 ]
 
-#: The key, in the metadata of a saved output, of `Feedback.saved`.
+#: `Feedback.saved` is stored under this key in the metadata of a cell's output.
 SAVED_ANSWER = "meetlab-answer"
 
 

@@ -54,7 +54,7 @@ class Problem:
     mistakes: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
-        # A lone paragraph would otherwise be shown letter by letter.
+        # A single block is put in a list, or a string would be iterated letter by letter.
         for name in "question", "hints", "working":
             if isinstance(block := getattr(self, name), Block):
                 object.__setattr__(self, name, [block])
@@ -237,7 +237,8 @@ def is_blank(answer: object) -> bool:
     if isinstance(answer, list | tuple | set):
         return any(part is ... for part in answer)
     if inspect.isfunction(answer) and inspect.isfunction(function := inspect.unwrap(answer)):
-        # Looking at its code spares an instructor's judge from expecting the starter.
+        # A function that is still the empty starter is recognized by its bytecode, so that no judge
+        # has to handle it.
         return all(
             step.opname in ("RESUME", "NOP", "RETURN_VALUE")
             or (step.opname.endswith("_CONST") and (step.argval is ... or step.argval is None))

@@ -86,7 +86,8 @@ class Assignment:
     async def _inspect(self) -> None:
         """Find what is due, and make sure that it can be marked."""
         is_blank = code_of(self.blank) == code_of(self.master)
-        # The copy runs first, so that the files of the instructor's answers are not among its own.
+        # The students' copy runs first, so that files which only the instructor's answers read are
+        # not counted as files that students need.
         run = self.blank_run = await self._run(self.blank, is_strict=is_blank)
         self.files = {name: (self.path.parent / name).read_bytes() for name in run["files"]}
         run = run if is_blank else await self._run(self.master, is_strict=True)
@@ -112,10 +113,11 @@ class Assignment:
         if _field(trial, "name") == _field(self.made, "name"):
             remade = (await self._report_of("describe_seed", self.seed))["made"]
             n_uses = len(re.findall(r"\bSEED\b", code_of(self.master)))
-            # Where SEED only ever goes straight to an exercise, making that again is enough.
+            # If SEED is only ever passed straight to exercises, a student's problems can be made
+            # without running the notebook again.
             is_only_use = n_uses <= 1 + _field(trial, "seed").count(TRIAL_SEED)
             self._is_direct = is_only_use and _same_problems(remade, self.made)
-        else:  # The notebook takes only some seeds.
+        else:  # The trial seed gave other exercises, so the notebook works only with some seeds.
             trial = [e if e["kind"] == "write" else {} for e in self.made]
         if not self._is_direct:
             self._loaded = ...

@@ -80,7 +80,8 @@ class Directory:
         if may_be_canvas and (canvas := _CANVAS.fullmatch(entry)):
             name, late, user, upload, own = canvas.groups()
             named, numbered = self.by_name(name), self._get("id", user)
-            # The roster's IDs may be another system's, so the name must bear the number out.
+            # The roster's IDs may not be Canvas's. So a match by number is sure only if the ID is
+            # in Canvas's column, or the name matches too.
             sure = [s for s in numbered if (CANVAS_ID, user) in s.columns or s in named]
             likely = [s for s in numbered if any(word in name for word in _words(s.name))]
             students = sure or named or likely
@@ -92,7 +93,8 @@ class Directory:
         for place in () if found else _OTHER_PLACES:
             if parts := re.fullmatch(place, entry):
                 own = (parts["own"] or entry) + (parts.groupdict().get("end") or "")
-                # A short number beside other words is more likely the lesson's than an ID.
+                # A short number in a file's name is more likely a lesson's number than a student's
+                # ID.
                 if not re.fullmatch(r"\d{1,3}", parts["who"]):
                     found |= dict.fromkeys(self.by_name_or_id(parts["who"]), own)
         return Label(stem, next(iter(found.values()), entry), list(found))

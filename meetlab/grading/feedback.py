@@ -20,7 +20,7 @@ _VERDICTS = {
     "unanswered": ("○", "Not answered."),
     "unchecked": ("○", "No answer reached `.check(...)` when the notebook ran from top to bottom."),
 }
-# The sets, numbers and one-letter names in a reason differ from seed to seed.
+# Sets, numbers and one-letter names differ from seed to seed, so reasons are compared without them.
 _PARTICULARS = re.compile(r"\{.*?\}+|∅|'.*?'|-?\d[\d./]*|\b[A-Za-z]\b")
 _MOST_REASONS = 5
 

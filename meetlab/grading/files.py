@@ -17,7 +17,7 @@ __all__ = ["NOTEBOOK", "UNREADABLE", "File", "Tree", "flattened", "read_all", "r
 File: TypeAlias = Callable[[], IO[bytes]]
 Tree: TypeAlias = dict[str, "Tree | File"]
 
-#: Browsers and mail programs add an ending of their own.
+#: Browsers and mail programs may add .json or .txt to a notebook's name.
 NOTEBOOK = re.compile(r"(?i)\.ipynb(\.json|\.txt)?$")
 #: What reading a damaged, locked or oddly packed file can raise.
 UNREADABLE = InputError, OSError, BadZipFile, ZlibError, EOFError, RuntimeError
@@ -62,7 +62,7 @@ def _unpacked(source: Path | IO[bytes], depth: int) -> Tree:
     with suppress(*UNREADABLE):
         archive = ZipFile(source)
         for entry in archive.infolist():
-            # Without these parts and signs, a path cannot lead out of the folder it is copied to.
+            # Dropping "..", drive colons and leading slashes keeps a path inside its folder.
             path = _name(entry).replace(":", "_")
             parts = [part for part in re.split(r"[/\\]", path) if part.strip(".")]
             if entry.is_dir() or not parts or any(map(_LEFT_BEHIND.match, parts)):

@@ -65,7 +65,7 @@ class Gradebook:
 
     def merge(self, new: Sequence[Result], blank: tuple[Mark, ...]) -> tuple[Result, ...]:
         """Take in the results of a run, and return all rows, those with a question first."""
-        # A run that did not know of the instructor's choice of an owner does not undo it.
+        # A result is dropped if the instructor has since given its hand-in to another student.
         new = [r for r in new if self.owners.get(r.key, r.student) == r.student]
         marked, sources = {r.key: r.student for r in new}, {result.source for result in new}
         listed = {student.name for student in self.roster}
@@ -107,7 +107,7 @@ class Gradebook:
             write_table(rows, self._path)
 
     def _with_entries(self, result: Result, blank: tuple[Mark, ...]) -> Result:
-        """Give a row its entries, and the exercises and points that the homework has now."""
+        """Return a row with what the instructor typed, and the homework's current exercises."""
         old = {mark.exercise: mark for mark in result.marks}
         marks = tuple(old.get(mark.exercise, mark)._replace(worth=mark.worth) for mark in blank)
         entered = tuple(self.entered.get(result.student, {}).items())
@@ -136,7 +136,7 @@ class Gradebook:
                     renamed.append((old["student"], self._listed(row["student"])))
             except InputError as error:
                 raise table.error(str(error), row=line) from None
-        # All rows leave their old names first, since two students may swap.
+        # All renamed rows are removed before any is put back, since two students may swap hand-ins.
         moves = [(self.results.pop(old), self.entered.pop(old, {}), new) for old, new in renamed]
         for result, entries, name in moves:
             self.owners[result.key] = name
@@ -164,7 +164,7 @@ class Gradebook:
             if not _POINTS.fullmatch(cell):
                 raise InputError(f"{column} must be a number, not {cell!r}")
             cell = cell.replace(",", ".")
-            # A spreadsheet may only have written 1 as 1.00.
+            # An equal number is no edit: a spreadsheet may have rewritten 1 as 1.00.
             if _POINTS.fullmatch(was) and float(cell) == float(was.replace(",", ".")):
                 return
         elif column == "notes":

@@ -124,11 +124,12 @@ class _Class:
             setting = __version__, code_of(assignment.master), tuple(map(float, assignment.limits))
             key = sha256(ascii([path, sums, setting]).encode()).hexdigest()
             run: Any = self.book.runs.get(handin.file, {}).get(key)
-            # The instructor may have installed what was missing.
+            # A stored run is repeated if a module that it lacked has since been installed.
             if run is None or any(find_spec(name.partition(".")[0]) for name in run["missing"]):
                 arguments = Path(folder), files, assignment.functions, assignment.limits
                 run = await run_handin(handin.notebooks[path], *arguments)
-        except (*UNREADABLE, ValueError, LookupError) as error:  # The others are still marked.
+        # One unreadable notebook must not stop the marking of the others.
+        except (*UNREADABLE, ValueError, LookupError) as error:
             return f"{path} could not be run: {error}"
         self.runs[handin.file][key] = run
         return run
@@ -166,7 +167,7 @@ class _Class:
         return replace(row, seed=marking.seed, marks=marks).noting(notes, doubts, run["errors"])
 
     def _with_shared_seeds(self, marked: Sequence[Result]) -> Iterator[Result]:
-        """Question a seed that two students used and that is neither's own."""
+        """Add a doubt to each result whose seed another student also used, and is nobody's own."""
         again = {result.key for result in marked}
         earlier = [result for result in self.book.results.values() if result.key not in again]
         users = defaultdict(list)

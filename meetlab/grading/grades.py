@@ -74,7 +74,7 @@ class Grades:
         path, earlier = Path(path).expanduser(), self._book or Gradebook(None, None)
         self._book = book = Gradebook(path, earlier.roster)
         book.check_exercises(self.exercises)
-        # A table that is new also gets the rows and the entries that came from another.
+        # A new table starts with the rows and the instructor's entries of the table used before.
         if not book.results:
             book.results = {result.student: result for result in self.results}
             book.entered, book.owners = earlier.entered, earlier.owners
@@ -96,7 +96,7 @@ class Grades:
             for result in owned
             if not result.is_absent or result.entered
         }
-        # The page of a hand-in that went to another student must not be sent to the first.
+        # If a hand-in was given to another student, its former owner's page is deleted.
         former = file_names(self._book.former_owners if self._book else ()).values()
         _update(Folder(path, _is_page_of_0_2), pages, [f"{name}.html" for name in former])
 

@@ -50,7 +50,7 @@ class Handin:
     uploads: dict[str, int] = field(default_factory=dict)
     identity: tuple[str, ...] = ()
     seed: int | str | None = None
-    #: False for the neighbours of a notebook that is marked alone.
+    #: When a single notebook is marked, this is False for the other hand-ins in its folder.
     is_wanted: bool = True
 
     @property
@@ -66,7 +66,7 @@ def find_handins(
 
     def is_students(folder: Path) -> bool:
         label = directory.label(folder.name, folder.is_dir())
-        # A short number is more likely the lesson's than an ID.
+        # A folder named by a short number is more likely a lesson's than a student's.
         is_named = label.students and not re.fullmatch(r"\d{1,3}", folder.name)
         return bool(is_named or label.account or folder.name in known)
 
@@ -94,7 +94,7 @@ def find_handins(
 
 
 def _entries(tree: Tree, directory: Directory) -> Iterator[tuple[str, Tree | File]]:
-    """Yield what a folder holds, with the contents in place of a folder that holds a class."""
+    """Yield a folder's entries. A subfolder that holds a whole class is replaced by its own."""
     is_alone = sum(not _NO_WORK.search(name) for name in tree) == 1
     for name, node in tree.items():
         label = directory.label(name, "." not in name)
@@ -113,8 +113,9 @@ def _entries(tree: Tree, directory: Directory) -> Iterator[tuple[str, Tree | Fil
 
 
 def _grouped(entries: list[tuple[str, Tree | File]], directory: Directory) -> list[Handin]:
-    """Put together what has the same owner, or the same name but for its ending."""
-    # Canvas numbers every upload apart, unlike a date in the name of a file.
+    """Group files into hand-ins: those with one owner, or one name apart from the suffix."""
+    # Canvas gives each upload its own number. A number that recurs is something else, such as a
+    # date.
     uploads = Counter(directory.label(name).upload for name, _ in entries)
     handins: dict[object, Handin] = {}
     seen: Counter[str] = Counter()
@@ -141,7 +142,7 @@ def _choose_notebooks(handin: Handin, due: Collection[str], only: str | None) ->
     paths = [path for path in paths if PurePosixPath(path).name == only] or paths
     read = {p: notebook for p in paths if (notebook := _read(p, handin.files[p], handin.notes))}
     chosen = [path for path in read if _names(read[path], due)]
-    # A name can be computed, so a lone notebook runs even if it spells out none.
+    # An exercise's name may be computed, so a lone notebook runs even if its code names none.
     if len(read) == 1 and not _names(*read.values(), catalogue().names):  # type: ignore[call-arg]
         chosen = list(read)
     latest = max(map(handin.uploads.__getitem__, chosen), default=0)
@@ -162,7 +163,7 @@ def _choose_notebooks(handin: Handin, due: Collection[str], only: str | None) ->
 
 
 def _share_loose_files(handins: list[Handin], is_instructors: bool) -> list[str]:
-    """Give nameless files to the notebooks beside them that use them. Return those that are left.
+    """Give files with no owner to the notebooks beside them that use them. Return the rest.
 
     Beside the instructor's notebook, such files are hers.
     """
@@ -197,7 +198,7 @@ def _names(notebook: Any, names: Collection[str], quote: str = "['\"]") -> bool:
 
 
 def _written(notebook: Any, start: str) -> Any:
-    """Return the text or the number that stands first where a pattern has its group."""
+    """Return the string or number literal that begins the group of the pattern `start`."""
     constant = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\d{1,30}"""
     for found in re.findall(f"(?m)^{start}", code_of(notebook) if notebook else ""):
         with suppress(TypeError, ValueError, SyntaxError):

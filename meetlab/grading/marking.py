@@ -20,7 +20,7 @@ Check: TypeAlias = dict[str, Any]
 
 _MANY_TRIES, _MOST_SEEDS = 10, 20
 _FROM_SOLUTION = "An answer that is taken from `solution()` earns nothing."
-# Writing an answer down may use these parts of meetlab, which work nothing out.
+# These parts of meetlab only write an answer down, so using them does not count as computing it.
 _NOTATION = re.compile(
     r"\w+\.(context|graph)\.(objects|attributes|labels)\b|(\w+\.)?\b(Family|Concept|Drawing)\b"
 )
@@ -50,7 +50,7 @@ class Marking:
     async def marks(self) -> tuple[Mark, ...]:
         used = dict.fromkeys(check["seeds"][i] for i in (0, 1) for check in self.checks)
         self.seed = next(iter(used), None)
-        # The problems that she was given come before practice, and those of no seed come last.
+        # Seeds are tried in order: the roster's, then those that the notebook used, then no seed.
         seeds = [s for s in [self.given, *used] if s is not None][:_MOST_SEEDS]
         answered = {c["problem"] for c in self.checks if c.get("status") != "unanswered"}
         worked = []
@@ -71,7 +71,8 @@ class Marking:
         checks = [c for c in self.checks if c["name"] == due["name"]]
         checks = [c for c in checks if c["problem"] == own or c["problem"] not in others]
         answered = [check for check in checks if check.get("status") != "unanswered"]
-        # Neither practice on other seeds nor a copy of the solution replaces her own answer.
+        # The student's own answer to the assigned problem counts, even if practice on other seeds
+        # or a copy of the solution comes after it.
         counted = [check for check in answered if check["problem"] == own] or answered
         counted = [check for check in counted if check["solution"] != "taken"] or counted
         last = counted[-1] if counted else {"problem": own}
@@ -118,12 +119,13 @@ class Marking:
             notes.append("the answer was taken from solution()")
         if verdict["status"] != "wrong" or "answer" not in check:
             return verdict, seed
-        # Her worksheet has the roster's seed, whatever her notebook has.
+        # The answer may come from a printed worksheet, which has the roster's seed.
         if self.given is not None and seed_text(self.given) != seed_text(seed):
             on_paper = await self._verdict(position, self.given, check)
             if on_paper["status"] == "correct":
                 return on_paper, self.given
-        # A fresh run cannot repeat a game, but the check saved its answer with the output.
+        # A fresh run cannot repeat moves made in a widget, so the answer saved with the output is
+        # judged.
         if self.assignment.due[position]["kind"] == "construct" and self._is_computed(check):
             for output in self.notebook.cells[check["cell"]].get("outputs", ()):
                 if saved := output.get("metadata", {}).get(SAVED_ANSWER, {}).get(check["name"]):
@@ -137,7 +139,7 @@ class Marking:
         if check["solution"] == "taken":
             return {"status": "wrong", "reason": [_FROM_SOLUTION]}
         if "answer" not in check:
-            # Only a function's verdict is taken from the student's kernel.
+            # With no answer to judge again, the student's kernel is trusted only for a function.
             is_function = self.assignment.due[position]["kind"] == "write"
             status = "correct" if is_function and check["status"] == "correct" else "wrong"
             return {"status": status, "reason": check["reason"], "answer": check.get("source", "")}
@@ -147,9 +149,9 @@ class Marking:
             return {"status": "wrong", "reason": [f"The answer could not be judged: {error}"]}
 
     def _doubt(self, position: int, check: Check, seed: Seed) -> str:
-        """Return why a right answer may not be her own work."""
+        """Return why a right answer may not be the student's own work."""
         due = self.assignment.due[position]
-        # A solution that is shown below her answer is how she checks her working.
+        # Only a solution shown before the answer is suspect. One shown after it is for checking.
         if check["solution"] or self._shows(f"Solution: {due['title']}", check["cell"]):
             return "solution() was shown before the answer was checked"
         if self._shows(f"Solution: {due['title']}"):

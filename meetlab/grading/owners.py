@@ -46,7 +46,8 @@ def rows_of(
         if len(named) == 1 and (handin.key in chosen or len(accounts[named[0]] - {None}) < 2):
             owner = named[0]
         elif len(within) == 1 and n_inside[within[0]] == 1:
-            # Where a course system names a stranger, a typed SEED is too little to go by.
+            # If the course system names someone who is not on the roster, a SEED in the notebook is
+            # not enough to choose an owner.
             is_free = not accounts[within[0]] and (handin.identity or not label.account)
             if within[0] in named if named else is_free:
                 owner, notes = within[0], ["known by the name inside the notebook"]

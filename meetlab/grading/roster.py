@@ -28,7 +28,8 @@ _ID = (
     "e?mail(address)? matrikelnummer 学籍番号 学生番号"
 )
 _HEADER = re.compile("|".join(f"{_NAME} {_FIRST} {_LAST} {_ID} seed".split()))
-# Canvas and Google Classroom describe the assignments in rows with these names.
+# Rows with these names describe the assignments in Canvas and Google Classroom, and are no
+# students.
 _NO_STUDENTS = {"Points Possible", "Date", "Points", "Class average"}
 
 
@@ -133,7 +134,7 @@ def _told_apart(students: Collection[Student]) -> list[Student]:
 
 
 def _check_no_title(table: Table) -> None:
-    """In a bare list of names, refuse a comment, or a first line that alone has a gap after it."""
+    """Refuse a list of names whose first line is a comment, or is set off like a title."""
     lines = [int(str(line)) for line in table.lines]
     is_set_off = len(lines) > 2 and lines[1] - lines[0] > 1 == lines[2] - lines[1]
     if is_set_off or table.columns[0][0].startswith(("#", "```")):
@@ -166,7 +167,7 @@ def _name_columns(table: Table, given: str | None) -> list[int]:
     if given:
         return [_named(table, part) for part in given.split("+")]
     first, last, ids = (_find(table, usual) for usual in (_FIRST, _LAST, _ID))
-    # Beside one half of a name, "Name" is the other half.
+    # Beside a column of first or of last names, a column called "Name" holds the other half.
     if (first or last) and len(halves := [*first[:1], *last[:1], *_find(table, "name")]) > 1:
         is_family_first = (not first) or _key(table.header[halves[1]]) == "姓"
         return halves[1::-1] if is_family_first else halves[:2]

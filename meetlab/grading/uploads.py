@@ -34,7 +34,8 @@ def upload_files(title: str, results: Sequence[Result]) -> dict[str, bytes]:
         files["moodle.csv"] = table_text(rows).encode()
         with ZipFile(packed := BytesIO(), "w") as archive:
             for result, identifier in numbered:
-                # Moodle cuts the name at underscores, and goes by the number in the second place.
+                # Moodle splits the file's name at underscores, and finds the student by the second
+                # part.
                 name = re.sub(r"[\W_]+", " ", result.student).strip()
                 name += f"_{identifier.split()[-1]}_assignsubmission_file_feedback.html"
                 archive.writestr(ZipInfo(name), student_page(title, result), ZIP_DEFLATED)

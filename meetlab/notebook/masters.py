@@ -45,7 +45,8 @@ def personal_copy(notebook: Any, seed: object = ..., **identity: str) -> Any:
         own = setting.code if seed is ... else f"SEED = {seed!r}  # These problems are yours."
         cell, first, last = setting.cell, setting.tree.lineno - 1, setting.tree.end_lineno
         old = notebook.cells[cell].source.split("\n")
-        # A line that holds other statements too stays, and the seed is set again below it.
+        # If the SEED line holds other statements too, it is kept, and the seed is set again below
+        # it.
         is_alone = sum((s.cell, s.tree.lineno) == (cell, first + 1) for s in statements) == 1
         kept = old[:first] if is_alone and seed is not ... else old[:last]
         new = [*kept, *[own] * (seed is not ...), "", *lines, *old[last:]]
@@ -111,7 +112,7 @@ def _only_for_answers(
     answers: Mapping[Statement, str],
     given: set[Statement],
 ) -> set[Statement]:
-    """Return what stands in the cells of the `working` and is needed by nothing else."""
+    """Return the statements in the answers' and `working`'s cells that nothing else needs."""
     makers = {s for s in program.statements if s.makes_exercise}
     # The last statement of a cell that makes an exercise shows the question, or its widget.
     shown = {s.cell: s for s in program.statements if s.cell in {m.cell for m in makers}}
@@ -166,7 +167,7 @@ def _blank_solutions(tree: ast.AST) -> bool:
 
 
 def _text(statement: Statement, cell: Any) -> str:
-    """Return a statement as it was typed. A magic was read as ``pass``."""
+    """Return a statement as it was typed, even a magic, which was parsed as ``pass``."""
     tree = statement.tree
     if hasattr(tree, "body") or isinstance(tree, ast.Pass):
         first = min(node.lineno for node in [tree, *getattr(tree, "decorator_list", [])])

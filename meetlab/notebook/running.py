@@ -72,7 +72,7 @@ async def kernel(client: NotebookClient, **launch: Any) -> AsyncIterator[None]:
     manager = client.km = AsyncKernelManager(
         kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport_encryption="auto"
     )
-    # nbclient's own ways to run a whole notebook take Ctrl-C for themselves.
+    # The kernel is started by hand, because nbclient's `execute` installs its own Ctrl-C handler.
     try:
         await client.async_start_new_kernel(stdout=DEVNULL, stderr=DEVNULL, **launch)
         await client.async_start_new_kernel_client()

@@ -92,7 +92,8 @@ class Program:
             for i in reversed(range(before)):
                 if name in (s := self.statements[i]).binds or name in s.changes:
                     if i not in found and s not in ends:
-                        # A function looks its variables up when it is called.
+                        # A function reads its variables when it is called, so they are traced back
+                        # from `start`, and not from its definition.
                         at = start if isinstance(s.tree, _DEFINITIONS) else i
                         wanted += [(at, other) for other in read(s.tree)]
                     found.add(i)

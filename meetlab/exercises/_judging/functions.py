@@ -15,7 +15,7 @@ from ..notes import Block, Code, literal
 from ..problem import Problem, Unanswered, Wrong
 from .guard import Runaway, bounded, is_students
 
-# The arguments, and the result that meetlab's core gives for them.
+# A test case: the arguments, and the result that meetlab's core gives for them.
 Case: TypeAlias = tuple[tuple[Any, ...], Any]
 
 _MOST_YIELDED = 10_000

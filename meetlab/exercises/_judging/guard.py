@@ -61,8 +61,8 @@ def bounded() -> Iterator[None]:
                 lines += 1
                 if now - start > MAX_SECONDS or (now - last > _SLOW_LINE and _is_swollen(frame)):
                     lines = max(lines, MAX_LINES + 1)
-                # Python stops tracing once this raises. So wait for the top of a loop, where no
-                # bare "except:" in its body can swallow the one chance.
+                # Runaway can be raised only once, since Python then stops tracing. So it is raised
+                # at the top of a loop, where a bare "except:" in the loop's body cannot swallow it.
                 if lines > MAX_LINES and (frame.f_lasti <= position or lines > MAX_LINES + 1000):
                     raise Runaway
                 last, position = now, frame.f_lasti

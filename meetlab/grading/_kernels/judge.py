@@ -17,10 +17,11 @@ from meetlab.exercises.portable import from_json
 
 from .records import Seed, as_seed, dump_blocks, fingerprint, report
 
-#: No student has this seed. An exercise that gets it follows the notebook's SEED.
+#: A seed that no student has. An exercise that is made with it must take its seed from SEED.
 TRIAL_SEED = "271828182845"
 _FOLDER = Path.cwd()
-# Python and meetlab may themselves lie below the notebook's folder.
+# Modules in these folders are libraries and not the instructor's own, even if Python or meetlab is
+# installed below the notebook's folder.
 _LIBRARIES = {*map(Path, sys.path), Path(__file__).parents[2]} - {_FOLDER, *_FOLDER.parents}
 _real_init, _real_check = Exercise.__init__, Exercise.check
 _made: list[Exercise] = []
@@ -39,12 +40,14 @@ def start() -> None:
         with suppress(Exception):
             if _real_check(exercise, answer).status in ("correct", "written"):
                 _answered.append(exercise.name)
-        # The instructor's answers are wrong for other seeds, which must not stop her notebook.
+        # Every check passes, since the instructor's answers are wrong for other seeds, and that
+        # must not stop the notebook.
         return Feedback("", (), "correct")
 
     def note_file(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(arguments[0], str | Path) and "r" in str(arguments[1]):
-            # A file that is named by its whole path cannot be one that students have beside theirs.
+            # Only relative paths are noted, since only those files can lie beside a student's
+            # notebook.
             _opened.update(p.as_posix() for p in [Path(arguments[0])] if not p.is_absolute())
 
     Exercise.__init__, Exercise.check = init, check  # type: ignore[method-assign, assignment]
@@ -68,7 +71,8 @@ def describe_run() -> None:
         path = Path(getattr(module, "__dict__", {}).get("__file__") or "/")
         if _FOLDER in path.parents and _LIBRARIES.isdisjoint(path.parents):
             names.add(path.relative_to(_FOLDER).as_posix())
-            # A student's kernel may lack the instructor's modules, or have edited copies.
+            # The instructor's modules go into the pickle, since a student may lack or have edited
+            # them.
             cloudpickle.register_pickle_by_value(module)
     functions = cloudpickle.dumps([exercise for exercise in _made if exercise.kind == "write"])
     report(
@@ -108,7 +112,7 @@ def describe_paper(seed: Seed, place: int) -> None:
     """Report an exercise as it is printed, with the drawing if it is about one."""
     exercise, drawing = _exercise(seed, place), None
     question = for_a_page(exercise.question().blocks)
-    if exercise.lesson == 3:  # Each problem on paper there is about a drawing.
+    if exercise.lesson == 3:  # Every problem by hand in lesson 3 needs its graph drawn.
         graph = exercise.graph
         edges = [[graph.objects.index(a), graph.labels.index(b)] for a, b in graph.edges]
         drawing = [list(map(str, graph.objects)), list(map(str, graph.labels)), edges]
@@ -123,7 +127,8 @@ def _exercise(seed: Seed, place: int) -> Exercise:
     if made.seed != TRIAL_SEED or made.kind == "write":
         return made
     again = made.with_seed(seed)
-    _made.remove(again)  # The notebook did not make it.
+    # `init` noted the copy, but _made is only for the notebook's own exercises.
+    _made.remove(again)
     return again
 
 

@@ -22,15 +22,15 @@ from meetlab.notebook.running import kernel, run_cell, run_silently
 from .records import REPORTS
 
 _ENVIRONMENT = {
-    # The same notebook then gets the same marks in every run.
+    # A fixed hash seed fixes the order of sets, so a notebook gets the same marks in every run.
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
-    # The instructor's own modules are not the students'.
+    # Students' code must not import the instructor's own modules.
     "PYTHONPATH": "",
     # A student's "%pip install" must not change the instructor's packages.
     "PIP_DRY_RUN": "1",
     "PIP_NO_INDEX": "1",
-    # The cores are already shared out among the notebooks.
+    # Each notebook gets one thread, since several notebooks run at once.
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
 }
 # Nobody looks at the outputs, so values are not turned into pictures. Collecting garbage less
@@ -146,7 +146,7 @@ async def limited_kernel(
         own = dict.fromkeys(["TMPDIR", "TEMP", "TMP", "IPYTHONDIR"], name)
         environment = os.environ | _ENVIRONMENT | own | {REPORTS: str(scratch / "reports")}
         environment.pop("MPLBACKEND", None)
-        # Jupyter runs a cell whatever its tags, and an error must not cancel the next cell.
+        # As in JupyterLab, no tag skips a cell, and an error does not cancel the next cell.
         options = {"skip_cells_with_tag": "", "force_raise_errors": True, "record_timing": False}
         client = _QuietClient(None, shell_timeout_interval=1, **options)  # type: ignore[arg-type]
         async with kernel(client, cwd=scratch / "work" / folder, env=environment):

@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 from .limited import Limits, limited_kernel
 
-#: A notebook has as long as this many cells may take.
+#: A whole notebook may take this many times the time limit of one cell.
 _TOTAL_CELLS = 20
 _MOST_MISSING = 8
 
@@ -18,7 +18,7 @@ class Run(TypedDict):
 
     checks: list[dict[str, Any]]
     errors: list[str]
-    #: Whether a cell failed for a cause that her own machine may not have.
+    #: Whether a cell failed for a cause that the student's own machine may not have.
     may_run_elsewhere: bool
     #: The modules that this machine lacks, and whether standing in for them changed any check.
     missing: list[str]

@@ -73,7 +73,7 @@ def _check(exercise: Exercise, answer: Any, *, strict: bool = False) -> Feedback
         solution=_solutions.get(problem),
     )
     if same_name := [due for due in _functions if due.name == exercise.name]:
-        # A function is judged by the instructor's exercise, whatever became of the notebook's.
+        # The instructor's exercise judges a function, since the notebook's may have been changed.
         exercise = next((due for due in same_name if fingerprint(due) == problem), same_name[0])
         feedback = _check_function(exercise, answer, partial(tell, problem=fingerprint(exercise)))
         if strict and not feedback:
@@ -95,7 +95,7 @@ def _check(exercise: Exercise, answer: Any, *, strict: bool = False) -> Feedback
 def _check_function(exercise: Exercise, function: Any, tell: Any) -> Feedback:
     with suppress(OSError, TypeError):
         tell = partial(tell, source=inspect.getsource(function)[:5000])
-    # The second report replaces the first, unless the check fails or never ends.
+    # "Wrong" is reported first, and stands if the check crashes or never ends.
     tell(status="wrong", reason=["The check of this function did not finish."])
     feedback = _real_check(exercise, function)
     tell(status=feedback.status, reason=dump_blocks(feedback.blocks))
