@@ -20,7 +20,7 @@ from .rules import Implication, Implications
 __all__ = ["Exploration"]
 
 _FORMAT, _VERSION = "meetlab exploration", 2
-# The closure of a premise that nothing can have. It has every bit, so every object lacks some.
+# The closure of a premise that no object can have. -1 has every bit set, so no object has it all.
 _IMPOSSIBLE = -1
 
 #: "accept", or a counterexample's name and attributes.
@@ -211,7 +211,7 @@ class Exploration:
         )
 
     def _asking(self, context: Context, accepted: _Rules, premise: int | None) -> _State:
-        """Go on from a premise to the first one from which, in the examples, something follows."""
+        """Return the state at the next question: the first premise from here that is not closed."""
         for _ in range(MAX_UNASKED_SETS):
             if premise is None or _closure(context, premise) != premise:
                 return _State(context, accepted, premise)
@@ -265,7 +265,7 @@ def _sides(context: Context, premise: int, closure: int) -> tuple[list[Name], li
 def _check_rules(
     context: Context, name: Name, row: int, rules: _Rules, kind: str, *remedies: str
 ) -> None:
-    """Refuse an object that breaks a rule, which is worded as AttributeExplorer lists it."""
+    """Refuse an object that breaks a rule, and quote the rule as AttributeExplorer shows it."""
     for premise, closure in rules:
         if not premise & ~row and closure & ~row:
             why = "impossible"

@@ -128,7 +128,7 @@ def _told_apart(students: Collection[Student]) -> list[Student]:
             name = f"{student.name} ({[*student.ids, student.seed][0]})"
             seed = name if student.seed == _as_spoken(student.name) else student.seed
             student = student._replace(name=name, seed=seed)
-        # The name is the key of her row, so it must come back from the table unchanged.
+        # A student's row is found by name, so the name must come back from the table unchanged.
         apart.append(student._replace(name=printable(student.name)))
     return apart
 

@@ -13,7 +13,8 @@ from meetlab.scenes.scene import Panel, Scene
 Edges = tuple[float, float, float, float]  # left, top, right, bottom
 
 _GAP = 18
-_SCREEN = 560, 440  # the widest panel and the tallest column of a picture that is not whole
+# The widest panel and the tallest column when a picture shows only what a screen would.
+_SCREEN = 560, 440
 _TALLEST_STRIP = 800
 
 
@@ -56,7 +57,7 @@ def page_of(scene: Scene, step: int, whole: bool) -> Page:
 
 
 def _whole(panel: Panel, marks: list[Mark]) -> Page:
-    """Show all that is drawn. A long list goes on in further strips, as in a newspaper."""
+    """Lay out all of a panel. A long list continues in further columns, as in a newspaper."""
     spans = [(top, bottom) for _, top, _, bottom in map(_edges, marks) if 0 <= top < panel.height]
     used = panel.height
     if panel.smallest[1] < panel.height:

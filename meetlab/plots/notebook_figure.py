@@ -42,12 +42,13 @@ class NotebookFigure(Figure):
         metadata: dict[str, Any] = {
             "image/png": {"width": round(self.get_figwidth() * PIXELS_PER_INCH)}
         }
-        if min(to_rgb(self.get_facecolor())) > 0.9:  # One drawn for a dark slide is left alone.
+        # Only a figure with a light background is adapted to a dark theme.
+        if min(to_rgb(self.get_facecolor())) > 0.9:
             data[MIME_TYPE], metadata[MIME_TYPE] = {}, {"bitmaps": self._bitmaps()}
         return data, metadata
 
     def _bitmaps(self) -> list[list[float]]:
-        """Return where shades carry meaning, as CSS insets (top, right, bottom, left) in %."""
+        """Locate the images and colour bars, as CSS insets (top, right, bottom, left) in %."""
         images = self.findobj(lambda artist: isinstance(artist, AxesImage | BboxImage))
         bars = [bar.ax for image in images if (bar := getattr(image, "colorbar", None))]
         areas = (

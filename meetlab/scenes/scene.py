@@ -24,7 +24,7 @@ WIDTH = 720
 #: The widest panel that an upright phone shows whole.
 NARROW = 340
 MAX_STEPS = 3000
-UNNAMED = "~"  # starts the key of a mark that was given none
+UNNAMED = "~"  # A mark that was given no key gets one that starts with this.
 
 
 class Panel(NamedTuple):
@@ -122,7 +122,8 @@ class Scene:
         self.title = title
         self.columns = [[Panel("", width, height)]] if height else []
         self.frames: list[Frame] = []
-        #: The value that is drawn from a step on, for a widget that offers it as a file.
+        #: Maps a step to the value drawn from that step on, so that a widget can offer it for
+        #: download.
         self.subjects: dict[int, Any] = {}
         self._open = Frame()
         self._kept_count = 0

@@ -15,7 +15,8 @@ from meetlab.scenes.lattice.cross_table import MOST_COLUMNS
 from .controls import Control, Event
 
 TABLE_EDITS = "cell", "object", "attribute", "label", "heading", "heading deleted", "blank"
-MOST_CELLS = 200_000  # of a table that the page holds for its Download button
+# The largest table that gets a Download button, and the largest graph that can be edited.
+MOST_CELLS = 200_000
 
 
 class Table(NamedTuple):
@@ -61,7 +62,7 @@ class Table(NamedTuple):
             [str(name), *("X" * cell if is_crosses else f"{cell:.15g}" for cell in row)]
             for name, row in zip(self.rows, self.cells.tolist(), strict=True)
         )
-        # The corner tells a reader that numbers beside 0 and 1 are weights, and no other data.
+        # This corner cell tells the readers that the numbers are weights, and not measurements.
         corner = "weights by name" if not np.isin(self.cells, (0, 1)).all() else ""
         text = table_text([[corner if self.columns else "object", *map(str, self.columns)], *body])
         return Control("download", "download", "Download", text, (file_name,), orders=orders)

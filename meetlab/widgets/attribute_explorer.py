@@ -46,7 +46,7 @@ _EXAMPLES = {
 
 @dataclass(frozen=True)
 class _Settings:
-    kept: Exploration  # is never changed: an answer goes to a copy
+    kept: Exploration  # Never changed in place: an answer is applied to a copy.
     ticked: frozenset[Name]
     name: str = ""
     example: str = OWN
@@ -124,7 +124,7 @@ class AttributeExplorer(SceneWidget[_Settings]):
 
     def _call(self, settings: _Settings) -> Call:
         kept = settings.kept
-        # The background already holds what the scales imply.
+        # scales=False, because the background already holds the rules that the scales imply.
         exploration = Call("ml.Exploration", kept.start, ask_scales=True)
         exploration.unless_empty(background=kept.background, answers=kept.answers)
         is_begun = settings.counterexample != _asking(kept, OWN).counterexample
@@ -132,7 +132,7 @@ class AttributeExplorer(SceneWidget[_Settings]):
         return call.unless_empty(counterexample=is_begun and settings.counterexample)
 
     def _apply(self, event: Event) -> None:
-        """Undo takes back the answers first, and then a new start."""
+        """Handle an event. Undo takes back answers while there are any, and then edits."""
         is_answer = event.name == "undo" and self._settings.kept.n_answers
         super()._apply(Event("retract") if is_answer else event)
 
@@ -145,7 +145,8 @@ class AttributeExplorer(SceneWidget[_Settings]):
                 return replace(settings, name=event.value)
             case "counterexample":
                 name, has = event.value
-                exploration.context.attribute_bits(has)  # refuses an unknown attribute
+                # Called only to raise for an unknown attribute.
+                exploration.context.attribute_bits(has)
                 return replace(settings, name=str(name), ticked=frozenset(has))
             case "background":
                 exploration = Exploration(exploration.context, event.value)

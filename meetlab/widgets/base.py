@@ -41,7 +41,8 @@ _ENTRY = 'export default async () => (await load("widget.js")).widget;'
 # A longer run is saved in a notebook as its picture alone, until the user works with it.
 _MOST_SAVED_BYTES = 200_000
 _MOST_CODE_CHARACTERS, _MOST_UNDOS = 300_000, 200
-_HOW = "moved", "deleted"  # A message may have these, which then end the name of its event.
+# If a message has one of these keys, it is added to the event's name, as in "heading deleted".
+_HOW = "moved", "deleted"
 _INTERRUPTED = "Interrupted; the picture is as it was."
 _OUR_FAULT = "This is not your mistake: the program failed ({}). The log console has the details."
 # Jupyter never lets go of a widget, and a scene can take tens of megabytes. So only the latest
@@ -61,7 +62,7 @@ class _Outline(NamedTuple):
 
     title: str
     n_steps: int
-    questions: int  # a hash
+    questions: int  # a hash of all the questions
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
@@ -89,7 +90,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     _esm = PLAYER_JS + _ENTRY
     _css = PLAYER_CSS
-    # With `upload_buttons` among its fields, a subclass gets what is read in a "loaded" event.
+    # How uploads are read. A subclass with `upload_buttons` gets the result in a "loaded" event.
     _importer: ClassVar[Importer]
     _panel: ImportPanel | None = None
     # The events that the event "undo" takes back.
@@ -233,7 +234,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         same_questions = questions == self._outline.questions
         with self.hold_sync():
             self._script = script
-            # Whoever edits at the result wants to see the new result, unless it is to be predicted.
+            # An edit at the last step stays at the last step, unless that would give away new
+            # questions.
             is_spoiler = self.predict and not same_questions
             self.step = -1 if was_at_end and not is_spoiler else self.step if same_questions else 0
             self.answers = self.answers if same_questions else {}
@@ -277,7 +279,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         try:
             return self._open_call(Writer(_MOST_CODE_CHARACTERS))
         except (LimitError, PicklingError, AttributeError, TypeError):
-            # Pickle raises any of the last three for a value such as a lambda.
+            # Pickling a value such as a lambda raises PicklingError, AttributeError or TypeError.
             return ""
 
     def _spelled(self, argument: str, value: object) -> str | None:
@@ -360,7 +362,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
             refuse(_OUR_FAULT.format(type(error).__name__))
             raise
         else:
-            # Mending one text field leaves the half-typed text of another alone.
+            # After a good edit of one text field, the other fields keep their refused text and its
+            # error.
             self._errors = {
                 name: error
                 for name, error in self._errors.items()
@@ -388,7 +391,8 @@ def _lines(arguments: list[str]) -> str:
 
 
 def _picture(scene: Scene, step: int) -> tuple[dict[str, Any], dict[str, Any]]:
-    if sys.platform == "emscripten":  # In a browser, matplotlib is a long download.
+    # A kernel in the browser saves no picture, since matplotlib is a long download.
+    if sys.platform == "emscripten":
         return {MIME_TYPE: {}}, {MIME_TYPE: {}}
     from meetlab.plots.notebook_figure import MissingFontWarning
     from meetlab.plots.scene_figure import scene_figure

@@ -52,7 +52,8 @@ class _Settings:
     run: Run
     fiedler: bool
     play: bool = False
-    game: Game | None = None  # Outlives the switch, so that a look at a method loses no moves.
+    # Kept while `play` is off, so that looking at a method loses no moves.
+    game: Game | None = None
     shuffles: int = 0
     edit: bool = False
 
@@ -148,7 +149,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
         predict: bool = False,
         **options: Any,
     ) -> None:
-        # While the student plays, the method is not run, and so not checked.
+        # The method is checked here, since with play=True nothing runs it yet.
         check_choice(method, "method", METHODS)
         graph = io.read_label_graph(graph) if isinstance(graph, str | PathLike) else graph
         first = start_step(_EXAMPLE if graph is None else cast(LabelGraph, graph), start)
@@ -179,7 +180,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
             UNDO,
             *upload_buttons(".gr", ".cxt", ".ctx", ".cex"),
             *_download(graph, self._scene.subjects),
-            # Last, so that no other control moves when they come and go.
+            # These come and go, so they stand last, where they move no other control.
             *(table_fields("label") if settings.edit else []),
             *([prove] if is_in_doubt else []),
             *([hint] if settings.play else []),

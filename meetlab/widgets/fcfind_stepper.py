@@ -122,7 +122,8 @@ class FCFindStepper(SceneWidget[_Settings]):
                 marked = set(settings.far) ^ {event.value}
                 return replace(settings, far=_in_order(settings.context, marked))
             case "context":
-                # The marks carry over to the same objects. Other objects all start far.
+                # A context with the same objects keeps its far marks. In any other, all objects
+                # start far.
                 is_edit = set(_in_order(event.value, None)) == set(settings.context.objects)
                 far = _in_order(event.value, settings.far if is_edit else None)
                 return replace(settings, context=event.value, far=far)

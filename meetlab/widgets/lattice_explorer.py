@@ -33,7 +33,8 @@ __all__ = ["LatticeExplorer"]
 
 @dataclass(frozen=True)
 class _Settings:
-    sheet: Sheet  # holds the whole lattice if that can be read, and otherwise the iceberg
+    # Holds the whole lattice if it is small enough to draw, and otherwise the iceberg.
+    sheet: Sheet
     min_support: int
     rule_kind: RuleKind
     selected: tuple[Concept, ...] = ()
@@ -156,7 +157,9 @@ class LatticeExplorer(SceneWidget[_Settings]):
 
     def _call(self, settings: _Settings) -> Call:
         sheet, rules, shown = settings.sheet, settings.rules or (), settings.lattice
-        placed = max(shown, sheet.lattice, key=len)  # with any concepts below the iceberg
+        # Positions are saved for the larger lattice, so that concepts hidden by the support keep
+        # theirs.
+        placed = max(shown, sheet.lattice, key=len)
         return Call(
             "ml.LatticeExplorer",
             settings.context,

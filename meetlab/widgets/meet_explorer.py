@@ -119,7 +119,8 @@ class MeetExplorer(SceneWidget[_Settings]):
         families = (
             one.notation("letters") if is_letters else one for one in (settings.F, settings.G)
         )
-        # The switch reads the texts again, and would take "ab" for one word.
+        # words=True parses the texts again, where "ab" would become one word. So it is passed only
+        # if no set has two letters.
         words = (
             settings.words and is_letters and all(len(one) < 2 for one in settings.F | settings.G)
         )
@@ -142,12 +143,13 @@ class MeetExplorer(SceneWidget[_Settings]):
                 return _from_upload(settings.uploaded, settings.owners[0], event.value)
         first, second = settings.texts()
         if event.name == "words":
-            # The switch is often the cure for a text that was just refused.
+            # A refused text is tried again, since the switch often makes it valid.
             typed = self._refused_text("F") or first, self._refused_text("G") or second
             settings = replace(settings, words=event.value)
         else:
             typed = (event.value, second) if event.name == "F" else (first, event.value)
-        # Both are read again: typed items are text, and would not match numbers in the other.
+        # Both texts are parsed again, or a typed "1" would not match the number 1 in the other
+        # family.
         F, G = (Family.parse(text, "words" if settings.words else None) for text in typed)
         return replace(settings, F=F, G=G, typed=typed)
 

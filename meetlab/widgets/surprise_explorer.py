@@ -246,7 +246,7 @@ def _films() -> SurpriseSearch:
 
 
 def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
-    # A string with no suffix is more likely a query in the wrong place.
+    # A string with no file suffix is not read as a path, since it is more likely a misplaced query.
     if is_source(search) and not (isinstance(search, str) and not format_suffix(search)):
         search = io.read_collection(search)
     if isinstance(search, Collection):
@@ -256,12 +256,12 @@ def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
             f"search must be a fitted SurpriseSearch or a Collection, not a "
             f"{type(search).__name__}; for the bundled films, write SurpriseExplorer(query=...)"
         )
-    # A copy, so that fitting the original again leaves this picture true.
+    # The widget keeps a copy, so that refitting the user's search does not change it.
     return copy(search)
 
 
 def _as_call(search: SurpriseSearch) -> Call | SurpriseSearch:
-    """Return the call that fits a search again. One on a table does not keep all of its input."""
+    """Return the call that refits a search, or the search itself if it was fitted on a table."""
     if (texts := search.collection_) is None:
         return search
     source = Call(
@@ -309,7 +309,7 @@ def _answer(search: SurpriseSearch, where: Location, asked: _Question) -> Search
 
 
 def _moved(settings: _Settings, **changes: Any) -> _Settings:
-    """Search again on the same axes, and stay with the chosen concept's first surprise."""
+    """Search again on the same axes. The chosen card follows its first surprising object."""
     question, view = settings.question._replace(**changes), settings.view
     result = _answer(settings.search, view.axes.where, question)
     index = view.chosen and _card_of(result, view.chosen.surprising[0])
@@ -317,7 +317,7 @@ def _moved(settings: _Settings, **changes: Any) -> _Settings:
 
 
 def _with_dot_clicked(settings: _Settings, row: int) -> _Settings:
-    """Light an object and its card. The list grows to reach the card of any that surprises."""
+    """Highlight an object and its card. If it surprises, list enough cards to include its own."""
     view, where = settings.view, settings.view.axes.where
     if row == view.clicked:
         return replace(settings, view=replace(view, clicked=None))
@@ -337,7 +337,7 @@ def _card_of(result: SearchResult, name: Name) -> int | None:
 
 
 def _typed_labels(labels: Any, where: Location) -> Any:
-    """Return labels as they are, or read them from text in any case."""
+    """Split typed text into labels, whatever their letter case. Return other values as they are."""
     if not isinstance(labels, str):
         return labels
     spelt = {str(label): label for own in where.labels for label in own}

@@ -48,7 +48,7 @@ class Curve:
     def __init__(self, width: float, trace: Trace, unit: str) -> None:
         counts, last = [step.crossings for step in trace.steps], max(trace.steps[-1].sweep, 1)
         least, most = min(counts), max(counts) or 1
-        # From 0, a small gain on a dense graph would look like none.
+        # The axis may start above 0, or a small gain on a dense graph would look like none.
         floor = float(f"{least * 0.95:.2g}") if least > most / 2 else 0
         floor = floor // 1 if floor < least else 0
         axes = _Axes(width, _rounded(most), _rounded(floor))
@@ -95,7 +95,7 @@ class FiedlerPlot:
         self.nodes = np.flatnonzero(~np.isnan(values))
         values = values[self.nodes]
         spread = np.ptp(values) if len(values) else 0
-        # Rounding error must not part the nodes that tie.
+        # The values are rounded, so that nodes still tie if only rounding error separates them.
         self.across = ((values - values.min()) / spread).round(9) if spread > 1e-12 else values * 0
         self.ranks = rankdata(self.across)
         self.shown = np.random.default_rng(0).permutation(len(values))[:_MOST_DOTS]
@@ -128,7 +128,7 @@ class FiedlerPlot:
 
 
 def _title_of(what: str, name: str, width: float) -> Mark:
-    """Return a title with a node's name if that fits. The drawing and the caption have it too."""
+    """Return a title, with the node's name only if it fits. The caption names the node anyway."""
     words = f"{what} of {name}"
     return title(words if text_width(words, 14, bold=True) < width else what)
 

@@ -32,9 +32,9 @@ class Measures(NamedTuple):
     height: float
     font: float
     radius: float
-    lines: dict[Side, list[list[str]]]  # of each name
+    lines: dict[Side, list[list[str]]]  # each name, wrapped into lines
     rows: dict[Side, Array]  # the height that each node takes
-    room: dict[Side, float]  # for the names
+    room: dict[Side, float]  # the width for each side's names
 
     def reach(self, side: Side) -> float:
         """Return the distance from a node's centre to the far end of its side's names."""
@@ -99,7 +99,7 @@ class Columns:
         self.ends: dict[Side, Array] = {"objects": row_numbers(matrix), "labels": matrix.indices}
         self.names = {side: [str(name) for name in getattr(graph, side)] for side in SIDES}
         self.row_heights, self.weights = measures.rows, matrix.data
-        # Each step of a sweep shows the same scores again.
+        # Cached, because each step of a sweep shows the same scores again.
         self.score = cache(self._score)
 
     def slots(self, step: OrderingStep, side: Side) -> Array:
@@ -207,7 +207,7 @@ class Columns:
         return text(x, y, words, size, fill, tip=tip, anchor="middle", bold=True, glide=True)
 
     def _weights(self, edges: Array, chosen: Array, shares: tuple[float, ...]) -> dict[str, Mark]:
-        """Write weights on edges, each at the share of its length that is clearest of the rest."""
+        """Write each weight at the point of its edge that is clearest of everything else."""
         weights, marks, taken = self.weights, {}, list[tuple[float, float, float]]()
         for edge in chosen if (weights != 1).any() else ():
             words = number(weights[edge])
@@ -243,5 +243,5 @@ def _crossing_points(edges: Array) -> Array:
     apart = y1[second] - y1[first]
     along = apart / (apart + y2[first] - y2[second])
     points = edges[first, :2] + along[:, None] * (edges[first, 2:] - edges[first, :2])
-    # Whole units are close enough in a crowd, and a third shorter to send.
+    # Many points are rounded to whole units, which looks the same and is a third less to send.
     return points.round() if len(first) > 200 else points

@@ -33,7 +33,8 @@ class Optimum(NamedTuple):
     def of(cls, start: OrderingStep, fixed: Side | None) -> "Optimum":
         """Solve a graph exactly if that is quick, and else as well as "auto" can."""
         matrix = start.graph.matrix
-        # Past all of these, a proof can take many seconds.
+        # The exact method is tried only on a graph that is small in one of these ways, or it may be
+        # slow.
         if fixed or min(matrix.shape) <= 10 or sum(matrix.shape) <= 26 or matrix.nnz <= 45:
             with suppress(LimitError):
                 return cls.proved(start, fixed)
@@ -102,12 +103,13 @@ def game_scene(game: Game) -> Scene:
     scene.keep(*note, panel=_DRAWING)
     scene.subjects[0] = step
     for key, mark in view.marks(step).items():
-        # A name with a tooltip would take the pointer from the handle behind it.
+        # A name on a drag handle gets no tooltip, which would catch the pointer before the handle
+        # did.
         is_on_handle = key.split()[0] != game.fixed
         scene.keep(mark._replace(tip="") if is_on_handle else mark, key=key, panel=_DRAWING)
     for side in (side for side in SIDES if side != game.fixed):
         heights, place = view.heights(step, side), places(step.orders(side)[0])
-        # A key must take a node past one neighbour, however tall, and never past two.
+        # An arrow key must move a node past one neighbour, however tall, and never past two.
         rows = view.row_heights[side].tolist() or [0]
         nudge = max(min(rows), max(rows) / 2 + 0.5)
         for node, name in enumerate(getattr(graph, side)):

@@ -10,7 +10,7 @@ from ..fonts import fit, room_for, text_width
 from ..marks import Mark, box, image, text
 
 _HEIGHT, _NAME_PITCH, _FONT = 290, 14.2, 12
-_MOST_BANDS = 145  # Each is then at least two units thick.
+_MOST_BANDS = 145  # With no more bands than this, each is at least two units thick.
 _INK = (30, 130, 200)  # A bitmap cannot follow the theme; this blue shows on both.
 _SHADES = 7
 
@@ -81,7 +81,8 @@ class Matrix:
         density = edges.astype(float)
         if edges.any():
             density /= np.outer(np.bincount(down), np.bincount(across))
-            # A few crowded cells must not wash out the rest.
+            # Full colour is the 90th percentile, so that a few crowded cells do not make the rest
+            # pale.
             density /= np.quantile(density[edges > 0], 0.9)
         shade = np.ceil(np.minimum(density, 1) ** 0.75 * _SHADES) / _SHADES
         pixels = np.empty((*self.bands, 4), np.uint8)

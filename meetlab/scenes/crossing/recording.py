@@ -24,7 +24,7 @@ MOST_MATRICES = 24
 BEFORE, _NOW, _CARD, _CURVE, _PLOT = "Before", "Now", "Working", "Crossings", "Fiedler plot"
 # The two drawings and the charts are sized to stand side by side in this width.
 _ROOM = 880
-# With this much for the names of one drawing, everything still fits a projector of 1280 × 720.
+# With names up to this wide in one drawing, everything still fits a projector of 1280 × 720.
 _MOST_NAME_ROOM = 218
 _TOP, _MARGIN = 14, SCORE_ROOM + 2
 
@@ -127,7 +127,8 @@ class _Recorder:
         self.scene.keep(point, key="point", panel=_CURVE)
         if self.plot:
             self.scene.keep(*self.plot.marks(step), key="fiedler", panel=_PLOT)
-        # A matrix names different labels in different orders; the others are blanked.
+        # A matrix names only some labels, which change with the order. Names no longer shown are
+        # blanked.
         marks |= {key: old._replace(text="") for key, old in self.drawn.items() if key not in marks}
         for key, mark in marks.items():
             if self.drawn.get(key) != mark:
@@ -139,7 +140,7 @@ class _Recorder:
         self.scene.end_step(caption, questions)
 
     def _in_outline(self) -> None:
-        """Show the first steps, in which most changes, and then ever fewer."""
+        """Record a sample of the steps: most from the start, where the drawing changes most."""
         shown = np.arange(1, len(self.steps))
         if len(shown) > MOST_MATRICES:
             shown = np.unique(np.geomspace(1, shown[-1], MOST_MATRICES).round().astype(int))
@@ -163,7 +164,7 @@ class _Recorder:
                 self._end_with_rule(step_caption(self.method, before, step))
 
     def _sort(self, view: Columns, index: int, side: Side) -> None:
-        """Work out every node in the first sweep; later, only the one that will move furthest."""
+        """Show each node's working in the first sweep, and later only the furthest mover's."""
         scene, before, step = self.scene, self.steps[index - 1], self.steps[index]
         order, mover = before.orders(side)[0].tolist(), furthest_mover(before, step, side)
         workings = Working.of_side(self.method, before, step)

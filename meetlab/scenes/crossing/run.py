@@ -55,7 +55,8 @@ class Run:
         steps: list[OrderingStep] = []
         work, is_cut = 0, False
         for step in ordering_steps(graph, self.method, self.start, self.fixed):
-            # A step can take two pictures, and the other methods take few steps.
+            # A step may need two pictures, hence half of MAX_STEPS. Only sorting and sifting run
+            # long enough to be cut.
             is_long = work > MOST_WORK or len(steps) > MAX_STEPS // 2 - MOST_DRAWN_NODES * 2
             if is_cut := is_long and step.kind in ("sort", "sift"):
                 break

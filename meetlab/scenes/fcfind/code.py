@@ -10,10 +10,10 @@ from ..parts import HEAD, title
 from ..scene import Panel
 
 CODE, VARIABLES = "Pseudocode", "Variables"
-# The most lines that each takes. P and the current concept get what they need, within reason.
+# The most lines that each variable's value may take. P, Ext and Int get enough to show in full.
 _MOST_LINES = {"P": 20, "Ext": 40, "Int": 40, "PrevExt": 3, "Cand": 3}
 
-# (the role by which a step lights it, indentation, text)
+# Each line of pseudocode is (the name by which a step highlights it, indentation, text).
 _OPENING = [
     ("main", 0, "for each far object o:"),
     ("main", 1, "FCFIND({o}, ∅, objects after o)"),

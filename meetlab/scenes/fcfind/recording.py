@@ -23,7 +23,7 @@ from .words import (
 )
 
 _TALL_TABLE = 340
-# Bounds on finding the complete result of a run that is cut.
+# When a run is too long to record, its complete result is still computed, within these limits.
 _MOST_CONCEPTS, _MOST_CONCEPT_BITS, _MOST_UNRECORDED_WORK = 250_000, 2 * 10**9, 30_000_000
 _MOST_LISTED_AT_THE_END = 1000
 
@@ -52,7 +52,7 @@ class _Recorder:
         self.context = context = context.restrict(far_first_order(context, far))
         self.far, self.printed = far, printed
         steps, self.is_cut = _recordable(fcfind_steps(context, far, printed))
-        self.found: dict[int, int] = {}  # extent: its row in the list
+        self.found: dict[int, int] = {}  # each found extent's row in the list of results
         outputs = _outputs(steps)
         self.everything = _answer(context, far) if printed or self.is_cut else outputs
         self.reached = self.everything
@@ -141,7 +141,7 @@ class _Recorder:
         self._light(step, "kept")
         scene.flash(*node, key=key, panel=TREE)
         scene.flash(*code.spotlight("close"), panel=CODE)
-        # The student works the closure out from the table.
+        # The question offers choices only if the table shows P's rows, which the student needs.
         shown = self.table.objects if self.table.shows_rows(bit_set(step.P)) else ()
         scene.end_step(closure_caption(step), closure_question(step, shown))
         scene.preview_last_step()

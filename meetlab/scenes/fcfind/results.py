@@ -23,7 +23,7 @@ class ConceptList:
 
     def __init__(self, scene: Scene, context: Context) -> None:
         self.scene, self.context = scene, context
-        self.tops = [0.0]  # of each row, and of the next
+        self.tops = [0.0]  # the top of each row, and last that of the row to come
         scene.keep(
             text(_WIDTH - 30, -13, "Ext", 12, "first", anchor="end", bold=True),
             text(_WIDTH - 4, -13, "Int", 12, "second", anchor="end", bold=True),

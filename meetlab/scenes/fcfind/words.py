@@ -104,7 +104,7 @@ def duplicate_question(step: FCFindStep) -> list[Question]:
             "Duplicate", not is_new, f"Ext \\ PrevExt is {entered}: none of it is before {tail}."
         ),
     )
-    # Of long sets only the start is written, which might not hold the answer.
+    # A long set is cut short, which could hide the answer, so the prompt gives the difference.
     sets = f"Ext = {spoken_set(extent)}, PrevExt = {spoken_set(step.prev_extent)}"
     sets = sets if len(extent) <= _MOST_WRITTEN else f"Ext \\ PrevExt = {entered}"
     prompt = f"{sets} and tail(P) = {tail}. What does the test say?"

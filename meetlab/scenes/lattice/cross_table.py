@@ -54,7 +54,7 @@ class CrossTable:
 
         self.name_room, lines = _room(self.objects, _SIZE)
         if (14 * lines + 4) * len(self.objects) > _WHOLE[1]:
-            # A screen has more width to spare than height.
+            # The table is too tall, so names get longer lines: a screen has more width to spare.
             self.name_room, lines = _room(self.objects, _SIZE, _LONGEST)
         self.row_height = max(22 if len(self.objects) <= 9 else 18, 14 * lines + 4)
         self.indent = 0 if far is None else _FAR_WIDTH
@@ -93,7 +93,7 @@ class CrossTable:
             scene.keep(*marks, key=f"row {name!r}", panel=TABLE)
 
     def _frame(self) -> list[Mark]:
-        """Return the title, the rules and the notes."""
+        """Return the table's title, grid lines and footnotes."""
         xs = [self._x(column) for column in range(len(self.attributes) + 1)]
         ys = [self._y(row) for row in range(len(self.objects) + 1)]
         rules = [(x, ys[0], x, ys[-1]) for x in xs] + [(xs[0], y, xs[-1], y) for y in ys]

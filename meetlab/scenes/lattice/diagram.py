@@ -102,7 +102,7 @@ def hasse_scene(
 
 def typeset(names: Sequence[str]) -> tuple[list[str], float]:
     """Pack names into short lines. None is cut, and a word is split only if it is very long."""
-    # A long list or name takes longer lines, so that its label is not a tower.
+    # A label with much text gets longer lines, so that it does not grow tall and narrow.
     squarish = (2.5 * LEADING * sum(text_width(f"{name}, ", _SIZE) for name in names)) ** 0.5
     width = min(max(_USUAL_LINE, squarish, room_for(names, _SIZE, 3) + 6), _LONGEST_LINE)
     lines = wrap_list(names, width, _SIZE, sum(map(len, names)) + len(names) + 1)

@@ -45,7 +45,7 @@ def rules_of(context: Context, support: int, kind: RuleKind) -> tuple[Rule, ...]
     """
     if kind == "association":
         return association_rules(context, support, LEAST_CONFIDENCE, basis=True).rules
-    # The iceberg's intents have the same frequent implications as the table, and are far fewer.
+    # A table of the iceberg's intents is far smaller, and has the same frequent implications.
     intents = [concept.intent for concept in Lattice(context, support).concepts]
     used = frozenset[Name]().union(*intents)
     small = Context(dict(enumerate(intents)), [a for a in context.attributes if a in used])

@@ -18,7 +18,8 @@ from .diagram import SCREEN_HEIGHT, typeset
 
 _LEAST_WIDTH, _BORDER = 400, RADIUS + 6
 _LEAST_RISE, _SNAP, _USUAL_RISE = RADIUS, 5, 45
-# Where a new concept may stand, nearest first: across in pixels, and down in shares of a rise.
+# The offsets to try for a new concept, nearest first: across in pixels, and down as a share of the
+# height between neighbours.
 _SHIFTS = sorted(product(range(-240, 241, 24), (0, -0.35, 0.35)), key=lambda s: abs(s[0]))
 
 
@@ -29,7 +30,8 @@ class Sheet:
     lattice: Lattice
     diagram: LineDiagram
     picture: Picture
-    origin: Floats  # where `positions` counts from, which stays so when the sheet grows
+    # The point that `positions` are measured from. It moves with the drawing when the sheet grows.
+    origin: Floats
     is_own: bool = False  # whether the user has moved a concept
     # Where each intent last stood, so that a concept that comes back finds its place.
     memory: Mapping[frozenset[Name], Floats] = field(default_factory=dict)
@@ -79,7 +81,8 @@ class Sheet:
 
     def arranged(self, lattice: Lattice, positions: Any) -> "Sheet":
         """Return it with the concepts of its lattice, or of an iceberg, at other `positions`."""
-        LineDiagram(lattice, typeset, positions=positions)  # checks them
+        # Called only to raise for bad positions.
+        LineDiagram(lattice, typeset, positions=positions)
         places = np.full(self.picture.centres.shape, np.nan)
         numbers = [self.concepts.index(concept) for concept in lattice.concepts]
         places[numbers] = self.origin + np.multiply(positions, (1, -1))
@@ -153,7 +156,7 @@ def _completed(places: Floats, covers: Sequence[tuple[int, int]], below: Any) ->
 
 
 def _clashes(places: Floats, covers: Sequence[tuple[int, int]]) -> int:
-    """Count the nodes on an edge of others, and far more those near another. NaN is nowhere."""
+    """Score the nodes that lie on an edge or near another node. A node at NaN is ignored."""
     points = places @ (1, 1j)
     ends = np.array(covers, np.intp).reshape(-1, 2)
     start, step = points[ends[:, :1]], points[ends[:, 1:]] - points[ends[:, :1]]

@@ -43,7 +43,8 @@ class PairView:
             xs = (columns[item][0] + _width(str(item)) / 2 for item in everything if item in shared)
             links = [(x, self.ys[0], x, self.ys[2]) for x in xs]
         else:
-            # Too many to give each item a column: the shared ones lead, so that they still line up.
+            # There are too many items for a column each. Shared items go first, so they still line
+            # up.
             everything.sort(key=lambda item: item not in shared)
             places = [_flow((x for x in everything if x in one), self.n_lines) for one in sets]
         rows = (self._row(n, sets[n], places[n], shared) for n in range(3))

@@ -18,10 +18,10 @@ from .pair import PairView, pair_caption, pair_questions, set_in_prose
 
 _GRID, _WORKING, _RESULT = "Grid of intersections", "Working", "Sets found"
 _RESULT_ROW, _BLOCK_HEIGHT = 22, 80
-# Totals end here, since JupyterLab on a phone shows no more of a panel.
+# Totals end at this x, since JupyterLab on a phone shows no more of a panel.
 _TOTALS_RIGHT = 268
 _MOST_SETS_IN_UNION_GRID = 14
-_MOST_IDLE_HEADERS = 14  # of one family, when the other is empty and there is no pair
+_MOST_IDLE_HEADERS = 14  # The most sets of one family to show when the other is empty.
 _MOST_PAIRS = MAX_STEPS - 10
 
 
@@ -71,7 +71,7 @@ class _Recorder:
     def _union_grid(self) -> Grid | None:
         if len(self.union) > _MOST_SETS_IN_UNION_GRID:
             return None
-        # With the sets of both families in the middle, F × G is one block.
+        # Sets that are in both families go in the middle, so that F × G is one block of the grid.
         ours = _headers(self.F, "F", "first", len(self.F))
         sets = [one for one in ours if one.items not in self.G]
         sets += [one._replace(tone="ink") for one in ours if one.items in self.G]

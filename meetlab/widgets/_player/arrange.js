@@ -6,15 +6,16 @@
 /** @typedef {{unit: number, left: number}} Scale pixels a unit, and the margin at the left in units */
 
 export const SCROLL_BAR = 12;
-// A panel's button to enlarge it stands in this gap, so the first column has one too.
+// A panel's Enlarge button stands in the gap to its left, so the first column needs a gap too.
 const ACROSS_GAP = 18;
 const DOWN_GAP = 10;
 const MOST_EXTRA_GAP = 24;
 const MOST_SQUEEZE = 40;
 const [TIGHT, TIGHT_TABLE] = [215, 296];
-// A scrolling panel is content with this height, so that a long list does not keep the text small.
+// A scrolling panel asks for no more height than this, so that a long list does not shrink the
+// text.
 const TALL_ENOUGH = 440;
-// On a phone a column gets less, so that the next one shows too.
+// On a phone, a column gets less height, so that the one below it shows too.
 const [PHONE_WIDTH, PHONE_COLUMN] = [500, 300];
 // The smallest text has 12 units, and must come to 11 pixels anywhere and to 14 on a projector.
 const SMALLEST = 11.05 / 12;
@@ -50,7 +51,7 @@ function largest(needs) {
 const columnWidth = (column) => largest(column.map(widthNeed));
 
 /**
- * Give each its least, and then equal shares of what is left until it has what it wants.
+ * Share out `room`: each need gets its least, then equal parts of the rest, up to what it wants.
  * @type {(needs: Need[], room: number, gap: number) => number[]}
  */
 function share(needs, room, gap) {
@@ -74,7 +75,7 @@ function unitInOneRow(columns, { width, height, fills }, most) {
   if (across[0] * SMALLEST > width) return 0;
   const roomy = Math.min(width / across[1], height / Math.max(down[0], Math.min(down[1], TALL_ENOUGH)));
   const unit = Math.max(fills ? PROJECTED : 1, Math.min(roomy, most));
-  // A full screen may scroll down, but its text stays large.
+  // On a full screen the height sets no limit: the picture scrolls, and its text stays large.
   return Math.max(SMALLEST, Math.min(unit, width / across[0], fills ? unit : height / down[0]));
 }
 
@@ -116,7 +117,7 @@ export function arrange(given, room, held, isEnlarged) {
   const [[wide], [tall]] = needs(whole);
   const fitting = Math.min(room.width / wide, room.height / tall);
   const isWhole = fitting >= (held?.unit ?? (room.fills ? PROJECTED : SMALLEST));
-  // Panels that are made to be scrolled get narrower still, before the columns give up standing in a row.
+  // Scrolling panels are narrowed further before the columns wrap onto several rows.
   const tight = withLeast(given, ({ least, zoomable, row, frozen }) => [Math.min(least[0], zoomable || row ? TIGHT : frozen[0] ? Math.max(TIGHT_TABLE, frozen[0] + 100) : Infinity), least[1]]);
   const columns = isWhole ? whole : ([given, tight].find((some) => needs(some)[0][0] * SMALLEST <= room.width) ?? given);
   const [across] = needs(columns);
@@ -137,7 +138,8 @@ export function arrange(given, room, held, isEnlarged) {
   let bottom = -DOWN_GAP;
   for (const row of oneRow ? [columns] : wrapped(columns, width)) {
     const widths = share(row.map(columnWidth), width - left - extraGap * (row.length - 1), ACROSS_GAP)
-      // While the picture is held still, the later columns give up what room is lacking.
+      // While the scale is held fixed, the columns after the first shrink to make up any lack of
+      // room.
       .map((one, index) => Math.min(one - (isHeld && index ? lack / (row.length - 1) : 0), width));
     const top = bottom + DOWN_GAP;
     let x = left + ACROSS_GAP;

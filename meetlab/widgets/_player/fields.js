@@ -78,7 +78,7 @@ class Field {
 
     if (TYPED.includes(kind)) {
       setAttributes(this.input, { type: "text", maxlength: MOST_CHARACTERS, spellcheck: "false", list: kind === "search" && id });
-      // A name that is half typed when the focus leaves is not yet meant.
+      // An "entry" is sent only on Enter, since a name may be half typed when the focus leaves.
       if (kind !== "entry") this.input.addEventListener("change", () => this.reportText());
       // JupyterLab cancels Enter, so no "change" follows it.
       this.input.addEventListener("keydown", (key) => {

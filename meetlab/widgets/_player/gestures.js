@@ -5,7 +5,7 @@ import { offerRenaming } from "./renaming.js";
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Mark, Point } from "./types.js" */
 
-// A hand shakes a little as it clicks.
+// A smaller movement than this is a click and not a drag, since a hand shakes a little.
 const LEAST_MOVE = 4;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -132,7 +132,7 @@ function dragMark(stage, kernel, drawn, down) {
 }
 
 /**
- * Move a mark with all that hangs on it, here in the browser, and report only where it is let go.
+ * Drag a mark and those attached to it in the browser alone. Python hears only where it is dropped.
  * @type {(stage: Stage, drawn: Drawn, down: PointerEvent, report: (place: object) => void) => void}
  */
 function moveMark(stage, drawn, down, report) {

@@ -16,7 +16,8 @@ export function savedRun(model) {
 }
 
 /**
- * Finish the call that Python began, as `to_code` does. The rest can change with no kernel.
+ * Finish the call that Python began, as `to_code` does. The step and the answers are added here,
+ * since they can change with no kernel.
  * @param {Model} model
  */
 function codeOf(model) {

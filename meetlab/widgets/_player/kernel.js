@@ -36,14 +36,14 @@ export class Kernel {
     else this.send(message);
   }
 
-  /** Send what waits, as when a drag ends: the next drag must not replace it. */
+  /** Send the waiting message now, as when a drag ends, so that the next drag cannot replace it. */
   flush() {
     if (this.waiting) this.send(this.waiting);
     this.waiting = undefined;
   }
 
   /**
-   * Set a trait here, and in Python while that is there.
+   * Set a trait in the browser, and in Python too if the kernel is still there.
    * @param {string} name
    * @param {unknown} value
    */

@@ -61,7 +61,8 @@ export function listenForKeys(player, signal) {
     setAttributes(event.target, { "data-lm-suppress-shortcuts": isOurs && "true" });
   };
   window.addEventListener("keydown", claim, { capture: true, signal });
-  // The browser has one history of typing for the whole page, and JupyterLab cancels its use.
+  // Let Ctrl+Z undo typing in the focused field only. JupyterLab would cancel it, and the browser's
+  // one history for the page could undo typing elsewhere.
   const undoOnlyHere = (/** @type {InputEvent} */ event) => {
     if (!event.inputType.startsWith("history") || !element.contains(document.activeElement)) return;
     event.stopPropagation();

@@ -20,7 +20,8 @@ class Sheet {
 }
 
 /**
- * Return by how many pixels what is drawn on a canvas is wider than a window. Its room may be wider still.
+ * Return by how many pixels a canvas's drawing is wider than the window. Empty canvas does not
+ * count.
  * @type {(canvas: SVGSVGElement, windowWidth: number) => number}
  */
 function overhang(canvas, windowWidth) {
@@ -172,7 +173,7 @@ export class Panel {
       down: Math.min(scrollHeight, drawnHeight) - clientHeight - scrollTop,
     };
     const more = Object.entries(hidden).flatMap(([edge, pixels]) => (pixels > 2 ? [edge] : []));
-    // Titles and notes scroll along only as far as they must, to be read.
+    // Titles and notes scroll sideways only as far as is needed to read their ends.
     for (const { canvas } of [this.sheets.head, this.sheets.foot]) canvas.parentElement?.scrollTo(Math.min(scrollLeft, overhang(canvas, clientWidth)), 0);
     setAttributes(this.view, { "data-more": more.join(" ") });
     setAttributes(this.window, { tabindex: more.length || scrollHeight > clientHeight + 2 ? 0 : -1 });

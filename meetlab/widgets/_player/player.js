@@ -11,8 +11,8 @@ import { Transport } from "./transport.js";
 /** @import { Control, Model } from "./types.js" */
 
 const STEP_MILLISECONDS = 1600;
-// In pixels: what JupyterLab's own bars take of the window, and the most that a widget takes of a
-// laptop's window and of any.
+// In pixels: the height of JupyterLab's own bars, and a widget's greatest height on a laptop and on
+// any screen.
 const [NOTEBOOK_BARS, LAPTOP, TALLEST] = [120, 650, 860];
 // The controls that a player with no kernel still shows.
 const SHOWN_WHEN_SAVED = ["text", "search", "select", "switch", "slider", "download"];
@@ -86,7 +86,7 @@ export class Player {
         await this.loading;
         kernel.answered();
         if (!kernel.unanswered && !this.stage.held) this.stage.settleDisplaced();
-        // A switch or a choice that Python refused goes back to what holds.
+        // If Python refused a change to a switch or a menu, this puts the old value back.
         this.showFields();
       },
     };
@@ -151,7 +151,7 @@ export class Player {
   introduce() {
     const { title, frames } = this.timeline.script;
     setAttributes(this.element, { "aria-label": title });
-    // A new caption may not move the picture from under the pointer.
+    // During an edit the caption keeps its height, so the picture stays under the pointer.
     this.words.style.height = this.stage.edited === undefined ? "" : getComputedStyle(this.words).height;
     this.spacer.textContent = frames.reduce((most, [text]) => (text.length > most.length ? text : most), "");
     this.endQuiz();
@@ -188,7 +188,8 @@ export class Player {
   /** Fit the picture whenever the room for it changes. */
   watchRoom() {
     const { signal } = this.life;
-    // After the first time it waits for the next frame, since fitting changes sizes too.
+    // Later fits wait for the next frame, since fitting changes sizes and would trigger the
+    // observer.
     const refit = () => (this.stage.scale ? requestAnimationFrame(() => this.fit()) : this.fit());
     const observer = new ResizeObserver(refit);
     for (const part of [this.fields.element, this.transport.element, this.words]) observer.observe(part);

@@ -39,7 +39,7 @@ export class Quiz {
     for (const tick of ticks) {
       tick.addEventListener("keydown", (event) => {
         if (event.key !== "Enter" || !isPlain(event)) return;
-        // Or the same press would go on to click the button that gets the focus next.
+        // Without this, the same key press would click the button that gets the focus next.
         event.preventDefault();
         checkTicks();
       });

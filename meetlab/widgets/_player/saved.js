@@ -95,7 +95,10 @@ export function extension({ Panel }, { IRenderMimeRegistry }) {
       if (state === "started") this.keep();
     }
 
-    /** Write the player's state to the output. A run that Python found too long waits for a change. */
+    /**
+     * Write the player's state to the output. A run that Python found too long to save is written
+     * only once the user changes something.
+     */
     keep() {
       const { data, metadata } = this.output;
       const saved = metadata[OURS]?.run;
@@ -121,8 +124,8 @@ export function extension({ Panel }, { IRenderMimeRegistry }) {
     }
   }
 
-  // It is safe in a notebook that is not trusted, because nothing saved is run or read as HTML.
-  // ipywidgets' renderer has rank −10, and the lowest rank wins.
+  // The renderer is safe in an untrusted notebook, because nothing saved is run or read as HTML.
+  // Its rank is below ipywidgets' −10, and the lowest rank wins.
   const activate = (/** @type {unknown} */ _, /** @type {any} */ registry) =>
     registry.addFactory({ safe: true, mimeTypes: [OURS], createRenderer: () => new Output(registry) }, -20);
   return { id: "meetlab:outputs", autoStart: true, requires: [IRenderMimeRegistry], activate };

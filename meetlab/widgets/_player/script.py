@@ -24,7 +24,7 @@ def encode(scene: Scene) -> bytes:
         return placed.mark.action is not None or placed.key in dropped or placed.key[0] != UNNAMED
 
     def numbers(placed: Iterable[Placed]) -> list[int]:
-        # Unnamed marks that look the same then share one row.
+        # Keys that nothing needs are dropped, so that marks which look the same are stored once.
         return [marks[one if needs_key(one) else one._replace(key="")] for one in placed]
 
     def frame_row(frame: Frame) -> list[Any]:

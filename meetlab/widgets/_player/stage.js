@@ -72,7 +72,8 @@ export class Stage {
   /** @type {(timeline: Timeline, step: number, asking: boolean, isNew: boolean) => void} */
   follow(timeline, step, asking, isNew) {
     this.followed = { step, asking };
-    // Only a panel that a question points into looks ahead: another would scroll to the answer.
+    // During a question, only panels with a preview scroll to the next step. Others would show the
+    // answer.
     const previewed = new Set(asking ? [...timeline.flashed.values()].map(({ look }) => look.panel) : []);
     timeline.panels.forEach(({ name }, index) => {
       const focus = timeline.script.frames[previewed.has(name) ? step + 1 : step][4][index];

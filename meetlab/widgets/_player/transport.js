@@ -35,7 +35,7 @@ export class Transport {
       "Full screen",
       async () => {
         await (document.fullscreenElement ? document.exitFullscreen() : player.element.requestFullscreen());
-        // Space then plays, and does not press this button again.
+        // Focus moves to the player, so that Space plays and does not press this button again.
         player.element.focus({ preventScroll: true });
       },
       icon("M2 2h5v2h-3v3h-2zM14 2v5h-2v-3h-3v-2zM14 14h-5v-2h3v-3h2zM2 14v-5h2v3h3v2z"),
@@ -61,7 +61,7 @@ export class Transport {
     this.slider.valueAsNumber = step;
     this.counter.textContent = `${step} / ${last}`;
     this.counter.style.minWidth = `${2 * String(last).length + 2}ch`;
-    // A notice has the same button, and an exported page has no code.
+    // Hide Code if a notice already shows that button, or on an exported page, which has no code.
     this.code.hidden = notice.hasChildNodes() || model.get("_code") === undefined;
     this.predictLabel.hidden = !script.canAsk;
     this.predict.checked = model.get("predict");

@@ -23,7 +23,7 @@ async function render({ model, el, host, signal }) {
     below.append(holder);
     await child.render({ el: holder, signal: own });
     if (!isNew) return;
-    // It lies outside a player that fills the screen.
+    // Leave full screen, which would hide the new widget below the player.
     if (document.fullscreenElement === player.element) await document.exitFullscreen();
     holder.scrollIntoView({ block: "center" });
   }
