@@ -242,6 +242,7 @@ COMMANDS = [
     ("concepts", PAIRS, lambda x: [x.file("context.cxt")]),
     ("rules", PAIRS, lambda x: [x.file("context.cxt")]),
     ("search", LINEAR, lambda x: [x.file("texts.csv"), "object 1"]),
+    ("assign", LINEAR, lambda x: ["5", "--roster", x.file("roster.csv"), "-o", "handout"]),
     ("worksheet", LINEAR, lambda x: ["--lesson", "5", "--roster", x.file("roster.csv")]),
     ("grade", LINEAR, lambda x: [x.file("handins"), "--lesson", "5", "-o", "grades.csv"]),
 ]

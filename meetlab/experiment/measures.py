@@ -68,11 +68,9 @@ class Comparison:
         `meet_ari_std`. `largest_group` is the accuracy of always guessing the largest group.
         """
         table = self.runs.groupby("grouping", sort=False)[["clusters"]].first()
-        # A comparison that 0.2.0 pickled has no "ari" column, so reindex adds one of NaN.
-        runs = self.runs.reindex(columns=["grouping", "measure", "accuracy", "ari"])
         for score, suffix in ("accuracy", ""), ("ari", "_ari"):
             for measure in self.similarities:
-                scores = runs[runs["measure"] == measure].groupby("grouping")[score]
+                scores = self.runs[self.runs["measure"] == measure].groupby("grouping")[score]
                 table[f"{measure}{suffix}"] = scores.mean()
                 table[f"{measure}{suffix}_std"] = scores.std(ddof=0)
         truths = filter(None, [self.groups, self.coarse_groups])

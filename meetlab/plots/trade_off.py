@@ -31,9 +31,11 @@ def draw_trade_off(table: Any, title: str) -> Figure:
         axes.errorbar(row["overlap"], row[up], fmt="none", color=colour, alpha=0.5, **bars)
         # Hollow marks let settings with the same scores show through one another.
         points += axes.plot(row["overlap"], row[up], shape, color=colour, mfc="none", ms=10, mew=2)
-    legend = figure.legend(points, names, loc="outside right center", frameon=False, fontsize=12)
-    for text in legend.get_texts():
-        text.set(parse_math=False, fontfamily=font_families())
+    # The names are set afterwards, since a legend may drop one that starts with an underscore.
+    blanks = [" "] * len(names)
+    legend = figure.legend(points, blanks, loc="outside right center", frameon=False, fontsize=12)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=name, parse_math=False, fontfamily=font_families())
     axes.set_title(f"{title}, ± 1 standard error", fontsize=12, loc="left")
     axes.set_xlabel("label overlap with the query (Jaccard)", fontsize=12)
     is_judged = up == "related"

@@ -39,7 +39,7 @@ def test_each_value_is_as_one_made_today(stored, fresh):
     assert [name for name in stored if type(stored[name]) is not type(fresh[name])] == []
     by_identity = {"exercise", "heat map", "ordering steps", "coordinates", "location"}
     by_identity |= {"exploration", "own exercise"}
-    for name in stored.keys() - by_identity - {"result", "layout", "comparison"}:
+    for name in stored.keys() - by_identity - {"result", "layout"}:
         assert name.endswith("search") or close(stored[name], fresh[name]), name
     for name in by_identity & stored.keys():
         assert repr(stored[name]) == repr(fresh[name]), name
@@ -50,10 +50,6 @@ def test_each_value_is_as_one_made_today(stored, fresh):
             new.upper_covers(new.bottom),
         )
         assert ml.implications(old.context) == ml.implications(new.context)
-    if "comparison" in stored:
-        scores = stored["comparison"].table.dropna(axis=1)  # 0.2.0 had no Rand index.
-        assert np.allclose(scores, fresh["comparison"].table[scores.columns])
-        assert {"meet", "jaccard_std"} <= set(scores) and "100.0%" in repr(stored["comparison"])
     # A stored diagram keeps the coordinates that it was drawn with.
     layout = stored["layout"]
     assert layout.positions.shape == (len(stored["concepts"]), 2)

@@ -86,9 +86,6 @@ def values_since_0_2():
         "scaled context": ml.scale(pd.DataFrame({"age": [20, 40]}, ["Ann", "Bo"]), {"age": [30]}),
         "exploration": exploration(),
         "own exercise": ml.exercise("concepts-by-hand", seed=3, context=K),
-        "comparison": ml.compare_measures(
-            ["{ab, cd}", "{ab, cd, e}", "{ac, bd}", "{ac, bd, e}"], list("xxyy"), seeds=2
-        ),
         "chance search": ml.SurpriseSearch("labels").fit(X, LABELS),
         "measured search": ml.SurpriseSearch().fit([[1, 7], [2, 5], [4, 6], [3, 9]], LABELS),
     }

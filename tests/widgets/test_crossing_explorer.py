@@ -183,7 +183,7 @@ def test_davis_shows_every_name_in_full():
 
 def test_bad_arguments_are_refused():
     with pytest.raises(TypeError, match="LabelGraph"):
-        ml.CrossingExplorer({"a": ["b"]})
+        ml.CrossingExplorer([["a", "b"]])
     for play in False, True:
         with pytest.raises(InputError, match="method"):
             ml.CrossingExplorer(method="best", play=play)
