@@ -241,7 +241,7 @@ def is_blank(answer: object) -> bool:
         # has to handle it.
         return all(
             step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-            or (step.opname.endswith("_CONST") and (step.argval is ... or step.argval is None))
+            or ("_CONST" in step.opname and (step.argval is ... or step.argval is None))
             for step in dis.get_instructions(function)
         )
     return answer is ... or answer is None

@@ -21,6 +21,7 @@ def release(request):
 
 @pytest.fixture(scope="module")
 def stored(release):
+    pytest.importorskip("fugashi")  # Opening a Japanese search reads its texts again.
     return pickle.loads(gzip.decompress((release / "values.pickle.gz").read_bytes()))
 
 
