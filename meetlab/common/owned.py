@@ -7,10 +7,10 @@ or put there is never touched.
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
 
 from meetlab.errors import InputError
 
@@ -73,18 +73,21 @@ class Folder:
         records = [json.dumps({"format": 1, "files": r}, indent=0).encode() for r in (both, final)]
         moves = [(RECORD, records[0]), *files.items(), (RECORD, records[1])]
         self.path.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=self.path, prefix=".meetlab-") as drafts:
-            for number, (name, content) in enumerate(moves):
+        # On Windows, a file drafted in a temporary folder would stay readable by its owner alone.
+        drafts = [self.path / f".meetlab-{token_hex(8)}" for _ in moves]
+        with ExitStack() as leftovers:
+            for draft, (name, content) in zip(drafts, moves, strict=True):
+                leftovers.callback(draft.unlink, missing_ok=True)
                 try:
                     (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-                    Path(drafts, str(number)).write_bytes(content)
+                    draft.write_bytes(content)
                 except OSError as error:
                     raise OSError(error.errno, error.strerror, str(self.path / name)) from error
             # Removing first lets a name change only its case, where the file system ignores case.
             for name in stale:
                 (self.path / name).unlink()
-            for number, (name, _) in enumerate(moves):
-                Path(drafts, str(number)).replace(self.path / name)
+            for draft, (name, _) in zip(drafts, moves, strict=True):
+                draft.replace(self.path / name)
         self._recorded = final
         for parent in sorted({p for name in stale for p in Path(name).parents[:-1]}, reverse=True):
             with suppress(OSError):
