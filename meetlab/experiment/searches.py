@@ -165,9 +165,11 @@ def compare_searches(
         for name, (parameters, options) in chosen.items():
             if parameters != fitted_with:
                 search, fitted_with = SurpriseSearch(**parameters).fit(data, labels), parameters
-                tags = _tags(related, search.names_)
-                asked = _queries(search, queries, tags, random_state)
-                bar.total, auc = len(chosen) * len(asked), np.nan
+                if not aucs:  # Every setting has the same objects, so the first fit settles these.
+                    tags = _tags(related, search.names_)
+                    asked = _queries(search, queries, tags, random_state)
+                    bar.total = len(chosen) * len(asked)
+                auc = np.nan
                 # A small collection may have no pair of objects to score. The AUC then stays NaN.
                 with suppress(InputError):
                     auc = mean_auc(search, splits(search.words))

@@ -156,9 +156,8 @@ def _known_words(fitted: Fitted, text: str, hint: str) -> tuple[csr_array, str]:
             f"{listing(fitted.attributes[j] for j in commonest)}. {hint}".strip()
         )
     ignored = fitted.vocabulary.ignored(text, vector) if fitted.vocabulary else []
-    return vector, f"Ignored, as names or as too rare or common: {listing(ignored, 6)}." * bool(
-        ignored
-    )
+    remark = f"Ignored, as names or as too rare or common: {listing(ignored, 6)}."
+    return vector, remark if ignored else ""
 
 
 def _table(fitted: Fitted, table: Any) -> csr_array:
