@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
@@ -171,6 +172,15 @@ class Notebook:
             }""",
             code,
         )
+
+    @contextmanager
+    def busy(self):
+        """Keep the kernel at work on a cell, so that events queue up until the block ends."""
+        with TemporaryDirectory() as gate:
+            code = f"import os, time\nwhile os.path.exists({gate!r}): time.sleep(0.02)"
+            send = f"code => void {SESSION}.session.kernel.requestExecute({{ code }})"
+            self.page.evaluate(send, code)
+            yield
 
     def wait_for_python(self, expression, expected):
         """Wait until an expression prints as expected: the browser may still be sending."""

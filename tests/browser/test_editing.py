@@ -94,16 +94,13 @@ def test_download_saves_the_drawing_on_screen(notebook):
         )
 
 
-def test_drags_made_while_a_cell_runs_all_count(notebook, tmp_path):
+def test_drags_made_while_a_cell_runs_all_count(notebook):
     player = notebook.show("w = ml.CrossingExplorer(play=True); w")
     pitch = player.button("Shrek, object at position 2").bounding_box()["y"]
     pitch -= player.button("Alien, object at position 1").bounding_box()["y"]
-    busy = f"import os, time\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.05)"
-    kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
-    notebook.page.evaluate(f"code => void {kernel}.requestExecute({{ code }})", busy)
-    for name, position in ("Alien", 1), ("Gremlins", 3), ("Titanic", 5):
-        drag(player.button(f"{name}, object at position {position}"), pitch)
-    (tmp_path / "go").touch()
+    with notebook.busy():
+        for name, position in ("Alien", 1), ("Gremlins", 3), ("Titanic", 5):
+            drag(player.button(f"{name}, object at position {position}"), pitch)
     order = ("Shrek", "Alien", "Psycho", "Gremlins", "Grease", "Titanic", "E.T.")
     notebook.wait_for_python("w.drawing.objects", str(order))
 

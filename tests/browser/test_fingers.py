@@ -6,21 +6,15 @@ Double clicks are tried in Chromium only, since Firefox's driver sends two singl
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import SESSION
 from tests.browser.test_player import at_step
-
-
-def keep_busy(notebook):
-    code = "import time; time.sleep(2)"
-    notebook.page.evaluate(f"code => {{ {SESSION}.session.kernel.requestExecute({{code}}) }}", code)
 
 
 @pytest.mark.firefox_too
 def test_edits_made_before_the_redraw_reach_their_objects(notebook):
     player = notebook.show("w = ml.FCFindStepper(); w")
-    keep_busy(notebook)
-    player.button("4: near").click()
-    player.button("3 lacks d").click()
+    with notebook.busy():
+        player.button("4: near").click()
+        player.button("3 lacks d").click()
     notebook.wait_for_python("w.far, sorted(w.context.extent(['d']))", "('1', '2', '4') ['3', '4']")
 
 
@@ -37,10 +31,10 @@ def test_a_double_click_is_one_edit_and_nothing_moves(notebook):
 @pytest.mark.firefox_too
 def test_fields_show_the_pictures_input_after_a_busy_kernel(notebook):
     player = notebook.show("w = ml.MeetExplorer(step=-1); w")
-    keep_busy(notebook)
-    player.field("F").fill("{xyz}")
-    player.field("F").press("Enter")
-    player.field("Example").select_option("{abc, abd} and {ab, abd, abcde}")
+    with notebook.busy():
+        player.field("F").fill("{xyz}")
+        player.field("F").press("Enter")
+        player.field("Example").select_option("{abc, abd} and {ab, abd, abcde}")
     expect(player.caption).to_contain_text("S = 8/13")
     expect(player.field("F")).to_have_value("{abc, abd}")
 

@@ -54,19 +54,18 @@ def test_clicks_edits_and_the_slider(notebook):
 
 
 def test_nothing_is_lost_while_python_is_slow(notebook):
-    player = notebook.show(
-        "import time; w = ml.LatticeExplorer(); start = w.positions\n"
-        "w.on_msg(lambda *_: time.sleep(0.3)); w"
-    )
+    player = notebook.show("w = ml.LatticeExplorer(); w")
     node, mouse = player.button("{bright}: 5 objects"), notebook.page.mouse
     node.scroll_into_view_if_needed()
     x, y = middle(node)
-    for step in range(3):
-        mouse.move(x, y - 10 * step)
-        mouse.down()
-        mouse.move(x, y - 10 * step - 10, steps=3)
-        mouse.up()
+    with notebook.busy():
+        for step in range(3):
+            mouse.move(x, y - 10 * step)
+            mouse.down()
+            mouse.move(x, y - 10 * step - 10, steps=3)
+            mouse.up()
     player.settle()
     assert middle(node)[1] == pytest.approx(y - 30, abs=7)  # It snaps into line.
-    player.field("New object").press_sequentially("Pluto\nCeres\nEris\n")
+    with notebook.busy():
+        player.field("New object").press_sequentially("Pluto\nCeres\nEris\n")
     notebook.wait_for_python("w.context.objects[8:], w.selected", "('Pluto', 'Ceres', 'Eris') ()")

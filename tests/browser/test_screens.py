@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 import meetlab as ml
 from tests.browser.test_quality import WIDGETS
 
+# The panels are arranged in the frame after the one in which their room changed.
+TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 WIDTH_HIDDEN = """view => {
     const { left, right } = view.getBoundingClientRect();
     const layers = [...view.querySelectorAll("g:not(:empty)")].map(g => g.getBoundingClientRect());
@@ -29,7 +31,8 @@ def test_a_projector_is_filled_with_large_text(exported, code):
     page.set_viewport_size({"width": 1280, "height": 720})
     player.press("Full screen")
     page.wait_for_function("document.fullscreenElement")
-    page.wait_for_timeout(200)
+    page.wait_for_function("innerWidth === document.fullscreenElement.offsetWidth")
+    page.evaluate(TWO_FRAMES)
     boxes = [panel.bounding_box() for panel in player.stage.locator(".ml-panel").all()]
     assert max(b["x"] + b["width"] for b in boxes) - min(b["x"] for b in boxes) > 1000
     assert max(b["y"] + b["height"] for b in boxes) <= 720
