@@ -23,3 +23,22 @@ def html_table(header: Sequence[object], rows: Iterable[Sequence[object]], note:
     body = "".join(line("td", row) for row in rows)
     table = f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
     return table + (f"<p>{html_text(note)}</p>" if note else "")
+
+
+def html_document(title: str, head: str, body: str) -> str:
+    """Return a whole page, in the reader's light or dark scheme. `head` and `body` are HTML."""
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<title>{escape(title)}</title>
+{head}
+</head>
+<body>
+{body}
+</body>
+</html>
+"""

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from html import escape
 
+from meetlab.common.display import html_document
 from meetlab.exercises.notes import Block, Note
 
 from .results import printable
@@ -14,22 +14,22 @@ __all__ = ["blocks_html", "file_names", "page"]
 _STYLE = """
 @page { margin: 16mm 18mm }
 body { font: 11pt/1.4 Arial, sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em;
-  color: #111; background: #fff; overflow-wrap: anywhere }
+  overflow-wrap: anywhere }
 h1 { font-size: 1.4em; margin: 0 }
 h2 { font-size: 1.1em; margin: 0 }
-h3 { font-size: 0.85em; margin: 0.9em 0 0; color: #555 }
+h3 { font-size: 0.85em; margin: 0.9em 0 0; opacity: 0.7 }
 p { margin: 0.45em 0 }
 pre, code { font-family: Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: 0.92em }
 table { border-collapse: collapse; margin: 0.6em 0 0.6em 1em; overflow-wrap: normal }
 td, th { border: 1px solid #999; padding: 0.15em 0.6em }
-header { border-bottom: 2px solid #111; padding-bottom: 0.3em }
+header { border-bottom: 2px solid; padding-bottom: 0.3em }
 section { margin-top: 1.3em; break-inside: avoid }
 article + article { break-before: page; margin-top: 4em }
 .mark { border-left: 4px solid #888; padding-left: 1em }
 .correct { border-color: #009E73 }
 .wrong { border-color: #D55E00 }
-.room { height: 38mm; border: 1px solid #999; padding: 0.2em 0.5em; color: #555; font-size: 0.85em }
-.owner { float: right; max-width: 45%; color: #555; font-size: 0.8em;
+.room { height: 38mm; border: 1px solid; padding: 0.2em 0.5em; opacity: 0.7; font-size: 0.85em }
+.owner { float: right; max-width: 45%; opacity: 0.7; font-size: 0.8em;
   white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
 .bar { height: 1.1em; margin: 0.4em 0; background: #8883 }
 .bar > div { height: 100%; background: #009E73 }
@@ -38,30 +38,13 @@ article + article { break-before: page; margin-top: 4em }
 .reasons td:first-child { width: 4.5em; font-weight: bold }
 .comment { white-space: pre-wrap }
 svg { display: block; margin: 0.6em 1em; max-width: 90% }
-@media screen and (prefers-color-scheme: dark) {
-  body { color: #eee; background: #181818 }
-  header { border-color: #eee }
-  h3, .room, .owner { color: #bbb }
-}
 @media print { body { margin: 0; padding: 0; max-width: none } article + article { margin-top: 0 } }
 """
 
 
 def page(title: str, body: str) -> bytes:
     """Return a whole page, which needs no script and no network."""
-    return f"""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(title)}</title>
-<style>{_STYLE}</style>
-</head>
-<body>
-{body}
-</body>
-</html>
-""".encode(errors="replace")
+    return html_document(title, f"<style>{_STYLE}</style>", body).encode(errors="replace")
 
 
 def blocks_html(blocks: Iterable[Block]) -> str:

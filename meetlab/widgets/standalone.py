@@ -2,7 +2,8 @@
 
 import json
 from base64 import b64encode
-from html import escape
+
+from meetlab.common.display import html_document
 
 from ._player.assets import PLAYER_CSS, PLAYER_JS
 
@@ -22,15 +23,7 @@ def player_element(run: dict[str, object]) -> str:
 
 def html_page(title: str, body: str, style: str = "") -> str:
     """Return a whole page that starts its players, in the reader's light or dark scheme."""
-    return f"""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<link rel="icon" href="data:,">
-<title>{escape(title)}</title>
-<style>
+    head = f"""<style>
 html {{ background: Canvas }}
 body {{ max-width: 1100px; margin: 1em auto; padding: 0 1em; font-family: Arial, sans-serif }}
 h1 {{ font-size: 1.3em }}
@@ -39,10 +32,5 @@ h1 {{ font-size: 1.3em }}
 </style>
 <script type="module">{PLAYER_JS}
 (await load("standalone.js")).startStandalone();
-</script>
-</head>
-<body>
-{body}
-</body>
-</html>
-"""
+</script>"""
+    return html_document(title, head, body)
