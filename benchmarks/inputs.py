@@ -1,5 +1,6 @@
 """Seeded synthetic inputs of three sizes, made when first asked for."""
 
+import shutil
 from functools import cached_property
 from pathlib import Path
 from string import ascii_lowercase
@@ -10,6 +11,7 @@ import pandas as pd
 
 import meetlab as ml
 from meetlab.io import write_table
+from meetlab.lessons import lessons_folder
 
 from .grading import assignment, hand_in
 
@@ -21,6 +23,7 @@ SIZES = {
     "rows": ("objects of a context with 24 attributes", 8, 100, 1000),
     "texts": ("texts of 80 words in a collection", 60, 1000, 10_000),
     "drawn": ("sets, objects or families in a picture; students", 4, 10, 100),
+    "pages": ("lessons of a site", 1, 2, 20),
 }
 
 
@@ -122,6 +125,15 @@ class Inputs:
         return ml.concepts(self.context)
 
     @cached_property
+    def basis(self):
+        return ml.implications(self.context)
+
+    @cached_property
+    def measurements(self):
+        days, sizes = np.random.default_rng(SEED).integers(12, size=(2, self.nodes))
+        return pd.DataFrame({"day": pd.to_datetime(days, unit="D"), "size": sizes / 4})
+
+    @cached_property
     def lattice(self):
         return ml.Lattice(self.context)
 
@@ -184,6 +196,10 @@ class Inputs:
             path.mkdir()
             for i in range(self.drawn):
                 nbformat.write(hand_in(assignment(True), f"s{i}")[0], path / f"s{i}.ipynb")
+        elif path.stem == "course":
+            path.mkdir()
+            for i in range(self.pages):
+                shutil.copy(lessons_folder() / "05-concepts.ipynb", path / f"{i}.ipynb")
         elif path.stem == "shop":
             path.write_text("\n".join(map(",".join, self.words(4, self.texts, 8))))
         elif path.stem == "sparse":

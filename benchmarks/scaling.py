@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from itertools import islice
 
@@ -19,6 +19,7 @@ from IPython.core.interactiveshell import InteractiveShell
 import meetlab as ml
 from meetlab import datasets
 from meetlab.surprise._model import word_cues
+from meetlab.widgets.controls import Event, Upload
 
 from .harness import DATA, print_table, seconds, timed
 from .inputs import SEED, SIZES, Inputs
@@ -44,6 +45,10 @@ def twenty(steps):
     deque(islice(steps, 20), 0)
 
 
+def jaccard_matrix(families):
+    return ml.similarity_matrix(families, measure="jaccard")
+
+
 FAMILIES = [
     ("Family", LINEAR, lambda x: ml.Family(x.set_lists[0])),
     ("Family.parse", LINEAR, lambda x: ml.Family.parse(x.notation)),
@@ -61,6 +66,11 @@ FAMILIES = [
     ("cluster", PAIRS, lambda x: ml.cluster(x.similarities, 3)),
     ("clustering_accuracy", LINEAR, lambda x: ml.clustering_accuracy(x.groups, x.groups)),
     ("compare_measures", PAIRS, lambda x: ml.compare_measures(x.families, x.groups)),
+    (
+        "compare_measures, with one's own",
+        PAIRS,
+        lambda x: ml.compare_measures(x.families, x.groups, measures={"mine": jaccard_matrix}),
+    ),
     ("nearest_families", LINEAR, lambda x: ml.nearest_families(x.set_lists[0][:200], x.families)),
     ("drop_common_items", LINEAR, lambda x: ml.drop_common_items(x.families)),
     ("families_from_table", LINEAR, lambda x: ml.families_from_table(x.long_table)),
@@ -79,6 +89,7 @@ def ordering(method):
 
 GRAPHS = [
     ("LabelGraph", LINEAR, lambda x: ml.LabelGraph(x.labelled)),
+    ("LabelGraph, from a context", LINEAR, lambda x: ml.LabelGraph(x.context)),
     ("LabelGraph.from_matrix", LINEAR, lambda x: ml.LabelGraph.from_matrix(x.graph.matrix)),
     ("LabelGraph.from_pairs", LINEAR, lambda x: ml.LabelGraph.from_pairs(x.graph.edges)),
     ("LabelGraph.from_networkx", LINEAR, lambda x: ml.LabelGraph.from_networkx(x.network)),
@@ -112,8 +123,8 @@ def stabilities(lattice):
     return map(lattice.stability, range(len(lattice)))
 
 
-def explored(context):
-    exploration = ml.Exploration(context)
+def explored(context, **options):
+    exploration = ml.Exploration(context, **options)
     for _ in range(50):
         if exploration.question:
             exploration.accept()
@@ -127,6 +138,10 @@ CONTEXTS = [
         LINEAR,
         lambda x: ml.scale(pd.DataFrame(x.crosses).add_prefix("a"), {"a0": "nominal"}),
     ),
+    ("scale, of dates and numbers", LINEAR, lambda x: ml.scale(x.measurements, "ordinal")),
+    ("Context, from a graph", LINEAR, lambda x: ml.Context(x.graph)),
+    ("Context, from a DataFrame", LINEAR, lambda x: ml.Context(x.context.to_pandas())),
+    ("Context.to_latex", LINEAR, lambda x: x.context.to_latex()),
     ("Context.intent", LINEAR, lambda x: x.context.intent(x.context.objects)),
     ("Context.extent", LINEAR, lambda x: x.context.extent(x.context.attributes[:1])),
     (
@@ -152,6 +167,11 @@ CONTEXTS = [
         lambda x: ml.association_rules(x.context, 0.02, basis=True),
     ),
     ("Exploration, 50 answers", PAIRS, lambda x: explored(x.context)),
+    (
+        "Exploration, 50 answers with background",
+        PAIRS,
+        lambda x: explored(x.context, background=list(x.basis)[::2]),
+    ),
     ("Lattice.stability", PAIRS, lambda x: x.lattice.stability(1)),
     ("Lattice.stability, of every concept", OUTPUT, lambda x: count(stabilities(x.lattice))),
     ("Lattice.covers", OUTPUT, lambda x: len(ml.Lattice(x.context).covers)),
@@ -176,6 +196,7 @@ SEARCH = [
         LINEAR,
         lambda x: x.search.search("object 1", objective="max-min"),
     ),
+    ("SurpriseSearch.search, relaxed", LINEAR, lambda x: x.search.search("object 1", relaxed=True)),
     ("SurpriseSearch.concepts", LINEAR, lambda x: x.search.concepts("object 1", *x.thresholds)),
     (
         "compare_searches",
@@ -236,6 +257,15 @@ WIDGETS = [
     ("SurpriseExplorer", LINEAR, lambda x: ml.SurpriseExplorer(x.search, "object 1")),
 ]
 
+# The widgets that load a file, with the file that each is given.
+UPLOADS = {
+    "CrossingExplorer": "graph.csv",
+    "FCFindStepper": "context.csv",
+    "AttributeExplorer": "context.csv",
+    "LatticeExplorer": "context.csv",
+    "SurpriseExplorer": "texts.csv",
+}
+
 COMMANDS = [
     ("similarity", PAIRS, lambda x: [x.file("baskets.csv")]),
     ("crossings", LINEAR, lambda x: [x.file("graph.csv")]),
@@ -245,6 +275,10 @@ COMMANDS = [
     ("assign", LINEAR, lambda x: ["5", "--roster", x.file("roster.csv"), "-o", "handout"]),
     ("worksheet", LINEAR, lambda x: ["--lesson", "5", "--roster", x.file("roster.csv")]),
     ("grade", LINEAR, lambda x: [x.file("handins"), "--lesson", "5", "-o", "grades.csv"]),
+    # The second run finds that no hand-in has changed.
+    ("grade", LINEAR, lambda x: [x.file("handins"), "--lesson", "5", "-o", "grades.csv"]),
+    ("export", LINEAR, lambda x: ["pages", "--lessons", x.file("course")]),
+    ("export", LINEAR, lambda x: ["live", "--lessons", x.file("course"), "--live"]),
 ]
 # `lab` hands over to JupyterLab, which stops at once when asked for its version.
 UNSIZED_COMMANDS = [["--help"], ["lab", "lessons", "--version"], ["export", "site"]]
@@ -307,6 +341,14 @@ def function_rows(jobs, sizes):
         yield name, *growth(need, [measure(call, x) for x in sizes])
 
 
+def upload(name, x):
+    """Do what the import panel does: try a file, and then use it."""
+    widget, path = getattr(ml, name)(), x.file(UPLOADS[name])
+    widget._handle(Event("upload", Upload(path.name, path.read_bytes())))
+    widget._handle(Event("import apply"))
+    widget.close()
+
+
 def widget_rows(sizes):
     for name, need, make in WIDGETS:
         widgets = cache(make)
@@ -320,7 +362,10 @@ def widget_rows(sizes):
             (f"{name}, displayed", need, display),
             (f"{name}.figure", need, lambda x, w=widgets: painted(w(x).figure())),
             (f"{name}.to_html", need, lambda x, w=widgets: w(x).to_html(x.folder / "page.html")),
+            (f"{name}.to_code", LINEAR, lambda x, w=widgets: w(x).to_code()),
         ]
+        if name in UPLOADS:
+            parts.append((f"{name}, loading a file", need, partial(upload, name)))
         for x in sizes:
             widgets(x)
         yield from function_rows(parts, sizes)
@@ -341,7 +386,8 @@ def child_seconds(arguments, folder, runs=1):
 def command_rows(sizes):
     for name, need, arguments in COMMANDS:
         times = [child_seconds(["-m", "meetlab", name, *arguments(x)], x.folder) for x in sizes]
-        yield f"meetlab {name}", *growth(need, [(time, None) for time in times])
+        flags = " --live" if "--live" in arguments(sizes[0]) else ""
+        yield f"meetlab {name}{flags}", *growth(need, [(time, None) for time in times])
 
 
 def unsized_rows(folder):
