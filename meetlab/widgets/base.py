@@ -2,17 +2,18 @@
 
 import sys
 import warnings
-import weakref
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager
 from html import escape
 from os import PathLike
 from pickle import PicklingError
 from textwrap import indent
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
 import traitlets
 from anywidget import AnyWidget, WidgetTrait
+from IPython.core.getipython import get_ipython
+from IPython.display import display
 from traitlets.utils.bunch import Bunch
 
 from meetlab.common.collector import collector_paused
@@ -25,6 +26,7 @@ from ._importing.draft import Importer
 from ._importing.panel import APPLY, PREFIX, ImportPanel
 from ._player.assets import PLAYER_CSS, PLAYER_JS
 from ._player.script import encode
+from ._recording import Recording, Settings
 from .controls import Control, Event, Upload
 from .setting import Setting, is_same
 from .source import Call, Writer
@@ -36,7 +38,6 @@ if TYPE_CHECKING:
 
 __all__ = ["SceneWidget", "Score"]
 
-Settings = TypeVar("Settings")
 _ENTRY = 'export default async () => (await load("widget.js")).widget;'
 # A longer run is saved in a notebook as its picture alone, until the user works with it.
 _MOST_SAVED_BYTES = 200_000
@@ -45,9 +46,6 @@ _MOST_CODE_CHARACTERS, _MOST_UNDOS = 300_000, 200
 _HOW = "moved", "deleted"
 _INTERRUPTED = "Interrupted; the picture is as it was."
 _OUR_FAULT = "This is not your mistake: the program failed ({}). The log console has the details."
-# Jupyter never lets go of a widget, and a scene can take tens of megabytes. So only the latest
-# scenes are kept, and an older widget records its own again when it needs it.
-_RECENT_SCENES: deque[Scene] = deque(maxlen=3)
 
 
 class Score(NamedTuple):
@@ -55,19 +53,6 @@ class Score(NamedTuple):
 
     right: int
     answered: int
-
-
-class _Outline(NamedTuple):
-    """What a widget must know of its scene at any time."""
-
-    title: str
-    n_steps: int
-    questions: int  # a hash of all the questions
-
-    @classmethod
-    def of(cls, scene: Scene) -> Self:
-        questions = tuple(frame.questions for frame in scene.frames)
-        return cls(scene.title, len(scene.frames), hash(questions))
 
 
 class SceneWidget(AnyWidget, Generic[Settings]):
@@ -95,8 +80,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     _panel: ImportPanel | None = None
     # The events that the event "undo" takes back.
     _edits: ClassVar[tuple[str, ...]] = ()
-    # Before each edit: the settings, the outline of their scene, and the progress made in it.
-    _history: tuple[tuple[Settings, _Outline, dict[str, Any]], ...] = ()
+    # Before each edit: the recording, and the progress made in it.
+    _history: tuple[tuple[Recording[Settings], dict[str, Any]], ...] = ()
 
     step = traitlets.Int(0).tag(sync=True)
     predict = traitlets.Bool(False).tag(sync=True)
@@ -121,7 +106,9 @@ class SceneWidget(AnyWidget, Generic[Settings]):
             if isinstance(trait, Setting):
                 settings = self._react(settings, Event(name, trait.convert(value)))
                 del options[name]
-        options["_script"] = self._adopt(settings)
+        with collector_paused():
+            self._recording = Recording(settings, self._record)
+            options["_script"] = encode(self._scene)
         options |= {"_controls": self._control_rows(), "_code": self._code_for_page()}
         super().__init__(step=step, predict=predict, **options)
         self.on_msg(self._receive)
@@ -146,7 +133,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     @property
     def n_steps(self) -> int:
         """The number of steps, counting the opening picture."""
-        return self._outline.n_steps
+        return self._recording.n_steps
 
     @property
     def caption(self) -> str:
@@ -209,66 +196,63 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         return {"step": self.step, "predict": self.predict, "answers": self.answers}
 
     @property
+    def _settings(self) -> Settings:
+        return self._recording.settings
+
+    @property
     def _scene(self) -> Scene:
-        return self._kept_scene() or self._keep(self._record(self._settings))
+        return self._recording.scene()
 
-    def _keep(self, scene: Scene) -> Scene:
-        _RECENT_SCENES.append(scene)
-        self._kept_scene = weakref.ref(scene)
-        return scene
-
-    @collector_paused()
-    def _adopt(self, settings: Settings) -> bytes:
-        """Record new settings, make them the widget's, and return the script for the player."""
-        scene = self._record(settings)
-        script, outline = encode(scene), _Outline.of(scene)
-        self._settings, self._outline = settings, outline
-        self._keep(scene)
-        return script
-
-    def _show(self, settings: Settings) -> None:
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Send a change and its fields to the browser in one message. Then tell the observers."""
         names = [name for name, trait in self.traits().items() if isinstance(trait, Setting)]
         before = {name: getattr(self, name) for name in names}
-        was_at_end, questions = 0 < self.step == self.n_steps - 1, self._outline.questions
-        script = self._adopt(settings)
-        same_questions = questions == self._outline.questions
-        with self.hold_sync():
-            self._script = script
-            # An edit at the last step stays at the last step, unless that would give away new
-            # questions.
-            is_spoiler = self.predict and not same_questions
-            self.step = -1 if was_at_end and not is_spoiler else self.step if same_questions else 0
-            self.answers = self.answers if same_questions else {}
-            self._controls, self._code = self._control_rows(), self._code_for_page()
+        with collector_paused(), self.hold_sync():
+            try:
+                yield
+            finally:
+                self._controls = self._control_rows()
         for name, old in before.items():
             if not is_same(old, new := getattr(self, name)):
-                change = Bunch(name=name, old=old, new=new, owner=self, type="change")
-                self.notify_change(change)
+                self.notify_change(Bunch(name=name, old=old, new=new, owner=self, type="change"))
+
+    def _show(self, recording: Recording[Settings], cause: str) -> None:
+        """Show another recording. If the event `cause` is an edit, Undo can take it back."""
+        script, was_at_end = encode(recording.scene()), 0 < self.step == self.n_steps - 1
+        same_questions = recording.questions == self._recording.questions
+        if cause in self._edits:
+            self._history = (*self._history, (self._recording, self._progress))[-_MOST_UNDOS:]
+        self._recording, self._script = recording, script
+        # An edit at the last step stays at the last step, unless that would give away new
+        # questions.
+        is_spoiler = self.predict and not same_questions
+        self.step = -1 if was_at_end and not is_spoiler else self.step if same_questions else 0
+        self.answers = self.answers if same_questions else {}
+        self._code = self._code_for_page()
 
     def _apply(self, event: Event) -> None:
-        """Change the settings as an event asks, and remember the old ones if it is an edit."""
-        before = self._settings, self._outline, self._progress
-        if event.name == "undo" and self._edits:
+        """Change the settings as an event asks."""
+        if event.name == "undo":
             self._undo()
-        elif (
-            settings := self._tried(event) or self._react(self._settings, event)
-        ) is not self._settings:
-            self._show(settings)
-            if event.name in self._edits:
-                self._history = (*self._history, before)[-_MOST_UNDOS:]
+        elif (settings := self._react(self._settings, event)) is not self._settings:
+            self._show(Recording(settings, self._record), event.name)
 
     def _undo(self) -> None:
         if not self._history:
             raise InputError("there is nothing to undo")
-        earlier, outline, progress = self._history[-1]
-        self._show(self._restored(self._settings, earlier))
+        earlier, progress = self._history[-1]
+        settings = self._restored(self._settings, earlier.settings)
+        self._show(Recording(settings, self._record), "undo")
         self._history = self._history[:-1]
-        if outline == self._outline and progress["answers"] and not self.answers:
+        is_same_quiz = earlier.questions == self._recording.questions
+        if is_same_quiz and progress["answers"] and not self.answers:
             self.step, self.answers = progress["step"], progress["answers"]
 
     def _set(self, name: str, value: Any) -> None:
-        self._errors = {}
-        self._apply(Event(name, value))
+        with self._changing():
+            self._errors = {}
+            self._apply(Event(name, value))
 
     def _open_call(self, writer: Writer) -> str:
         """Return the code, up to where the step and the answers go. The player can add those."""
@@ -305,7 +289,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     def _carry_out(self, event: Event) -> None:
         if event.name == APPLY and self._panel and self._panel.draft and self._panel.draft.values:
-            self._apply(Event("loaded", self._panel.draft.values))
+            self._show(self._panel.draft.accepted(), "loaded")
             self._panel = None
         elif event.name in ("upload", "paste") or event.name.startswith(PREFIX):
             if event.name != APPLY:
@@ -314,17 +298,14 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         else:
             self._apply(event)
 
-    def _try_data(self, values: list[Any]) -> tuple[Settings, Settings]:
-        """Return the settings before and after "Use this data", or raise what that would."""
-        self._record(after := self._react(self._settings, Event("loaded", values)))
-        return self._settings, after
+    def _try_data(self, values: list[Any]) -> Callable[[], Recording[Settings]]:
+        """Raise what "Use this data" would. Return a function that gives its recording."""
+        settings = self._settings
+        loaded = Recording(self._react(settings, Event("loaded", values)), self._record)
+        # A setting may change while the panel is open.
+        return lambda: loaded if settings is self._settings else self._try_data(values)()
 
-    def _tried(self, event: Event) -> Settings | None:
-        """Return an event's result, if the import panel worked it out from the present settings."""
-        draft = self._panel.draft if self._panel else None
-        is_tried = draft and event.value is draft.values and draft.accepted[0] is self._settings
-        return draft.accepted[1] if draft and is_tried else None
-
+    @collector_paused()
     def _receive(self, _widget: object, message: dict[str, Any], buffers: list[bytes]) -> None:
         try:
             if "mark" in message:
@@ -352,38 +333,56 @@ class SceneWidget(AnyWidget, Generic[Settings]):
             beside = event.name if event.name in kinds else list(kinds)[-1]
             self._errors[beside] = {"error": why} | ({"value": event.value} if typed else {})
 
-        try:
-            self._carry_out(event)
-        except InputError as error:
-            refuse(error.message.worded(self._spelled))
-        except KeyboardInterrupt:
-            refuse(_INTERRUPTED)
-        except Exception as error:
-            refuse(_OUR_FAULT.format(type(error).__name__))
-            raise
-        else:
-            # After a good edit of one text field, the other fields keep their refused text and its
-            # error.
-            self._errors = {
-                name: error
-                for name, error in self._errors.items()
-                if typed and name != event.name and "value" in error
-            }
-        finally:
-            self._controls = self._control_rows()
+        with self._changing():
+            try:
+                self._carry_out(event)
+            except InputError as error:
+                refuse(error.message.worded(self._spelled))
+            except KeyboardInterrupt:
+                refuse(_INTERRUPTED)
+            except Exception as error:
+                refuse(_OUR_FAULT.format(type(error).__name__))
+                raise
+            else:
+                # After a good edit of one text field, the others keep their refused text and error.
+                self._errors = {
+                    name: error
+                    for name, error in self._errors.items()
+                    if typed and name != event.name and "value" in error
+                }
 
     def __repr__(self) -> str:
         position = f", step {self.step} of {self.n_steps - 1}" if self.n_steps > 1 else ""
-        return f"<{type(self).__name__}: {self._outline.title}{position}>"
+        return f"<{type(self).__name__}: {self._recording.title}{position}>"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+    def _repr_mimebundle_(self, exclude: Container[str] | None = None, **_: Any) -> Any:
         """Add what a notebook saves: the run, and a picture for where meetlab is not installed."""
-        view, _ = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        data, metadata = _picture(self._scene, self.step)
-        run = saved_run(self._script, code=self._code, **self._progress)
+        data: dict[str, Any] = {MIME_TYPE: {}}
+        metadata: dict[str, Any] = {MIME_TYPE: {}}
+        # A kernel in the browser saves no picture, since matplotlib is a long download.
+        if "image/png" not in (exclude or ()) and sys.platform != "emscripten":
+            data, metadata = _picture(self._scene, self.step)
         if len(self._script) + len(self._code) <= _MOST_SAVED_BYTES:
-            metadata[MIME_TYPE]["run"] = run
+            metadata[MIME_TYPE]["run"] = saved_run(self._script, code=self._code, **self._progress)
+        view, _ = super()._repr_mimebundle_() or ({}, {})
         return data | view, metadata
+
+    @property
+    def _ipython_display_(self) -> Callable[[], None] | None:
+        """How to display the widget as a cell's result, for which ipykernel has begun a message.
+
+        Elsewhere IPython must get the bundle, as ``display(w, display_id=...)`` needs.
+        """
+        is_result = getattr(getattr(get_ipython(), "displayhook", None), "msg", None)
+        return self._display_before_picture if is_result else None
+
+    def _display_before_picture(self) -> None:
+        """Show the widget at once, and add the picture afterwards, since matplotlib is slow."""
+        bundle_of = get_ipython().display_formatter.mimebundle_formatter
+        data, metadata = bundle_of(self, exclude=["image/png"])
+        output = display(data, metadata=metadata, raw=True, display_id=True)
+        if whole := bundle_of(self):
+            output.update(whole[0], metadata=whole[1], raw=True)
 
 
 def _lines(arguments: list[str]) -> str:
@@ -391,9 +390,6 @@ def _lines(arguments: list[str]) -> str:
 
 
 def _picture(scene: Scene, step: int) -> tuple[dict[str, Any], dict[str, Any]]:
-    # A kernel in the browser saves no picture, since matplotlib is a long download.
-    if sys.platform == "emscripten":
-        return {MIME_TYPE: {}}, {MIME_TYPE: {}}
     from meetlab.plots.notebook_figure import MissingFontWarning
     from meetlab.plots.scene_figure import scene_figure
 

@@ -22,6 +22,7 @@ from meetlab.surprise import Collection, Group, Location, SearchResult, Surprise
 from meetlab.surprise.strength import DIFFERENCE
 
 from ._importing.draft import Importer, counted
+from ._recording import Recording
 from .base import SceneWidget
 from .controls import UNDO, Control, Event, is_source, upload_buttons
 from .fcfind_stepper import FCFindStepper
@@ -144,14 +145,13 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         opened = sorted(view.opened, key=name_key)
         return call.unless_empty(chosen=view.index or None, clicked=view.clicked, opened=opened)
 
-    def _show(self, settings: _Settings) -> None:
-        before, group = self._settings.view.chosen, settings.view.chosen
-        super()._show(settings)
+    def _show(self, recording: Recording[_Settings], cause: str) -> None:
+        before, group = self.chosen, recording.settings.view.chosen
+        super()._show(recording, cause)
         if self.stepper and group is None:
             self._show_below(None)
         elif self.stepper and group and group != before:
             self.stepper.context, self.stepper.far = group.context, group.far
-        self._controls = self._control_rows()
 
     def _fields(self, settings: _Settings) -> list[Control]:
         search, question, view = settings.search, settings.question, settings.view

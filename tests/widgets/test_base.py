@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections import Counter
 
+import nbformat
 import numpy as np
 import pytest
 from ipywidgets.widgets.widget import _instances
@@ -13,6 +14,8 @@ from matplotlib.text import Text
 from PIL import Image
 
 import meetlab as ml
+from meetlab.common.display import MIME_TYPE
+from meetlab.notebook.running import run_notebooks
 from meetlab.plots.scene_figure import scene_figure
 from meetlab.scenes.marks import image
 from meetlab.scenes.scene import Scene
@@ -108,3 +111,26 @@ def test_a_saved_figure_says_once_how_to_get_a_font(tmp_path, monkeypatch):
         widget.figure().savefig(tmp_path / "step.png")
     [warning] = caught
     assert "pip install matplotlib-fontja" in str(warning.message)
+
+
+def test_a_cells_result_shows_before_matplotlib_loads_and_is_saved_with_its_picture(tmp_path):
+    spy = """
+import sys, meetlab as ml
+loaded = []
+def note(message):
+    loaded.append("matplotlib" in sys.modules)
+    return message
+get_ipython().display_pub.register_hook(note)
+"""
+    sources = [
+        spy + "ml.MeetExplorer(step=2)",
+        "print(loaded[0], _.step)",
+        "display(ml.MeetExplorer(), display_id=True).update(ml.MeetExplorer(step=2))",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    run_notebooks([tmp_path / "new.ipynb"], notebooks=[notebook])
+    [result], [printed], [updated] = (cell.outputs for cell in notebook.cells)
+    assert printed.text == "False 2\n"
+    for output in result, updated:
+        assert output.data["image/png"]
+        assert output.metadata[MIME_TYPE]["run"]["step"] == 2

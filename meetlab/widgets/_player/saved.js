@@ -49,8 +49,11 @@ export function extension({ Panel }, { IRenderMimeRegistry }) {
     async renderModel(output) {
       // Writing to the output makes JupyterLab render it again.
       if (output === this.output) return;
-      this.clear();
+      // Python adds the picture to an output whose widget is in use already.
+      const isSameWidget = this.widgets.length && output.data[WIDGET]?.model_id === this.output.data[WIDGET].model_id;
       this.output = output;
+      if (isSameWidget) return this.isChanged && this.keep();
+      this.clear();
       if (this.isAttached) this.onAfterAttach();
     }
 
