@@ -378,7 +378,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     def _display_before_picture(self) -> None:
         """Show the widget at once, and add the picture afterwards, since matplotlib is slow."""
-        bundle_of = get_ipython().display_formatter.mimebundle_formatter
+        shell: Any = get_ipython()
+        bundle_of = shell.display_formatter.mimebundle_formatter
         data, metadata = bundle_of(self, exclude=["image/png"])
         output = display(data, metadata=metadata, raw=True, display_id=True)
         if whole := bundle_of(self):
