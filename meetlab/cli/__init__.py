@@ -10,77 +10,62 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 
 from meetlab import __version__
 from meetlab.errors import InputError
 
-from . import assign, concepts, crossings, export, grade, lab, rules, search, similarity, worksheet
-from .options import as_flags
+from .options import add, as_flags
+from .output import check_outputs
 
-COMMANDS = {
-    "lab": lab,
-    "similarity": similarity,
-    "crossings": crossings,
-    "concepts": concepts,
-    "rules": rules,
-    "search": search,
-    "export": export,
-    "assign": assign,
-    "grade": grade,
-    "worksheet": worksheet,
-}
+COMMANDS = ["lab", "similarity", "crossings", "concepts", "rules", "search"]
+COMMANDS += ["export", "assign", "grade", "worksheet"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status: 1 for bad input, 2 for bad arguments."""
-    words = list(sys.argv[1:] if argv is None else argv)
-    parser, commands = _parsers()
+    words, args = list(sys.argv[1:] if argv is None else argv), argparse.Namespace()
     if words[:1] == ["lab"]:
-        own, passed = lab.split_arguments(words[1:])
-        args = parser.parse_args(["lab", *own], argparse.Namespace(jupyter=passed))
-    else:
-        args = parser.parse_args(words)
-    if args.version:
-        print(f"meetlab {__version__}")
-        return 0
-    if args.command is None:
+        words[1:], args.jupyter = import_module(".lab", __name__).split_arguments(words[1:])
+    # A command starts sooner if the others are not loaded.
+    parser = _parser([name for name in words[:1] if name in COMMANDS] or COMMANDS)
+    if parser.parse_args(words, args).command is None:
         parser.print_help(sys.stderr)
         return 2
-    return _run(args, commands[args.command])
+    return _run(args)
 
 
-def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+def _parser(names: list[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="meetlab",
         description="MEET similarity, crossing minimization and formal concepts, step by step.",
         epilog="Start with 'meetlab lab'. 'meetlab COMMAND --help' explains a command.",
     )
-    parser.add_argument("--version", action="store_true", help="show the version and exit")
-    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    commands = {}
-    for name, module in COMMANDS.items():
-        commands[name] = subparsers.add_parser(
-            name,
-            help=module.SUMMARY,
-            description=module.DESCRIPTION,
-            epilog=f"examples:\n{module.EXAMPLES}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-        module.configure(commands[name])
-    return parser, commands
+    version = f"meetlab {__version__}"
+    add(parser, "--version", "show the version and exit", action="version", version=version)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for name in names:
+        module = import_module(f".{name}", __name__)
+        command = commands.add_parser(name, help=module.SUMMARY, description=module.DESCRIPTION)
+        command.epilog = f"examples:\n{module.EXAMPLES}"
+        command.formatter_class = argparse.RawDescriptionHelpFormatter
+        command.set_defaults(run=module.run, progress=sys.stderr.isatty())
+        module.configure(command)
+    return parser
 
 
-def _run(args: argparse.Namespace, parser: argparse.ArgumentParser) -> int:
+def _run(args: argparse.Namespace) -> int:
     def tell(message: object, *_: object) -> None:
-        print(f"{parser.prog}: {message}", file=sys.stderr)
+        print(f"meetlab {args.command}: {message}", file=sys.stderr)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Windows, a pipe's default encoding cannot write names in most scripts.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
+        check_outputs(args)
         with warnings.catch_warnings():
             warnings.showwarning = tell  # type: ignore[assignment]
-            status = COMMANDS[args.command].run(args)
+            status = args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
         # A program such as head closed the pipe. Python flushes stdout again on exit, so it is

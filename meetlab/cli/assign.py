@@ -1,9 +1,11 @@
 """``meetlab assign``: make the students' copies of a master notebook."""
 
 import argparse
-from pathlib import Path
+
+import meetlab as ml
 
 from .classroom import add_class, read_roster
+from .options import add
 
 SUMMARY = "make the students' copies of a homework"
 DESCRIPTION = """\
@@ -16,12 +18,8 @@ EXAMPLES = """\
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_class(parser, "lesson")
-    parser.add_argument(
-        "-o", "--output", metavar="DIR", default=Path("handout"), help="default: handout"
-    )
+    add(parser, "-o --output DIR", "default: handout", default="handout")
 
 
 def run(args: argparse.Namespace) -> None:
-    from meetlab.grading import assign
-
-    print(*assign(args.output, args.lesson, read_roster(args)), sep="\n")
+    print(*ml.grading.assign(args.output, args.lesson, read_roster(args)), sep="\n")

@@ -1,14 +1,13 @@
 """``meetlab concepts``: list the formal concepts of a context."""
 
 import argparse
-from collections.abc import Iterator
 
 import meetlab as ml
 from meetlab.common.names import plural
 
 from .context_file import add_context, cell_writer, read_context
-from .options import given, whole_number
-from .output import add_output, check_outputs, deliver
+from .options import add, given
+from .output import Rows, add_output, deliver
 
 SUMMARY = "list the formal concepts of a context"
 DESCRIPTION = """\
@@ -22,33 +21,27 @@ EXAMPLES = """\
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_context(parser)
-    for flag, meaning in [
-        ("--min-extent", "keep concepts with at least N objects"),
-        ("--min-intent", "keep concepts with at least N attributes"),
-        ("--limit", "stop with an error if there are more than N concepts"),
-    ]:
-        parser.add_argument(flag, metavar="N", type=whole_number, help=meaning)
-    parser.add_argument("--count", action="store_true", help="print only how many there are")
+    add(parser, "--min-extent N", "keep concepts with at least N objects")
+    add(parser, "--min-intent N", "keep concepts with at least N attributes")
+    add(parser, "--limit N", "stop with an error if there are more than N concepts")
+    add(parser, "--count", "print only how many there are")
     add_output(parser, "the lattice")
 
 
 def run(args: argparse.Namespace) -> None:
-    check_outputs(args)
     context = read_context(args)
     sizes = given(args, "min_extent min_intent limit")
     found = ml.concepts(context, **sizes)
 
-    def rows() -> Iterator[list[object]]:
+    def rows() -> Rows:
         objects, attributes = cell_writer(context.objects), cell_writer(context.attributes)
         yield ["objects", "attributes", "extent", "intent"]
         for extent, intent in zip(found.extent_bits(), found.intent_bits(), strict=True):
             yield [extent.bit_count(), intent.bit_count(), objects(extent), attributes(intent)]
 
-    summary = (
-        f"{plural(len(context.objects), 'object')}, "
-        f"{plural(len(context.attributes), 'attribute')}, {plural(len(found), 'concept')}."
-    )
-    if args.output or not args.count:
-        deliver(args.output, summary, rows, lambda: ml.hasse_diagram(ml.Lattice(context, **sizes)))
+    counted = {"object": context.objects, "attribute": context.attributes, "concept": found}
+    summary = ", ".join(plural(len(things), noun) for noun, things in counted.items()) + "."
+    if args.paths or not args.count:
+        deliver(args.paths, summary, rows, lambda: ml.hasse_diagram(ml.Lattice(context, **sizes)))
     else:
         print(len(found))

@@ -9,36 +9,25 @@ import meetlab as ml
 from meetlab.common.bits import members
 from meetlab.common.names import Name
 
-from .options import CROSS_TABLE, READING, add_columns, add_cross_table, add_file, given
+from .options import CROSS_TABLE, READING, add, add_cross_table, add_file, given
+
+_SCALE = """make attributes of a column: HOW is nominal (the default), ordinal, interordinal,
+intervals, ignore, or thresholds such as 18,30; may be repeated"""
 
 
 def add_context(parser: argparse.ArgumentParser) -> None:
     """Add FILE, and the flags that say how to read and scale it."""
-    reading = add_file(parser, "a .cxt, .cex or FIMI .dat file, a cross table, or pairs")
-    add_columns(reading, name="the objects' names", attributes="pairs or lists")
-    add_cross_table(reading)
-    reading.add_argument(
-        "--format",
-        metavar="NAME",
-        help="table, pairs, lists, lines, baskets, burmeister, cex, fimi or arff",
-    )
-    parser.add_argument(
-        "--scale",
-        metavar="COLUMN[=HOW]",
-        action="append",
-        default=[],
-        help="make attributes of a column: HOW is nominal (the default), ordinal, interordinal, "
-        "intervals, ignore, or thresholds such as 18,30; may be repeated",
-    )
-    parser.add_argument(
-        "--scale-all", action="store_true", help="do so for every column that does not hold marks"
-    )
+    holds = "a .cxt, .cex or FIMI .dat file, a cross table, or pairs"
+    reading = add_file(parser, holds, name="the objects' names", attributes="pairs or lists")
+    add_cross_table(reading, "table, pairs, lists, lines, baskets, burmeister, cex, fimi or arff")
+    add(parser, "--scale COLUMN[=HOW]", _SCALE, type=_scale, action="append", default=[])
+    add(parser, "--scale-all", "do so for every column that does not hold marks")
 
 
 def read_context(args: argparse.Namespace) -> "ml.Context":
-    reading = given(args, f"name attributes format {CROSS_TABLE} {READING}")
-    scale = dict(map(_scale, args.scale)) or False
-    return ml.read_context(args.file, scale=args.scale_all or scale, **reading)
+    reading = given(args, f"attributes separator {CROSS_TABLE} {READING}")
+    # A question's answer lists every column to scale, so --scale takes the place of --scale-all.
+    return ml.read_context(args.file, scale=dict(args.scale) or args.scale_all, **reading)
 
 
 def _scale(flag: str) -> tuple[str, str | list[float]]:

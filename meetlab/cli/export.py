@@ -3,9 +3,10 @@
 import argparse
 import sys
 from functools import partial
-from pathlib import Path
 
-from .options import whole_number
+import meetlab as ml
+
+from .options import add, add_yes_or_no, given
 
 SUMMARY = "write the lessons as web pages that need no Python"
 DESCRIPTION = """\
@@ -27,35 +28,15 @@ EXAMPLES = """\
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [-h] DIR [--lessons PATH ...] [--live] [--no-solutions] [--jobs N]"
-    add = parser.add_argument
-    add("folder", metavar="DIR", type=Path, help="the folder to write to")
-    add(
-        "--lessons",
-        metavar="PATH",
-        type=Path,
-        nargs="+",
-        action="extend",
-        default=[],
-        help="notebooks, or folders of them, in the order of the site",
-    )
-    add("--live", action="store_true", help="add JupyterLite, which runs the lessons in a browser")
-    add(
-        "--solutions",
-        action=argparse.BooleanOptionalAction,
-        help="publish answers and worked solutions (default: except those of homework)",
-    )
-    add(
-        "--jobs",
-        metavar="N",
-        type=whole_number,
-        default=0,
-        help="lessons to run at once (default: one a core); 1 runs them in order",
-    )
+    add(parser, "folder DIR", "the folder to write to")
+    lessons = "notebooks, or folders of them, in the order of the site"
+    add(parser, "--lessons PATH", lessons, nargs="+", action="extend", default=[])
+    add(parser, "--live", "add JupyterLite, which runs the lessons in a browser")
+    solutions = "publish answers and worked solutions (default: except those of homework)"
+    add_yes_or_no(parser, "--solutions", solutions)
+    add(parser, "--jobs N", "lessons to run at once (default: one a core); 1 runs them in order")
 
 
 def run(args: argparse.Namespace) -> None:
-    from meetlab.site import export_site
-
-    options = {"live": args.live, "solutions": args.solutions}
-    tell = partial(print, file=sys.stderr)
-    print(export_site(args.folder, args.lessons, args.jobs or -1, tell, **options))
+    tell, options = partial(print, file=sys.stderr), given(args, "lessons live solutions")
+    print(ml.site.export_site(args.folder, n_jobs=args.jobs or -1, tell=tell, **options))

@@ -4,11 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
+import meetlab as ml
 from meetlab.errors import InputError
 
 from .classroom import add_class, read_roster
-from .options import given, whole_number
-from .output import add_output, check_outputs, deliver
+from .options import add, given
+from .output import add_output, deliver
 
 SUMMARY = "mark students' notebooks (this runs their code)"
 DESCRIPTION = """\
@@ -24,31 +25,28 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("folder", metavar="HANDINS", type=Path, help="the class's folder or zip, or one hand-in")
+    add(parser, "folder HANDINS", "the class's folder or zip, or one hand-in", type=Path)
     add_class(parser)
-    add_output(parser, None)
-    add("--feedback", metavar="DIR", type=Path, help="the folder for the students' pages")
-    add("--jobs", metavar="N", type=whole_number, help="notebooks at once (default: one a core)")
-    add("--timeout", metavar="SECONDS", type=float, help="for one cell (default: 30)")
-    add("--memory", metavar="MB", type=whole_number, help="for one notebook (default: 2000)")
+    add_output(parser)
+    add(parser, "--feedback DIR", "the folder for the students' pages")
+    add(parser, "--jobs N", "notebooks at once (default: one a core)")
+    add(parser, "--timeout SECONDS", "for one cell (default: 30)")
+    add(parser, "--memory MB", "for one notebook (default: 2000)")
 
 
 def run(args: argparse.Namespace) -> None:
-    from meetlab.grading import grade
-
-    check_outputs(args, "roster")
-    table = next(iter(args.output), None)
+    table = next(iter(args.paths), None)
     pages = args.feedback or (table and table.with_name(f"{table.stem}-feedback"))
-    roster, options = read_roster(args), given(args, "timeout memory")
+    roster = read_roster(args)
     print("This runs the students' code, with your rights.", file=sys.stderr)
-    options |= {"table": table, "n_jobs": args.jobs or -1, "progress": sys.stderr.isatty()}
-    grades = grade(args.folder, args.lesson, roster, **options)
+    options = given(args, "timeout memory progress")
+    options |= {"table": table, "n_jobs": args.jobs or -1}
+    grades = ml.grading.grade(args.folder, args.lesson, roster, **options)
     try:
-        written = [file for path in args.output for file in [path, *grades.write(path)]]
+        written = [file for path in args.paths for file in [path, *grades.write(path)]]
     # The table may be locked by a spreadsheet, or the disk full. Print the marks, so none is lost.
     except (OSError, InputError):
-        deliver([], None, grades.rows)
+        deliver([], "", grades.rows)
         raise
     if table:
         print(f"{grades}.", *dict.fromkeys([*written, pages]), sep="\n")

@@ -11,6 +11,8 @@ from pathlib import Path
 from meetlab.common.names import plural
 from meetlab.lessons import START_PAGE, WORKING_FOLDER, copy_lessons
 
+from .options import add
+
 SUMMARY = "open the lessons in JupyterLab"
 DESCRIPTION = """\
 Copy the lessons to DIR and open JupyterLab there, protected by a token.
@@ -26,14 +28,8 @@ SWITCHES = {"--no-browser", "--allow-root", "--debug", "-y", "--collaborative", 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [-h] [DIR] [JupyterLab flags]"
-    parser.add_argument(
-        "folder",
-        metavar="DIR",
-        nargs="?",
-        type=Path,
-        default=WORKING_FOLDER,
-        help=f"your working folder (default: ./{WORKING_FOLDER})",
-    )
+    holds = f"your working folder (default: ./{WORKING_FOLDER})"
+    add(parser, "folder DIR", holds, nargs="?", default=WORKING_FOLDER)
 
 
 def split_arguments(words: list[str]) -> tuple[list[str], list[str]]:

@@ -2,55 +2,74 @@
 
 import argparse
 import shlex
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeAlias
 
 from meetlab.errors import Spelling
 
-#: The arguments that `add_file` has flags for.
-READING = "encoding sheet delimiter header separator"
+#: A parser, or a group of its flags.
+Flags: TypeAlias = argparse._ActionsContainer
+
+#: The arguments that `add_reading` has flags for.
+READING = "encoding sheet delimiter header"
 #: The arguments that `add_cross_table` has flags for.
-CROSS_TABLE = "marks missing decimal"
-_FLAG_NAMES = {
-    "n_clusters": "clusters",
-    "n_jobs": "jobs",
-    "n_components": "dimensions",
-    "random_state": "seed",
-}
+CROSS_TABLE = "name marks missing decimal format"
+_FLAG_NAMES = {"n_clusters": "clusters", "n_components": "dimensions", "random_state": "seed"}
 
 
-def add_file(parser: argparse.ArgumentParser, holds: str) -> "argparse._ArgumentGroup":
-    """Add FILE, and return the group of flags that say how to read it."""
-    parser.add_argument("file", metavar="FILE", help=f"{holds}; may be gzipped")
+def add(flags: Flags, usage: str, help: str, **options: Any) -> None:
+    """Add an argument as its help shows it: ``--top N``, ``-o --output DIR`` or ``--json``.
+
+    The word for its value gives its type. A flag that takes no value is a switch.
+    """
+    names = usage.split()
+    if not names[-1].startswith("-"):
+        types = {"N": _whole_number, "MB": _whole_number, "X": float, "SECONDS": float}
+        options.setdefault("type", (types | {"PATH": Path, "DIR": Path}).get(names[-1]))
+        options["metavar"] = names.pop()
+    elif "choices" not in options:
+        options.setdefault("action", "store_true")
+    flags.add_argument(*names, help=help, **options)
+
+
+def _whole_number(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0 to 999999999: {text!r}")
+    return int(text)
+
+
+def add_yes_or_no(flags: Flags, flag: str, help: str) -> None:
+    """Add a switch and its opposite, such as ``--header`` and ``--no-header``."""
+    add(flags, flag, help, action=argparse.BooleanOptionalAction)
+
+
+def add_file(parser: argparse.ArgumentParser, holds: str, **columns: str) -> Flags:
+    """Add FILE, and return the flags that say how to read it. `columns` says what each holds."""
+    add(parser, "file FILE", f"{holds}; may be gzipped")
     reading = add_reading(parser, "FILE")
-    reading.add_argument("--separator", metavar="TEXT", help="what separates the names in a cell")
+    add(reading, "--separator TEXT", "what separates the names in a cell")
+    for flag, content in columns.items():
+        add(reading, f"--{flag} COLUMN", f"the column of {content}")
     return reading
 
 
-def add_reading(parser: argparse.ArgumentParser, what: str) -> "argparse._ArgumentGroup":
+def add_reading(parser: argparse.ArgumentParser, what: str) -> Flags:
     """Add and return the group of flags that say how to read a table."""
     reading = parser.add_argument_group(f"reading {what} (needed only where that cannot be told)")
-    reading.add_argument("--encoding", metavar="NAME", help="such as cp932 (default: utf-8)")
-    reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
-    reading.add_argument("--delimiter", metavar="CHARACTER", help="what separates the columns")
-    reading.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="whether the first row is a header"
-    )
+    add(reading, "--encoding NAME", "such as cp932 (default: utf-8)")
+    add(reading, "--sheet NAME", "the sheet of a workbook")
+    add(reading, "--delimiter CHARACTER", "what separates the columns")
+    add_yes_or_no(reading, "--header", "whether the first row is a header")
     return reading
 
 
-def add_columns(reading: "argparse._ArgumentGroup", **columns: str) -> None:
-    """Add a flag for each column, from what it holds."""
-    for flag, holds in columns.items():
-        reading.add_argument(f"--{flag}", metavar="COLUMN", help=f"the column of {holds}")
-
-
-def add_cross_table(reading: "argparse._ArgumentGroup") -> None:
-    """Add the flags that answer the questions about a cross table."""
-    add = reading.add_argument
-    add("--no-name", dest="name", action="store_const", const=False, help="number the rows")
-    add("--marks", metavar="MARK=yes|no", type=_mark, action="append", help="may be repeated")
-    add("--missing", metavar="TEXT", action="append", help="such as NA; may be repeated")
-    add("--decimal", metavar="CHARACTER", help="the decimal mark: a point or a comma")
+def add_cross_table(reading: Flags, formats: str) -> None:
+    """Add the flags that tell a cross table from other `formats`, and answer questions about it."""
+    add(reading, "--format NAME", formats)
+    add(reading, "--no-name", "number the rows", dest="name", action="store_const", const=False)
+    add(reading, "--marks MARK=yes|no", "may be repeated", type=_mark, action="append")
+    add(reading, "--missing TEXT", "such as NA; may be repeated", action="append")
+    add(reading, "--decimal CHARACTER", "the decimal mark: a point or a comma")
 
 
 def _mark(text: str) -> tuple[str, bool]:
@@ -60,20 +79,10 @@ def _mark(text: str) -> tuple[str, bool]:
     return mark, meaning == "yes"
 
 
-def add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", metavar="N", type=whole_number, help="default: 0")
-
-
 def given(args: argparse.Namespace, names: str) -> dict[str, Any]:
     """Return the named flags that were given, so that the library's defaults hold for the rest."""
     values = {name: getattr(args, _FLAG_NAMES.get(name, name)) for name in names.split()}
     return {name: value for name, value in values.items() if value is not None}
-
-
-def whole_number(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 10):
-        raise argparse.ArgumentTypeError(f"expected a whole number from 0 to 999999999: {text!r}")
-    return int(text)
 
 
 def _in_words(value: Any) -> str:

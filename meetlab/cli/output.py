@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from meetlab.errors import InputError
 from meetlab.io.atomic import check_writable, replacing
@@ -12,13 +12,18 @@ from meetlab.io.files import format_suffix
 from meetlab.io.formats.delimited import write_delimited
 from meetlab.io.table_writer import TABLE_SUFFIXES, write_table
 
+from .options import add
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+#: A table, with its header first.
+Rows: TypeAlias = Iterable[Sequence[object]]
+Picture: TypeAlias = "Figure"
 
 
-def add_output(parser: argparse.ArgumentParser, picture: str | None) -> None:
+def add_output(parser: argparse.ArgumentParser, picture: str = "") -> None:
     """Add ``-o``. `picture` says what the command draws, if anything."""
     kinds = f"the table ({', '.join(TABLE_SUFFIXES)})"
     if picture:
@@ -30,39 +35,31 @@ def add_output(parser: argparse.ArgumentParser, picture: str | None) -> None:
             return path
         raise argparse.ArgumentTypeError(f"cannot write {text!r}; the choices are {kinds}")
 
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="PATH",
-        type=output_path,
-        action="append",
-        default=[],
-        help=f"write {kinds}; may be repeated",
-    )
+    help = f"write {kinds}; may be repeated"
+    add(parser, "-o --output PATH", help, dest="paths", type=output_path, action="append")
+    parser.set_defaults(paths=[])
 
 
 def is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES
 
 
-def check_outputs(args: argparse.Namespace, source: str = "file") -> None:
+def check_outputs(args: argparse.Namespace) -> None:
     """Refuse, before any work is done, an output that cannot or must not be written."""
-    read = getattr(args, source)
-    for path in args.output:
-        check_writable(path)
-        if not path.exists():
-            continue
-        # On Windows, only opening a file shows that a spreadsheet has locked it.
-        path.open("rb+").close()
-        if read is not None and path.samefile(Path(read).expanduser()):
-            raise InputError(f"{path} is the input; choose another name for the output")
+    read = vars(args).get("file") or vars(args).get("roster")
+    for path in vars(args).get("paths", ()):
+        if check_writable(path).exists():
+            # On Windows, only opening a file shows that a spreadsheet has locked it.
+            path.open("rb+").close()
+            if read is not None and path.samefile(Path(read).expanduser()):
+                raise InputError(f"{path} is the input; choose another name for the output")
 
 
 def deliver(
     paths: list[Path],
-    summary: str | None,
-    rows: Callable[[], Iterable[Sequence[object]]],
-    figure: "Callable[[], Figure] | None" = None,
+    summary: str,
+    rows: Callable[[], Rows],
+    figure: Callable[[], Picture] | None = None,
 ) -> None:
     """Write each path. With none, print the table, and keep the summary out of its way."""
     if not paths:

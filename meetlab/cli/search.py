@@ -2,13 +2,12 @@
 
 import argparse
 import json
-from collections.abc import Iterator
 
 import meetlab as ml
 from meetlab.errors import InputError
 
-from .options import READING, add_columns, add_file, as_flags, given, whole_number
-from .output import add_output, check_outputs, deliver
+from .options import READING, add, add_file, as_flags, given
+from .output import Rows, add_output, deliver
 
 SUMMARY = "find related texts whose labels surprise"
 DESCRIPTION = """\
@@ -21,40 +20,29 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    reading = add_file(parser, "a table with a name, a text and labels on each row")
-    parser.add_argument("query", metavar="QUERY", help="a name from FILE, or free text")
-    add_columns(reading, name="the names", text="the texts", labels="the labels", year="years")
-    add = parser.add_argument
-    add("--top", metavar="N", type=whole_number, help="the most groups to show (default: 10)")
-    add("--free-text", action="store_true", help="never take QUERY for a name")
-    add(
-        "--query-label",
-        metavar="LABEL",
-        action="append",
-        help="a label of the query, in place of those in FILE or predicted; may be repeated",
-    )
-    add("--about", metavar="WORDS", help="words that steer the query")
-    add("--difference", metavar="X", type=float, help="the weight of other labels (default: 0.4)")
+    columns = {"name": "the names", "text": "the texts", "labels": "the labels", "year": "years"}
+    add_file(parser, "a table with a name, a text and labels on each row", **columns)
+    add(parser, "query QUERY", "a name from FILE, or free text")
+    add(parser, "--top N", "the most groups to show (default: 10)")
+    add(parser, "--free-text", "never take QUERY for a name")
+    label = "a label of the query, in place of those in FILE or predicted; may be repeated"
+    add(parser, "--query-label LABEL", label, action="append")
+    add(parser, "--about WORDS", "words that steer the query")
+    add(parser, "--difference X", "the weight of other labels (default: 0.4)")
     objectives = ["telling", "nearest", "max-min"]
-    add("--objective", choices=objectives, help="how to rank (default: telling)")
-    add("--relaxed", action="store_true", help="draw the groups from the whole collection")
-    add("--delta-m", metavar="X", type=float, help="relevant within this distance between texts")
-    add("--delta-l", metavar="X", type=float, help="far beyond this distance in label space")
-    add("--min-extent", metavar="N", type=whole_number, help="the fewest members of a group")
-    add("--min-intent", metavar="N", type=whole_number, help="the fewest shared words")
-    add(
-        "--dimensions",
-        metavar="N",
-        type=whole_number,
-        help="use a spectral label space of N dimensions, not the label line",
-    )
-    add("--json", action="store_true", help="print JSON")
-    add_output(parser, None)
+    add(parser, "--objective", "how to rank (default: telling)", choices=objectives)
+    add(parser, "--relaxed", "draw the groups from the whole collection")
+    add(parser, "--delta-m X", "relevant within this distance between texts")
+    add(parser, "--delta-l X", "far beyond this distance in label space")
+    add(parser, "--min-extent N", "the fewest members of a group")
+    add(parser, "--min-intent N", "the fewest shared words")
+    add(parser, "--dimensions N", "use a spectral label space of N dimensions, not the label line")
+    add(parser, "--json", "print JSON")
+    add_output(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    check_outputs(args)
-    reading = given(args, f"name text labels year {READING}")
+    reading = given(args, f"name text labels year separator {READING}")
     collection = ml.read_collection(args.file, **reading)
     search = ml.SurpriseSearch()
     if args.dimensions is not None:
@@ -71,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(error.message.worded(flags)) from None
     result = result.worded(flags)
 
-    def rows() -> Iterator[list[object]]:
+    def rows() -> Rows:
         yield ["rank", "words", "name", "labels", "surprising", "intent"]
         for rank, group in enumerate(result, 1):
             words, intent = ("|".join(map(str, part)) for part in (group.words, group.intent))
@@ -79,6 +67,6 @@ def run(args: argparse.Namespace) -> None:
                 mark = "X" if name in group.surprising else ""
                 yield [rank, words, name, "|".join(map(str, labels)), mark, intent]
 
-    if args.output:
-        deliver(args.output, None, rows)
+    if args.paths:
+        deliver(args.paths, "", rows)
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if args.json else result)

@@ -1,10 +1,11 @@
 """``meetlab worksheet``: write the by-hand exercises for printing, and their key."""
 
 import argparse
-import sys
-from pathlib import Path
+
+import meetlab as ml
 
 from .classroom import add_class, read_roster
+from .options import add, given
 
 SUMMARY = "write the by-hand exercises for printing, and their key"
 DESCRIPTION = """\
@@ -16,22 +17,11 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
     add_class(parser)
-    add("--constructions", action="store_true", help="also set the exercises that construct")
-    default = Path("worksheet.html")
-    add("-o", "--output", metavar="PATH", type=Path, default=default, help=f"default: {default}")
+    add(parser, "--constructions", "also set the exercises that construct")
+    add(parser, "-o --output PATH", "default: worksheet.html", default="worksheet.html")
 
 
 def run(args: argparse.Namespace) -> None:
-    from meetlab.grading import write_worksheets
-
-    roster = read_roster(args)
-    paths = write_worksheets(
-        args.output,
-        args.lesson,
-        roster,
-        constructions=args.constructions,
-        progress=sys.stderr.isatty(),
-    )
-    print(*paths, sep="\n")
+    roster, options = read_roster(args), given(args, "constructions progress")
+    print(*ml.grading.write_worksheets(args.output, args.lesson, roster, **options), sep="\n")

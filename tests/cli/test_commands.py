@@ -13,6 +13,7 @@ import pytest
 
 import meetlab as ml
 from meetlab import cli
+from meetlab.cli import crossings
 from meetlab.labels.ordering import METHODS
 
 FILES = {
@@ -78,13 +79,13 @@ def test_crossings(run, method):
     objects, labels = ([r[2] for r in table(out) if r[0] == side] for side in ("object", "label"))
     assert labels == ["Horror", "SF"]
     edges = [(objects.index(u), labels.index(a)) for u, a in ml.read_label_graph("g.csv").edges]
-    crossings = sum((u - v) * (a - b) < 0 for (u, a), (v, b) in combinations(edges, 2))
-    assert err == f"4 objects, 2 labels. Crossings: {crossings} (in the file's order: 3).\n"
-    assert crossings < 3
+    count = sum((u - v) * (a - b) < 0 for (u, a), (v, b) in combinations(edges, 2))
+    assert err == f"4 objects, 2 labels. Crossings: {count} (in the file's order: 3).\n"
+    assert count < 3
 
 
 def test_every_method_is_offered():
-    assert cli.crossings.METHODS == METHODS
+    assert crossings.METHODS == METHODS
 
 
 def test_similarity(run):
@@ -127,6 +128,7 @@ def test_search_prints_what_the_library_finds(run):
             "name,a,b\nu,red,3\nv,blue,1",
             "--scale b=1,2 --scale a=nominal",
         ),
+        ("concepts --scale-all", "name,a,b\nu,X,p\nv,Y,q", "--scale b=nominal --scale a=nominal"),
         ("concepts", "kind,a\ncat,X\ncat,", "--name kind"),
         ("crossings", "name,n,a,b\nu,7,1,0\nv,9,1,1", "--labels a --labels b"),
         ("crossings", "name,n,a,b\nu,7,1,0\nv,9,1,1", "--weight-all"),
@@ -177,7 +179,7 @@ def test_bad_input_gets_a_message_and_changes_no_file(run, line, status, message
 
 @pytest.mark.parametrize("name", cli.COMMANDS)
 def test_the_examples_in_the_help_parse(run, monkeypatch, name):
-    monkeypatch.setattr(cli.COMMANDS[name], "run", lambda args: print(args.command))
+    monkeypatch.setattr(f"meetlab.cli.{name}.run", lambda args: print(args.command))
     for example in run(f"{name} --help").out.split("examples:\n")[1].splitlines():
         assert run(example.strip().removeprefix("meetlab")).out == f"{name}\n"
 
