@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .io.atomic import replacing
+from .common.atomic import replacing
 
 __all__ = [
     "START_PAGE",

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from meetlab.common.atomic import check_writable, replacing
 from meetlab.errors import InputError
-from meetlab.io.atomic import check_writable, replacing
 from meetlab.io.files import format_suffix
 from meetlab.io.formats.delimited import write_delimited
 from meetlab.io.table_writer import TABLE_SUFFIXES, write_table

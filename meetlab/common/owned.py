@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
-from secrets import token_hex
 
 from meetlab.errors import InputError
 
+from .atomic import drafting
 from .names import listing
 
 RECORD = ".meetlab-files.json"
@@ -71,23 +71,17 @@ class Folder:
         # interrupted.
         both = self._recorded | {n: sums + self._recorded.get(n, []) for n, sums in new.items()}
         records = [json.dumps({"format": 1, "files": r}, indent=0).encode() for r in (both, final)]
-        moves = [(RECORD, records[0]), *files.items(), (RECORD, records[1])]
-        self.path.mkdir(parents=True, exist_ok=True)
-        # On Windows, a file drafted in a temporary folder would stay readable by its owner alone.
-        drafts = [self.path / f".meetlab-{token_hex(8)}" for _ in moves]
-        with ExitStack() as leftovers:
-            for draft, (name, content) in zip(drafts, moves, strict=True):
-                leftovers.callback(draft.unlink, missing_ok=True)
+        # The stack moves the drafts into place when it closes, from the last to the first.
+        with ExitStack() as moves:
+            for name, content in [(RECORD, records[1]), *files.items(), (RECORD, records[0])]:
                 try:
                     (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-                    draft.write_bytes(content)
+                    moves.enter_context(drafting(self.path / name)).write_bytes(content)
                 except OSError as error:
                     raise OSError(error.errno, error.strerror, str(self.path / name)) from error
             # Removing first lets a name change only its case, where the file system ignores case.
             for name in stale:
                 (self.path / name).unlink()
-            for draft, (name, _) in zip(drafts, moves, strict=True):
-                draft.replace(self.path / name)
         self._recorded = final
         for parent in sorted({p for name in stale for p in Path(name).parents[:-1]}, reverse=True):
             with suppress(OSError):

@@ -15,9 +15,9 @@ from typing import NamedTuple
 from platformdirs import user_cache_dir
 from tqdm import tqdm
 
+from meetlab.common.atomic import replacing
 from meetlab.common.progress import bar_options
 from meetlab.errors import InputError, LimitError, as_count
-from meetlab.io.atomic import replacing
 from meetlab.surprise import Collection
 
 __all__ = ["CMU_URL", "MAX_UNPACKED_BYTES", "fetch_films"]

@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from meetlab.common.atomic import check_writable, replacing
 from meetlab.errors import InputError
-from meetlab.io.atomic import check_writable, replacing
 from meetlab.io.table_writer import write_table
 from meetlab.io.tables import read_table
 

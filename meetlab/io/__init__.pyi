@@ -1,10 +1,10 @@
-from .atomic import replacing as replacing
 from .context_writer import write_context as write_context
 from .contexts import read_context as read_context
 from .contexts import scale as scale
 from .families import has_groups as has_groups
 from .families import read_families as read_families
 from .families import read_groups as read_groups
+from .files import replacing as replacing
 from .graphs import read_label_graph as read_label_graph
 from .table_writer import write_table as write_table
 from .tables import read_table as read_table

@@ -8,9 +8,8 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
+from meetlab.common.atomic import replacing as replacing
 from meetlab.errors import InputError, LimitError, Remedy
-
-from .atomic import replacing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -69,12 +68,9 @@ class File:
     def suffix(self) -> str:
         return format_suffix(self.name)
 
-    def text(self) -> str:
-        """Return the text, without a byte-order mark and with every line ending as ``\\n``."""
-        return self._text
-
     @cached_property
-    def _text(self) -> str:
+    def text(self) -> str:
+        """The text, without a byte-order mark and with every line ending as ``\\n``."""
         try:
             text = self.content.decode(self.encoding)
         except UnicodeDecodeError as error:

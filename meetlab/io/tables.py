@@ -111,7 +111,7 @@ def _rows(file: File, given: Arguments) -> tuple[list[list[str]], Sequence[int],
 
         rows, sheet = xlsx.parse(file, given.get("sheet"))
         return rows, range(1, len(rows) + 1), {"unit": "row", "sheet": sheet}
-    text, delimiter = file.text(), given.get("delimiter")
+    text, delimiter = file.text, given.get("delimiter")
     if not (is_ragged := given.get("format") == "baskets") and delimiter is None:
         delimiter = "\t" if _is_one_column(text) else None
     rows, lines, delimiter = delimited.parse(file, text, delimiter, is_ragged)

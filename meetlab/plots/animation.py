@@ -6,8 +6,8 @@ from os import PathLike
 
 from PIL import Image
 
+from meetlab.common.atomic import replacing
 from meetlab.errors import InputError, LimitError, Remedy
-from meetlab.io.atomic import replacing
 from meetlab.scenes.scene import Scene
 
 from .scene_figure import caption_lines, scene_figure

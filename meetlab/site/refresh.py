@@ -8,8 +8,8 @@ from pathlib import Path
 import nbformat
 from PIL import Image
 
+from meetlab.common.atomic import replacing
 from meetlab.errors import InputError
-from meetlab.io.atomic import replacing
 from meetlab.lessons import lessons_folder
 from meetlab.notebook.running import run_notebooks
 

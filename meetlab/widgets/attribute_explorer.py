@@ -179,7 +179,7 @@ def _exploration(given: object) -> Exploration:
     if isinstance(given, Exploration):
         return copy(given)
     if isinstance(given, str | PathLike) and format_suffix(given) == ".json":
-        return Exploration.from_json(load(given, "utf-8").text())
+        return Exploration.from_json(load(given, "utf-8").text)
     return Exploration(as_context(given))
 
 

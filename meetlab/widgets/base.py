@@ -16,10 +16,10 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 from traitlets.utils.bunch import Bunch
 
+from meetlab.common.atomic import replacing
 from meetlab.common.collector import collector_paused
 from meetlab.common.display import MIME_TYPE
 from meetlab.errors import InputError, LimitError
-from meetlab.io.atomic import replacing
 from meetlab.scenes.scene import Scene
 
 from ._importing.draft import Importer

@@ -13,7 +13,7 @@ _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 def parse(file: File) -> tuple[list[str], list[Sequence[str]]]:
     """Return the attributes' names and their columns as text. A missing value is blank."""
-    text, fault = file.text(), "this is not valid ARFF"
+    text, fault = file.text, "this is not valid ARFF"
     # A sparse file is small, but is read as a whole table.
     declared = text.lower().count("@attribute")
     check_size(file.name, cells=declared * (text.count("\n") - declared))

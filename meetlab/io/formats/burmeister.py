@@ -16,7 +16,7 @@ _HEAD = re.compile(r"\n*B\n(?:.*\n\n??)?([0-9]{1,12})\n([0-9]{1,12})\n")
 
 def parse(file: File) -> Context:
     """Read ``B``, a title, two counts, a comment, the names and the rows of crosses."""
-    lines = [line.strip() for line in file.text().split("\n")]
+    lines = [line.strip() for line in file.text.split("\n")]
     if not (head := _HEAD.match("\n".join([*lines[:50], ""]))):
         raise file.error("expected B, a title, and the numbers of objects and attributes", line=1)
     n_objects, n_attributes, start = int(head[1]), int(head[2]), head[0].count("\n")

@@ -11,7 +11,7 @@ from ..files import File
 
 def parse(file: File) -> Context:
     """Read the one context of a file, and none of its drawings."""
-    text = file.text()
+    text = file.text
     if "<!DOCTYPE" in text:
         raise file.error("a ConExp file has no DOCTYPE")
     try:

@@ -14,7 +14,7 @@ NOT_A_NUMBER = re.compile(r"[^0-9\s]")
 
 def parse(file: File) -> Context:
     """Read objects named 1, 2, … and attributes in numerical order."""
-    text = file.text().rstrip()
+    text = file.text.rstrip()
     check_size(file.name, cells=text.count(" ") + text.count("\t"))
     if bad := NOT_A_NUMBER.search(text):
         cause = f"unexpected {bad[0]!r}; a FIMI file holds only whole numbers between spaces"

@@ -22,7 +22,7 @@ def split_names(text: str) -> list[str]:
 
 def are_named_lines(file: File) -> bool:
     """Say whether the first line and most others start with a name and a colon."""
-    lines = list(filter(str.strip, file.text()[:_SAMPLE_CHARACTERS].split("\n")))
+    lines = list(filter(str.strip, file.text[:_SAMPLE_CHARACTERS].split("\n")))
     named = [line for line in lines if re.match(r"(?:[^,;\t|\"]|, )+(?:: |:$|：)", line)]
     if 2 * len(named) <= len(lines) or named[0] != lines[0]:
         return False
@@ -36,7 +36,7 @@ def are_named_lines(file: File) -> bool:
 def parse(file: File) -> dict[str, list[str]]:
     """Return the names that follow each object's."""
     rows: dict[str, list[str]] = {}
-    for number, line in enumerate(map(str.strip, file.text().split("\n")), 1):
+    for number, line in enumerate(map(str.strip, file.text.split("\n")), 1):
         if not line:
             continue
         if not (parts := _LINE.fullmatch(line)):

@@ -14,7 +14,7 @@ EDGE = re.compile(rf"{NUMBER}\s+{NUMBER}")
 
 def parse(file: File) -> "graphs.LabelGraph":
     """Read ``p ocr A B E`` and the edges. Vertices 1 to A are the labels, the rest the objects."""
-    stripped = enumerate(map(str.strip, file.text().split("\n")), 1)
+    stripped = enumerate(map(str.strip, file.text.split("\n")), 1)
     lines = [(number, line) for number, line in stripped if line and line[0] != "c"]
     first, line = lines[0] if lines else (1, "")
     if not (problem := PROBLEM.fullmatch(line)):

@@ -78,7 +78,7 @@ def answers(draft: Draft) -> Choices:
 def _sample(file: File, encoding: str) -> str:
     """Return the first word that shows whether an encoding is right, or "" if it cannot be."""
     try:
-        text = load(file, encoding).text()
+        text = load(file, encoding).text
     except InputError:
         return ""
     start = max(0, odd.start() - 12) if (odd := re.search(r"[^\0-~]", text)) else 0

@@ -2,13 +2,12 @@
 
 import errno
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-__all__ = ["check_writable", "replacing"]
+__all__ = ["check_writable", "drafting", "replacing"]
 
 
 def check_writable(given: Path) -> Path:
@@ -21,6 +20,18 @@ def check_writable(given: Path) -> Path:
     if not all(os.access(one, os.W_OK) for one in (target.parent, target) if one.exists()):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(given))
     return target
+
+
+@contextmanager
+def drafting(target: Path, suffix: str = "") -> Iterator[Path]:
+    """Yield a free name beside `target`, and move the file there if the block succeeds."""
+    # The tempfile module would give the draft permissions that let only its owner read it.
+    draft = target.with_name(f".meetlab-{os.urandom(8).hex()}{suffix}")
+    try:
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -38,15 +49,10 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """
     given = Path(path).expanduser()
     target = check_writable(given)
-    # The tempfile module would give the draft permissions that let only its owner read it.
-    draft = target.with_name(f".meetlab-{secrets.token_hex(6)}{given.suffix}")
-    draft.touch(exist_ok=False)
-    try:
+    with drafting(target, given.suffix) as draft:
+        draft.touch(exist_ok=False)
         if target.exists():
             shutil.copymode(target, draft)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
