@@ -18,6 +18,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 import meetlab as ml
 from meetlab import datasets
+from meetlab.families import all_pairs
 from meetlab.surprise._model import word_cues
 from meetlab.widgets.controls import Event, Upload
 
@@ -35,6 +36,12 @@ def first_fit(collection, *settings):
     """Fit without the stems that an earlier run remembered."""
     word_cues._stem.cache_clear()
     return ml.SurpriseSearch(*settings).fit(collection)
+
+
+def first_time(function, *arguments, **options):
+    """Call without the similarities that an earlier run remembered."""
+    all_pairs._latest_matrix.cache_clear()
+    return function(*arguments, **options)
 
 
 def painted(figure):
@@ -65,11 +72,13 @@ FAMILIES = [
     ),
     ("cluster", PAIRS, lambda x: ml.cluster(x.similarities, 3)),
     ("clustering_accuracy", LINEAR, lambda x: ml.clustering_accuracy(x.groups, x.groups)),
-    ("compare_measures", PAIRS, lambda x: ml.compare_measures(x.families, x.groups)),
+    ("compare_measures", PAIRS, lambda x: first_time(ml.compare_measures, x.families, x.groups)),
     (
         "compare_measures, with one's own",
         PAIRS,
-        lambda x: ml.compare_measures(x.families, x.groups, measures={"mine": jaccard_matrix}),
+        lambda x: first_time(
+            ml.compare_measures, x.families, x.groups, measures={"mine": jaccard_matrix}
+        ),
     ),
     ("nearest_families", LINEAR, lambda x: ml.nearest_families(x.set_lists[0][:200], x.families)),
     ("drop_common_items", LINEAR, lambda x: ml.drop_common_items(x.families)),
@@ -253,7 +262,7 @@ WIDGETS = [
     ("FCFindStepper", PAIRS, lambda x: ml.FCFindStepper(x.drawn_context)),
     ("AttributeExplorer", PAIRS, lambda x: ml.AttributeExplorer(x.drawn_context)),
     ("LatticeExplorer", PAIRS, lambda x: ml.LatticeExplorer(x.drawn_context)),
-    ("ClusterExplorer", PAIRS, lambda x: ml.ClusterExplorer(*x.drawn_families)),
+    ("ClusterExplorer", PAIRS, lambda x: first_time(ml.ClusterExplorer, *x.drawn_families)),
     ("SurpriseExplorer", LINEAR, lambda x: ml.SurpriseExplorer(x.search, "object 1")),
 ]
 

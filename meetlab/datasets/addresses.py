@@ -8,6 +8,7 @@ import re
 from functools import cache
 from itertools import islice
 
+from meetlab.common.collector import collector_paused
 from meetlab.errors import InputError, as_count
 from meetlab.families import GroupedFamilies
 from meetlab.text import family_from_text
@@ -19,7 +20,8 @@ __all__ = ["address_sentences", "load_addresses"]
 # addresses of its half-century.
 _ERAS = {1801: "19th", 1851: "19th", 1901: "20th", 1951: "20th", 2001: "21st"}
 _PER_ERA = 20
-_STAGE_DIRECTION = re.compile(r"\[[^\[\]]*\]|^The President\. ", re.MULTILINE)
+# The start of the line is checked last, since a pattern that opens with a letter is found faster.
+_STAGE_DIRECTION = re.compile(r"\[[^\[\]]*\]|The President\. (?<=^The President\. )", re.MULTILINE)
 
 
 def address_sentences(year: int, count: int | None = None, about: str | None = None) -> list[str]:
@@ -57,6 +59,7 @@ def address_sentences(year: int, count: int | None = None, about: str | None = N
     return list(islice(found, count))
 
 
+@collector_paused()
 def load_addresses(n_sentences: int | None = 200) -> GroupedFamilies:
     """Return 100 addresses as families: five eras of twenty, which merge into three.
 

@@ -5,27 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
 import pandas as pd
-from sklearn.metrics import adjusted_rand_score
 
 from meetlab.common.display import html_table
 from meetlab.common.names import Name, listing, name_index, plural
 from meetlab.errors import InputError, Remedy, as_count
-from meetlab.families import (
-    Families,
-    Family,
-    GroupedFamilies,
-    cluster,
-    clustering_accuracy,
-    heat_map,
-    named_families,
-    similarity_matrix,
-)
-from meetlab.families.clustering import UNCLUSTERED, as_similarity, groups_of, largest_share
+from meetlab.families import Families, Family, GroupedFamilies, clustering, heat_map, named_families
+from meetlab.families.all_pairs import remembered_matrix
 from meetlab.families.similarity import MEASURES
 
 if TYPE_CHECKING:
@@ -34,6 +24,7 @@ if TYPE_CHECKING:
 __all__ = ["Comparison", "compare_measures"]
 
 Measure = Callable[[dict[Name, Family]], Any]
+_SCORES = {"accuracy": clustering.matched_share, "ari": clustering.adjusted_rand_index}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -74,7 +65,7 @@ class Comparison:
                 table[f"{measure}{suffix}"] = scores.mean()
                 table[f"{measure}{suffix}_std"] = scores.std(ddof=0)
         truths = filter(None, [self.groups, self.coarse_groups])
-        return table.assign(largest_group=[largest_share(truth.values()) for truth in truths])
+        return table.assign(largest_group=[clustering.largest_share(t.values()) for t in truths])
 
     def figure(self) -> Figure:
         """Figure 1: the heat maps, ordered by true group, each on its own scale. Dark is near."""
@@ -164,31 +155,33 @@ def compare_measures(
     if groups is None:
         raise TypeError("compare_measures needs groups=, the true group of each family")
     named = named_families(families)
-    seeds = list(seeds if isinstance(seeds, Iterable) else range(as_count(seeds, "seeds")))
+    seeds = seeds if isinstance(seeds, Iterable) else range(as_count(seeds, "seeds"))
+    seeds = [as_count(seed, "a seed") for seed in seeds]
     if not named or not seeds:
         raise InputError("compare_measures needs at least one family and one seed")
     names, size = list(named), _drawn_size(named, n_sets)
-    groupings = {"fine": groups_of(groups, names)}
+    groupings = {"fine": clustering.groups_of(groups, names)}
     if coarse_groups is not None:
         groupings["coarse"] = _coarse_groups_of(coarse_groups, names, groupings["fine"])
-    functions = {m: partial(similarity_matrix, measure=m, n_jobs=n_jobs) for m in MEASURES}
+    functions = {m: partial(remembered_matrix, measure=m, n_jobs=n_jobs) for m in MEASURES}
     measures = functions | _checked(measures or {})
 
     rows, first = list[tuple[Any, ...]](), dict[str, pd.DataFrame]()
-    for seed in seeds:
-        if size or not first:
-            rng = Random(as_count(seed, "a seed"))
-            drawn = {k: Family(rng.sample([*F], size)) if size else F for k, F in named.items()}
-            matrices = {m: _matrix(m, measure, drawn) for m, measure in measures.items()}
-            first = first or matrices
-        rows += [
-            (grouping, len(set(truth)), measure, seed, *_scores(truth, matrix, seed))
-            for grouping, truth in groupings.items()
-            for measure, matrix in matrices.items()
-        ]
-    runs = pd.DataFrame(
-        rows, columns=["grouping", "clusters", "measure", "seed", "accuracy", "ari"]
-    )
+    # Without a draw, all seeds share the matrices.
+    for sharing in [[seed] for seed in seeds] if size else [seeds]:
+        rng = Random(sharing[0])
+        drawn = {k: Family(rng.sample([*F], size)) if size else F for k, F in named.items()}
+        matrices = {m: _matrix(m, measure, drawn) for m, measure in measures.items()}
+        first = first or matrices
+        for (grouping, truth), (measure, matrix) in product(groupings.items(), matrices.items()):
+            count = len(set(truth))
+            for seed, found in zip(
+                sharing, clustering.clusterings(matrix, count, sharing), strict=True
+            ):
+                scores = [score(truth, found.tolist()) for score in _SCORES.values()]
+                rows.append((grouping, count, measure, seed, *scores))
+    rows.sort(key=lambda row: seeds.index(row[3]))
+    runs = pd.DataFrame(rows, columns=["grouping", "clusters", "measure", "seed", *_SCORES])
     truths = {key: dict(zip(names, truth, strict=True)) for key, truth in groupings.items()}
     return Comparison(first, truths["fine"], truths.get("coarse"), runs, size)
 
@@ -228,7 +221,7 @@ def _matrix(name: str, measure: Measure, families: dict[Name, Family]) -> pd.Dat
         found = found.reindex(index=names, columns=names)
     values = found.toarray() if hasattr(found, "toarray") else found
     try:
-        values = as_similarity(values).to_numpy()
+        values = clustering.as_similarity(values).to_numpy()
         if len(values) != len(names):
             raise InputError(f"the similarities have {len(values):,} rows, not one a family")
     except InputError as error:
@@ -236,16 +229,8 @@ def _matrix(name: str, measure: Measure, families: dict[Name, Family]) -> pd.Dat
     return pd.DataFrame(values, names, names)
 
 
-def _scores(truth: list[Name], matrix: pd.DataFrame, seed: int) -> tuple[float, float]:
-    found = cluster(matrix, len(set(truth)), seed)
-    # Families with no cluster have nothing in common, so each counts as a cluster of its own.
-    apart = np.where(found == UNCLUSTERED, -1 - np.arange(len(found)), found)
-    ari = adjusted_rand_score(pd.factorize(name_index(truth))[0], apart)
-    return clustering_accuracy(truth, found), ari
-
-
 def _coarse_groups_of(coarse: Any, names: list[Name], groups: list[Name]) -> list[Name]:
     keys = set(coarse.keys()) if isinstance(coarse, dict) else set()
     if keys >= set(groups) and not keys >= set(names):
         coarse = [coarse[group] for group in groups]
-    return groups_of(coarse, names, "coarse_groups")
+    return clustering.groups_of(coarse, names, "coarse_groups")

@@ -1,6 +1,7 @@
 """The similarity of every pair of families."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
@@ -21,7 +22,7 @@ from .family import Family, FamilyLike
 from .named import Families, named_families
 from .similarity import MEASURES
 
-__all__ = ["nearest_families", "similarity_matrix"]
+__all__ = ["nearest_families", "remembered_matrix", "similarity_matrix"]
 
 _KEPT_SETS = 3_000_000  # The most sets to cache from the families' F ⊓ F. Each takes 44 bytes.
 
@@ -87,6 +88,20 @@ def similarity_matrix(
     if empty := [name for name, family in rows.items() if not family.items]:
         frame.attrs["empty"] = empty
     return frame
+
+
+def remembered_matrix(
+    families: Mapping[Name, Family], measure: str, n_jobs: int | None = None
+) -> pd.DataFrame:
+    """Return `similarity_matrix`. The latest are kept, for a widget that follows an experiment."""
+    return _latest_matrix(tuple(families.items()), measure, n_jobs).copy()
+
+
+@lru_cache(len(MEASURES))
+def _latest_matrix(
+    families: tuple[tuple[Name, Family], ...], measure: str, n_jobs: int | None
+) -> pd.DataFrame:
+    return similarity_matrix(dict(families), measure=measure, n_jobs=n_jobs)
 
 
 def nearest_families(

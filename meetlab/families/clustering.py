@@ -1,38 +1,45 @@
 """Spectral clustering of a similarity matrix, and its accuracy against known groups."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from fractions import Fraction
 from functools import cache
+from math import comb
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
-from scipy.optimize import linear_sum_assignment
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 from threadpoolctl import ThreadpoolController
 
 from meetlab.common.arrays import Array
 from meetlab.common.names import Name, as_names, listing, plural
 from meetlab.errors import InputError, as_count
 
+from ._k_means import k_means
 from .grouped import GroupedFamilies
 from .named import by_name
 
 __all__ = [
     "UNCLUSTERED",
+    "adjusted_rand_index",
     "as_similarity",
     "best_matching",
     "cluster",
     "clustering_accuracy",
+    "clusterings",
     "groups_of",
     "largest_share",
+    "matched_share",
 ]
 
 UNCLUSTERED = -1
 # Fewer families than this get one thread. More threads would only wait for each other, which takes
 # ten times as long on a busy machine.
 _WORTH_THREADS = 1000
+_thread_pools = cache(ThreadpoolController)  # Finding the pools is slow.
 
 
 def cluster(similarity: Any, n_clusters: int, random_state: int = 0) -> "pd.Series[int]":
@@ -60,6 +67,11 @@ def cluster(similarity: Any, n_clusters: int, random_state: int = 0) -> "pd.Seri
     >>> cluster(S, n_clusters=2).tolist()
     [0, 1, 0, 1, -1]
     """
+    return clusterings(similarity, n_clusters, [random_state])[0]
+
+
+def clusterings(similarity: Any, n_clusters: int, seeds: Iterable[int]) -> "list[pd.Series[int]]":
+    """Return what `cluster` gives with each seed. The eigenvectors are found only once."""
     frame = as_similarity(similarity)
     n_clusters = as_count(n_clusters, "n_clusters", 1)
     if n_clusters > len(frame):
@@ -67,17 +79,17 @@ def cluster(similarity: Any, n_clusters: int, random_state: int = 0) -> "pd.Seri
             f"must be at most the number of families, {len(frame)}, not {n_clusters}",
             argument="n_clusters",
         )
-    random_state = as_count(random_state, "random_state", most=2**32 - 1)
-    labels = np.arange(len(frame)) % n_clusters
+    seeds = [as_count(seed, "random_state", most=2**32 - 1) for seed in seeds]
+    labels = np.tile(np.arange(len(frame)) % n_clusters, (len(seeds), 1))
     if 1 < n_clusters < len(frame):
         affinity = frame.to_numpy(copy=True)
         np.fill_diagonal(affinity, 0)
         is_empty = frame.index.isin(getattr(similarity, "attrs", {}).get("empty", []))
         linked = affinity.any(axis=1) & ~is_empty
-        found = _spectral_labels(affinity[np.ix_(linked, linked)], n_clusters, random_state)
+        found = _spectral_labels(affinity[np.ix_(linked, linked)], n_clusters, seeds)
         labels[:] = UNCLUSTERED
-        labels[linked] = pd.factorize(found)[0]
-    return pd.Series(labels, frame.index, name="cluster")
+        labels[:, linked] = [pd.factorize(one)[0] for one in found]
+    return [pd.Series(row, frame.index, name="cluster") for row in labels]
 
 
 def clustering_accuracy(truth: Any, found: Any) -> float:
@@ -101,9 +113,32 @@ def clustering_accuracy(truth: Any, found: Any) -> float:
     labels = groups_of(clusters, list(clusters), "the clusters")
     if not hasattr(found, "keys"):
         truth = list(by_name(truth, "the groups").values())
-    groups = groups_of(truth, list(clusters), "the groups")
-    matches = best_matching(groups, labels).items()
-    return sum(pair in matches for pair in zip(labels, groups, strict=True)) / len(labels)
+    return matched_share(groups_of(truth, list(clusters), "the groups"), labels)
+
+
+def matched_share(groups: Sequence[Name], clusters: Sequence[Name]) -> float:
+    """Return the `clustering_accuracy` of two checked lists."""
+    matches = best_matching(groups, clusters).items()
+    return sum(pair in matches for pair in zip(clusters, groups, strict=True)) / len(groups)
+
+
+def adjusted_rand_index(groups: Sequence[Name], clusters: Sequence[Name]) -> float:
+    """Score the pairs that groups and clusters both put together: 0 is chance, and 1 is perfect.
+
+    Families with no cluster have nothing in common, so no two of them are together.
+
+    >>> adjusted_rand_index(["cat", "cat", "dog", "dog"], [1, 1, -1, -1]) == 4 / 7
+    True
+    """
+    placed = [pair for pair in zip(clusters, groups, strict=True) if pair[0] != UNCLUSTERED]
+    ours, theirs, both = (
+        sum(comb(size, 2) for size in Counter(labels).values())
+        for labels in (groups, [number for number, _ in placed], placed)
+    )
+    chance = Fraction(ours * theirs, comb(len(groups), 2) or 1)
+    return (
+        1.0 if ours == theirs == both else float(2 * (both - chance) / (ours + theirs - 2 * chance))
+    )
 
 
 def largest_share(groups: Collection[Name]) -> float:
@@ -124,7 +159,8 @@ def best_matching(groups: Sequence[Name], clusters: Sequence[Name]) -> dict[Name
     pairs = Counter(pair for pair in zip(clusters, groups, strict=True) if pair[0] != UNCLUSTERED)
     rows, columns = (list(dict.fromkeys(pair[side] for pair in pairs)) for side in (0, 1))
     counts = np.array([[pairs[row, column] for column in columns] for row in rows], ndmin=2)
-    best = zip(*linear_sum_assignment(counts, maximize=True), strict=True)
+    # Adding 1 lets any cluster have any group. This solver imports sooner than scipy.optimize.
+    best = np.transpose(min_weight_full_bipartite_matching(csr_array(counts + 1), maximize=True))
     return {rows[i]: columns[j] for i, j in best if counts[i, j]}
 
 
@@ -172,7 +208,7 @@ def as_similarity(similarity: Any) -> pd.DataFrame:
     return frame
 
 
-def _spectral_labels(affinity: Array, n_clusters: int, random_state: int) -> Array:
+def _spectral_labels(affinity: Array, n_clusters: int, seeds: list[int]) -> list[Array]:
     n = len(affinity)
     if n < n_clusters:
         raise InputError(
@@ -186,19 +222,10 @@ def _spectral_labels(affinity: Array, n_clusters: int, random_state: int) -> Arr
             f" {n_clusters} clusters would be arbitrary; ask for {n_parts} or more"
         )
     if n_parts == n_clusters:
-        return parts
+        return [parts] * len(seeds)
     # This is the embedding of scikit-learn's SpectralClustering, but by a dense solver. That needs
     # no random start, and finds the repeated eigenvalues that unconnected parts give.
     scale = affinity.sum(axis=1, keepdims=True) ** -0.5
-    KMeans, pools = _k_means()
-    with pools.limit(limits=1 if n < _WORTH_THREADS else None):
+    with _thread_pools().limit(limits=1 if n < _WORTH_THREADS else None):
         _, vectors = eigh(scale * affinity * scale.T, subset_by_index=(n - n_clusters, n - 1))
-        return KMeans(n_clusters, n_init=10, random_state=random_state).fit_predict(scale * vectors)
-
-
-@cache
-def _k_means() -> tuple[Any, ThreadpoolController]:
-    """Return KMeans and its thread pools, which are slow to find and exist only after import."""
-    from sklearn.cluster import KMeans
-
-    return KMeans, ThreadpoolController()
+        return [k_means(scale * vectors, n_clusters, seed) for seed in seeds]

@@ -16,4 +16,5 @@ def without_links(text: str) -> str:
     >>> without_links("@ann 猫を見たhttps://example.org/a1です").split()
     ['猫を見た', 'です']
     """
-    return _LINK.sub(" ", text) if any(map(text.__contains__, ("://", "www.", "@", "＠"))) else text
+    may_have_link = "://" in text or "www." in text or "@" in text or "＠" in text
+    return _LINK.sub(" ", text) if may_have_link else text

@@ -8,12 +8,13 @@ __all__ = ["each_sentence", "sentences"]
 
 _ABBREVIATIONS = "Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|Gen|Gov|Sen|Rep|Col|Capt|Lt|Messrs|vs|[A-Z]"
 # A full stop ends no sentence after a title or an initial, in "e.g.", or in an ellipsis.
-_FULL_STOP = r"\.(?<!\.[a-z]\.)(?<![\s.]\.)(?!\s\.)" + "".join(
+_FULL_STOP = r"(?<=\.)(?<!\.[a-z]\.)(?<![\s.]\.)(?!\s\.)" + "".join(
     rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split("|")
 )
+# The pattern opens with the possible marks, so that the search can skip straight to the next one.
 _SENTENCE_END = re.compile(
-    r"(?=[.!?。！？\n])"  # This look-ahead is only for speed: it fails at once on a letter.
-    rf"""(?:(?:{_FULL_STOP}|[!?])["'”’)\]]*+(?=\s)|[。！？]++[」』）]*|\n[^\S\n]*+\n)"""
+    rf"""[.!?。！？\n](?:(?:{_FULL_STOP}|(?<=[!?]))["'”’)\]]*+(?=\s)"""
+    r"|(?<=[。！？])[。！？]*+[」』）]*|(?<=\n)[^\S\n]*+\n)"
 )
 
 

@@ -127,7 +127,7 @@ def test_many_families_are_averaged_yet_every_pair_is_reached():
 
 def test_matrices_are_computed_once(monkeypatch):
     w = ml.ClusterExplorer(FAMILIES, GROUPS)
-    monkeypatch.delattr(cluster_study, "similarity_matrix")
+    monkeypatch.delattr(cluster_study, "remembered_matrix")
     w._handle(Event("n_clusters", "3"))
     handed_out = w.similarities["meet"]
     handed_out.iloc[:] = 0

@@ -12,7 +12,8 @@ from PIL import Image
 
 from meetlab.common.names import Name, name_key
 from meetlab.errors import InputError, LimitError
-from meetlab.families import Family, HeatMap, cluster, heat_map, meet, similarity_matrix
+from meetlab.families import Family, HeatMap, cluster, heat_map, meet
+from meetlab.families.all_pairs import remembered_matrix
 from meetlab.families.clustering import best_matching
 from meetlab.families.similarity import MEASURES
 
@@ -83,7 +84,7 @@ class Study:
                 " explored; give a sample, or use similarity_matrix and cluster"
             )
         self.families, self.groupings, self.left_out = families, groupings, left_out
-        self.similarities = {m: similarity_matrix(families, measure=m) for m in MEASURES}
+        self.similarities = {m: remembered_matrix(families, m) for m in MEASURES}
         self._rows = {name: row for row, name in enumerate(families)}
         self._sorted_pairs = {
             measure: np.sort(frame.to_numpy()[np.triu(np.ones(frame.shape, bool), 1)])
