@@ -48,6 +48,8 @@ def reference() -> str:
         if inspect.isclass(value) or inspect.isroutine(value):
             kind = "class" if inspect.isclass(value) else "function"
             entry = f".. auto{kind}:: {package}.{name}" + "\n   :members:" * (kind == "class")
+            if value is ml.SurpriseSearch:  # Its own bases are documented, but not scikit-learn's.
+                entry += "\n   :inherited-members: TransformerMixin, BaseEstimator, object"
             entries.setdefault(value.__module__.split(".")[1], {}).setdefault(value, entry)
     blocks = {package: "\n\n".join(found.values()) for package, found in sorted(entries.items())}
     return "".join(f"\n## {name}\n\n```{{eval-rst}}\n{rst}\n```\n" for name, rst in blocks.items())

@@ -7,7 +7,7 @@ from meetlab.common.arrays import Floats, run_starts
 
 from .location import Location
 
-__all__ = ["FAR_SHARE", "NEIGHBOURS", "default_delta_l", "default_delta_m", "farness"]
+__all__ = ["FAR_SHARE", "NEIGHBOURS", "LabelGaps", "default_delta_m"]
 
 NEIGHBOURS = 50
 FAR_SHARE = 0.85
@@ -20,27 +20,26 @@ def default_delta_m(where: Location) -> float:
     return float(np.sort(distances)[:NEIGHBOURS].max(initial=0))
 
 
-def default_delta_l(where: Location, far_share: float) -> float:
-    """Return the label distance beyond which about `far_share` of the labelled objects lie.
+class LabelGaps:
+    """The labelled objects' distances from a query in label space."""
 
-    It lies halfway between two objects, so that the boundary runs through none.
-    """
-    gaps = _sorted_gaps(where)
-    cuts = run_starts(gaps)[1:]
-    if far_share == 1 or not cuts.size:
-        return 0.0
-    cut = cuts[abs(cuts - (1 - far_share) * len(gaps)).argmin()]
-    return float(gaps[cut - 1] + gaps[cut]) / 2
+    def __init__(self, where: Location) -> None:
+        self.by_row = where.label_distances.round(_DECIMALS)
+        self.ascending = np.sort(self.by_row[~np.isnan(self.by_row)])
 
+    def default_delta_l(self, far_share: float) -> float:
+        """Return the distance beyond which about `far_share` of the objects lie.
 
-def farness(where: Location, wanted: NDArray[np.bool_]) -> Floats:
-    """Return for each wanted object the share of labelled ones that are nearer in label space."""
-    gaps, shares = _sorted_gaps(where), np.zeros(len(wanted))
-    own = np.nan_to_num(where.label_distances[wanted]).round(_DECIMALS)
-    shares[wanted] = gaps.searchsorted(own) / len(gaps)
-    return shares
+        It lies halfway between two objects, so that the boundary runs through none.
+        """
+        cuts = run_starts(self.ascending)[1:]
+        if far_share == 1 or not cuts.size:
+            return 0.0
+        cut = cuts[abs(cuts - (1 - far_share) * len(self.ascending)).argmin()]
+        return float(self.ascending[cut - 1 : cut + 1].mean())
 
-
-def _sorted_gaps(where: Location) -> Floats:
-    gaps = where.label_distances
-    return np.sort(gaps[~np.isnan(gaps)]).round(_DECIMALS)
+    def farness(self, wanted: NDArray[np.bool_]) -> Floats:
+        """Return for each wanted object the share of the objects that are nearer."""
+        nearer = np.zeros(len(wanted))
+        nearer[wanted] = self.ascending.searchsorted(np.nan_to_num(self.by_row[wanted]))
+        return nearer / len(self.ascending)

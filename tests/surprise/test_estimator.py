@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 import meetlab as ml
-from meetlab.surprise import estimator
+from meetlab.surprise._model import fitting
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.random((30, 8)) * (RANDOM.random((30, 8)) < 0.6)
@@ -182,7 +182,7 @@ def test_an_interrupted_refit_leaves_the_old_fit(monkeypatch, stage):
 
     search = fitted()
     before = search.search(0)
-    monkeypatch.setattr(estimator, stage, interrupt)
+    monkeypatch.setattr(fitting, stage, interrupt)
     with pytest.raises(KeyboardInterrupt):
         search.fit(X[:10, :3], LABELS[:10])
     assert search.search(0) == before

@@ -6,7 +6,6 @@ from numbers import Number
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import issparse
 
 from meetlab.common.names import Name, as_sequence, is_missing, name_index, plural
@@ -87,12 +86,14 @@ class LabelForm(NamedTuple):
             return np.array([row[0] for row in rows])
         table = LabelGraph(dict(enumerate(rows)), self.columns).to_sparse().astype(int)
         if self.kind == "frame":
+            import pandas as pd
+
             return pd.DataFrame(table.toarray(), index, name_index(self.columns))
         return table if self.kind == "sparse" else table.toarray()
 
 
 def _is_one_each(labels: Any) -> bool:
-    is_sequence = isinstance(labels, list | tuple | np.ndarray | pd.Series)
+    is_sequence = isinstance(labels, list | tuple | np.ndarray) or hasattr(labels, "iloc")
     return is_sequence and all(isinstance(label, str | Number | np.bool_) for label in labels)
 
 
