@@ -4,23 +4,25 @@ import os
 import re
 import warnings
 from collections import Counter
-from contextlib import AsyncExitStack
-from copy import deepcopy
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from hashlib import sha256
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
+from meetlab import __version__
 from meetlab.common.names import listing
 from meetlab.errors import InputError, Remedy
 from meetlab.lessons import START_PAGE, lessons_folder
 from meetlab.notebook.masters import personal_copy, without_answers
-from meetlab.notebook.reading import read_notebook
+from meetlab.notebook.reading import code_cells, read_notebook, tags, text_of
 
 from ._kernels.judge import TRIAL_SEED
 from ._kernels.limited import Limits, limited_kernel
 from ._kernels.records import Seed
 
-__all__ = ["Assignment", "Lesson", "code_of"]
+__all__ = ["Assignment", "Lesson"]
 
 Lesson: TypeAlias = int | str | os.PathLike[str]
 #: An exercise's name, title, kind, points and question, and the fingerprint of its problem.
@@ -28,7 +30,7 @@ Description: TypeAlias = dict[str, Any]
 
 
 class Assignment:
-    """The exercises that a notebook sets. In an ``async with`` block, a kernel judges by them.
+    """The exercises that a notebook sets. They are known once `judging` has begun.
 
     Attributes
     ----------
@@ -38,45 +40,41 @@ class Assignment:
         The positions in `due` of the exercises whose problem depends on SEED.
     files
         What the students' copy reads from the notebook's folder. Every hand-in gets these.
+    checksum
+        Of all on the instructor's side that could change what a hand-in does.
     """
 
-    def __init__(self, lesson: Lesson, limits: Limits) -> None:
-        self.path, self.limits = _notebook_of(lesson), limits
+    def __init__(self, lesson: Lesson, seconds: float = 600, megabytes: int = 2000) -> None:
+        self.path, self.limits = _notebook_of(lesson), Limits(seconds, megabytes)
         self.master = read_notebook(self.path)
         self.blank = without_answers(self.master)
-        prose = "\n".join(c.source for c in self.blank.cells if c.cell_type == "markdown")
-        heading = re.search(r"(?m)^# +(.+)", prose)
+        heading = re.search(r"(?m)^# +(.+)", text_of(self.blank, "markdown"))
         self.title = heading[1].strip() if heading else self.path.stem
         self._stack = AsyncExitStack()
-        self._problems: dict[str, list[Description]] = {}
+        self._problems: dict[Seed, list[Description]] = {}
+        # The seed with which the notebook last ran to its end.
         self._loaded: object = ...
 
-    async def __aenter__(self) -> Self:
-        try:
-            await self._start()
-            await self._inspect()
-        except BaseException as error:
-            await self._stack.aclose()
-            if isinstance(error, InputError):
+    @asynccontextmanager
+    async def judging(self, has_roster: bool) -> AsyncIterator[None]:
+        """Run the notebook in a kernel that then makes problems and judges answers."""
+        async with self._stack:
+            try:
+                await self._start()
+                await self._inspect()
+            except InputError as error:
                 raise InputError(f"{self.path}: {error.message.cause}", *error.remedies) from None
-            raise
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self._stack.aclose()
-
-    def warn_unless_personal(self) -> None:
-        """Say so if a roster's seeds can have no effect."""
-        if not self.personal:
-            warnings.warn(f"no problem in {self.path.name} depends on a SEED", stacklevel=2)
+            if has_roster and not self.personal:
+                warnings.warn(f"no problem in {self.path.name} depends on a SEED", stacklevel=2)
+            yield
 
     async def problems(self, seed: Seed) -> list[Description]:
         """Return the exercises as they are when the notebook's SEED is `seed`."""
-        if repr(seed) not in self._problems:
+        if seed not in self._problems:
             await self._load(seed)
             made = (await self._report_of("describe_seed", seed))["made"]
-            self._problems[repr(seed)] = [made[place] for place in self._places]
-        return self._problems[repr(seed)]
+            self._problems[seed] = [made[place] for place in self._places]
+        return self._problems[seed]
 
     async def ask(self, function: str, seed: Seed, position: int, *more: str) -> dict[str, Any]:
         """Call a function of the judge's about one exercise of one seed."""
@@ -85,12 +83,15 @@ class Assignment:
 
     async def _inspect(self) -> None:
         """Find what is due, and make sure that it can be marked."""
-        is_blank = code_of(self.blank) == code_of(self.master)
+        is_blank = text_of(self.blank) == text_of(self.master)
         # The students' copy runs first, so that files which only the instructor's answers read are
         # not counted as files that students need.
         run = self.blank_run = await self._run(self.blank, is_strict=is_blank)
-        self.files = {name: (self.path.parent / name).read_bytes() for name in run["files"]}
         run = run if is_blank else await self._run(self.master, is_strict=True)
+        read = {name: (self.path.parent / name).read_bytes() for name in run["files"]}
+        self.files = {n: read[n] for n in self.blank_run["files"] if n != self.path.name}
+        setting = __version__, text_of(self.master), *map(float, self.limits)
+        self.checksum = sha256(b"".join([ascii(setting).encode(), *read.values()])).hexdigest()
         if not (made := run["made"]):
             raise InputError("it sets no exercise; call meetlab.exercise in it")
         await self._report_of("try_judges")
@@ -112,7 +113,7 @@ class Assignment:
         self._loaded, self._is_direct = TRIAL_SEED, False
         if _field(trial, "name") == _field(self.made, "name"):
             remade = (await self._report_of("describe_seed", self.seed))["made"]
-            n_uses = len(re.findall(r"\bSEED\b", code_of(self.master)))
+            n_uses = len(re.findall(r"\bSEED\b", text_of(self.master)))
             # If SEED is only ever passed straight to exercises, a student's problems can be made
             # without running the notebook again.
             is_only_use = n_uses <= 1 + _field(trial, "seed").count(TRIAL_SEED)
@@ -137,8 +138,9 @@ class Assignment:
     async def _start(self) -> None:
         await self._stack.aclose()
         starting = limited_kernel(self.limits, self.path.parent.absolute(), {})
-        self._kernel, self._loaded = await self._stack.enter_async_context(starting), ...
-        if error := await self._kernel.call("judge", "start", is_slow=True):
+        self._kernel = await self._stack.enter_async_context(starting)
+        self._loaded = ...
+        if error := await self._kernel.call("judge", "start"):
             raise InputError(f"its kernel {error}")
 
     async def _load(self, seed: Seed) -> None:
@@ -154,15 +156,13 @@ class Assignment:
 
     async def _run(self, notebook: Any, is_strict: bool = False) -> dict[str, Any]:
         await self._report_of("forget")
-        notebook, number = deepcopy(notebook), 0
-        for index, cell in enumerate(notebook.cells):
-            number += cell.cell_type == "code" and bool(cell.source.strip())
-            error = await self._kernel.run_cell(notebook, index)
+        for number, (index, code) in enumerate(code_cells(notebook).items(), 1):
+            error = await self._kernel.run(code)
             if self._kernel.stop:
                 limits = (Remedy("raise {}", limit) for limit in ("timeout", "memory"))
                 raise InputError(f"code cell {number} {error}", "correct it", *limits)
             # Going on after an error could silently lose an exercise.
-            if error and is_strict and "raises-exception" not in cell.metadata.get("tags", ()):
+            if error and is_strict and "raises-exception" not in tags(notebook.cells[index]):
                 advice = "tag the cell raises-exception if it is meant to fail"
                 raise InputError(f"code cell {number} {error}", "correct it", advice)
         return await self._report_of("describe_run")
@@ -171,11 +171,6 @@ class Assignment:
         if error := await self._kernel.call("judge", function, *arguments):
             raise InputError(f"the judge {error}".removeprefix("the judge raised InputError: "))
         return [{}, *self._kernel.reports()][-1]
-
-
-def code_of(notebook: Any) -> str:
-    """Return the text of all code cells."""
-    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
 
 
 def _field(exercises: list[Description], key: str) -> list[Any]:

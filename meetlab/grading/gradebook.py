@@ -4,10 +4,11 @@ A record beside the table holds each cell as it was last seen. So a cell that di
 record is the instructor's entry.
 """
 
-import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from meetlab.errors import InputError
 from meetlab.io.table_writer import write_table
 from meetlab.io.tables import read_table
 
-from ._kernels.records import dump_blocks, load_blocks
+from ._kernels.records import dumps, loads
 from .directory import Directory
 from .results import Mark, Result
 from .roster import Student
@@ -27,41 +28,57 @@ _FORMAT = 1
 _POINTS = re.compile(r"\d{1,6}([.,]\d+)?|[.,]\d+")
 
 
+@dataclass
 class Gradebook:
-    """The record of the table at `path`, with the entries in the table read in.
+    """The record of a table. Its fields, and those of `Result`, are the stored format.
 
     Attributes
     ----------
     results, entered
         Each row and its entries, by student.
-    owners, former_owners
-        To whom the instructor gave a hand-in, by its key, and from whom she took one.
+    owners
+        To whom the instructor gave a hand-in, by its key.
+    paged
+        All who ever had a page of feedback, so that a page that is no longer due can be removed.
     runs
-        For each hand-in, what its notebooks did, by a checksum of all that could change that.
+        What each notebook did, with a checksum of all that could change that.
+    tables
+        The rows as they were last seen, by the name of their file.
     """
 
-    def __init__(self, path: Path | None, roster: Sequence[Student] | None) -> None:
-        record: dict[str, Any] = {}
-        if path is not None:
-            self._path, self._file = path, path.with_name(f"{path.stem}-record.json")
-            record = _read_record(path, self._file)
-        stored = (Student(*map(_tuples, student)) for student in record.get("roster", ()))
-        self.roster = list(roster or stored)
-        self.results = {r["student"]: _loaded(r) for r in record.get("results", ())}
-        self.entered: dict[str, dict[str, str]] = record.get("entered", {})
-        self.owners: dict[str, str] = record.get("owners", {})
-        self.former_owners: list[str] = record.get("former_owners", [])
-        self.runs: dict[str, dict[str, Any]] = record.get("runs", {})
-        self._tables: dict[str, list[dict[str, str]]] = record.get("tables", {})
-        for name in self._tables:
-            if (table := self._file.with_name(name)).exists():
-                self._tables[name] = self._read_entries(table, self._tables[name])
+    roster: Sequence[Student] = ()
+    results: dict[str, Result] = field(default_factory=dict)
+    entered: dict[str, dict[str, str]] = field(default_factory=dict)
+    owners: dict[str, str] = field(default_factory=dict)
+    paged: Sequence[str] = ()
+    runs: dict[str, Any] = field(default_factory=dict)
+    tables: dict[str, Sequence[dict[str, str]]] = field(default_factory=dict)
+
+    @staticmethod
+    def read(path: Path, roster: Sequence[Student]) -> "Gradebook":
+        """Return the record of the table at `path`, with the entries in the table read in."""
+        check_writable(path)
+        file = _record_of(path)
+        book = _loaded(file) if file.exists() else Gradebook()
+        if path.exists() and path.name not in book.tables:
+            raise InputError(
+                f"{path} exists, and without its record {file.name} what was entered in it by hand"
+                " would be lost; move it away, or choose a new name"
+            )
+        book.roster = roster or book.roster
+        for table in filter(Path.exists, map(path.with_name, book.tables)):
+            book.tables[table.name] = book._read_entries(table, book.tables[table.name])
+        return book
+
+    @property
+    def exercises(self) -> set[str]:
+        return {mark.exercise for result in self.results.values() for mark in result.marks}
 
     def check_exercises(self, labels: Sequence[str]) -> None:
         """Refuse to mix the marks of two homeworks."""
-        old = {mark.exercise for result in self.results.values() for mark in result.marks}
-        if old and old.isdisjoint(labels):
-            raise InputError(f"{self._path} holds the marks of another homework; choose a new name")
+        if self.results and self.exercises.isdisjoint(labels):
+            table = min(self.tables)
+            raise InputError(f"{table} holds the marks of another homework; choose a new name")
 
     def merge(self, new: Sequence[Result], blank: tuple[Mark, ...]) -> tuple[Result, ...]:
         """Take in the results of a run, and return all rows, those with a question first."""
@@ -88,23 +105,16 @@ class Gradebook:
         rows.sort(key=lambda row: row.student.casefold())
         rows.sort(key=lambda row: (not row.questions, row.total is not None, row.is_absent))
         self.results = {row.student: row for row in rows}
+        self.paged = sorted({*self.paged, *(row.student for row in rows if row.has_page)})
         return tuple(rows)
 
-    def write(self, rows: Iterable[Sequence[object]]) -> None:
+    def write(self, path: Path, rows: Iterable[Sequence[Any]]) -> None:
         """Write the table and its record: both, or neither."""
         header, *body = rows = list(rows)
-        self._tables[self._path.name] = [
-            {str(column): str(cell) for column, cell in zip(header, row, strict=True)}
-            for row in body
-        ]
-        record = {"format": _FORMAT, "roster": self.roster, "tables": self._tables}
-        record |= {
-            key: getattr(self, key) for key in ("entered", "owners", "former_owners", "runs")
-        }
-        record["results"] = list(map(_dumped, self.results.values()))
-        with replacing(self._file) as draft:
-            draft.write_text(json.dumps(record), "ascii")
-            write_table(rows, self._path)
+        self.tables[path.name] = [dict(zip(header, map(str, row), strict=True)) for row in body]
+        with replacing(_record_of(path)) as draft:
+            draft.write_text(dumps({"format": _FORMAT, "book": self}), "ascii")
+            write_table(rows, path)
 
     def _with_entries(self, result: Result, blank: tuple[Mark, ...]) -> Result:
         """Return a row with what the instructor typed, and the homework's current exercises."""
@@ -113,15 +123,14 @@ class Gradebook:
         entered = tuple(self.entered.get(result.student, {}).items())
         return replace(result, marks=marks, entered=entered)
 
-    def _read_entries(self, path: Path, seen: list[dict[str, str]]) -> list[dict[str, str]]:
+    def _read_entries(self, path: Path, seen: Sequence[dict[str, str]]) -> list[dict[str, str]]:
         """Note each cell that changed since it was `seen`, and return the rows as they are now."""
         table = read_table(path, header=True)
         if not {"student", "file"} <= set(table.header):
             raise table.header_error("the columns 'student' and 'file' must stay; put them back")
         rows = [dict(zip(table.header, c, strict=True)) for c in zip(*table.columns, strict=True)]
         by_name, by_file = ({row[key]: row for row in seen} for key in ("student", "file"))
-        self._points = {"total", *(m.exercise for r in self.results.values() for m in r.marks)}
-        fixed = {"student", "seed", "file", *(f"{label} answer" for label in self._points)}
+        fixed = {"student", "seed", "file", *(f"{label} answer" for label in self.exercises)}
         fixed |= {header for result in self.results.values() for header, _ in result.columns}
         renamed = []
         for line, row in enumerate(rows):
@@ -140,7 +149,6 @@ class Gradebook:
         moves = [(self.results.pop(old), self.entered.pop(old, {}), new) for old, new in renamed]
         for result, entries, name in moves:
             self.owners[result.key] = name
-            self.former_owners.append(result.student)
             self.entered[name] = self.entered.get(name, {}) | entries
             if name not in self.results or self.results[name].is_absent:
                 doubts = ("it has a new owner; mark it again",)
@@ -160,7 +168,7 @@ class Gradebook:
             questions = self.results[name].questions if name in self.results else []
             accepted = "; ".join([entries.get("accepted", ""), *questions])
             column, cell = "accepted", cell and accepted
-        elif column in self._points and cell:
+        elif cell and column in {"total", *self.exercises}:
             if not _POINTS.fullmatch(cell):
                 raise InputError(f"{column} must be a number, not {cell!r}")
             cell = cell.replace(",", ".")
@@ -173,39 +181,17 @@ class Gradebook:
         self.entered[name] = {column: entry for column, entry in entries.items() if entry}
 
 
-def _read_record(table: Path, file: Path) -> dict[str, Any]:
-    check_writable(table)
-    try:
-        record: Any = json.loads(file.read_bytes()) if file.exists() else {"format": _FORMAT}
-        is_readable = record["format"] == _FORMAT
-    except (ValueError, LookupError, TypeError):
-        is_readable = False
-    if not is_readable:
-        raise InputError(f"{file} is damaged, or is from a later meetlab; choose a new table")
-    if table.exists() and table.name not in record.get("tables", ()):
-        raise InputError(
-            f"{table} exists, and without its record {file.name} what was entered in it by hand"
-            " would be lost; move it away, or choose a new name"
-        )
-    return record
+def _record_of(table: Path) -> Path:
+    return table.with_name(f"{table.stem}-record.json")
 
 
-def _dumped(result: Result) -> dict[str, Any]:
-    marks = [
-        mark._asdict()
-        | {"question": dump_blocks(mark.question), "reason": dump_blocks(mark.reason)}
-        for mark in result.marks
-    ]
-    return vars(result) | {"marks": marks}
-
-
-def _loaded(fields: dict[str, Any]) -> Result:
-    marks = (
-        m | {key: load_blocks(m[key]) for key in ("question", "reason")} for m in fields["marks"]
-    )
-    others = {key: _tuples(value) for key, value in fields.items() if key != "marks"}
-    return Result(marks=tuple(Mark(**mark) for mark in marks), **others)
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+def _loaded(file: Path) -> Gradebook:
+    with suppress(ValueError, LookupError, TypeError):
+        record = loads(file.read_bytes(), Gradebook, Result)
+        if record["format"] == _FORMAT:
+            # JSON holds a named tuple as a plain list.
+            book = record["book"]
+            for name, result in book.results.items():
+                book.results[name] = replace(result, marks=tuple(starmap(Mark, result.marks)))
+            return replace(book, roster=list(starmap(Student, book.roster)))
+    raise InputError(f"{file} is damaged, or is from a later meetlab; choose a new table")

@@ -1,37 +1,38 @@
 """Marking a folder of notebooks."""
 
+import asyncio
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from tqdm import tqdm
 
-from meetlab import __version__
 from meetlab.common.names import listing
 from meetlab.common.progress import bar_options
 from meetlab.errors import InputError, as_count, as_number
 from meetlab.exercises.problem import seed_text
 from meetlab.notebook.running import complete, in_parallel
 
-from ._kernels.limited import Limits
-from ._kernels.student import Run, run_handin
-from .assignment import Assignment, Lesson, code_of
+from ._kernels.student import Run, missing_modules, run_handin
+from .assignment import Assignment, Lesson
 from .directory import Directory
 from .files import UNREADABLE, read_all
 from .gradebook import Gradebook
 from .grades import Grades
 from .handins import Handin, find_handins
 from .marking import Marking
-from .owners import rows_of
 from .results import Mark, Result
 from .roster import Roster, Student, as_roster
 
 __all__ = ["grade"]
+
+# The errors of a cell that may run on the student's own machine: a limit, a crash or an import.
+_OUR_FAULT = re.compile(r"code cell \d+ (?!raised (?!ImportError))")
 
 
 def grade(
@@ -71,9 +72,10 @@ def grade(
         raise InputError(f"must be over 0 and at most 86,400, not {timeout}", argument="timeout")
     if not as_count(n_jobs, "n_jobs", least=-1000):
         raise InputError("must be a number of workers, or -1 for all, not 0", argument="n_jobs")
-    assignment = Assignment(lesson, Limits(timeout, as_count(memory, "memory", least=1)))
-    students = None if roster is None else as_roster(roster)
-    book = Gradebook(None if table is None else Path(table).expanduser(), students)
+    assignment = Assignment(lesson, timeout, as_count(memory, "memory", least=1))
+    book = Gradebook([] if roster is None else as_roster(roster))
+    if table is not None:
+        book = Gradebook.read(Path(table).expanduser(), book.roster)
     return complete(_Class(assignment, book).grades(Path(folder).expanduser(), n_jobs, progress))
 
 
@@ -82,67 +84,60 @@ class _Class:
 
     def __init__(self, assignment: Assignment, book: Gradebook) -> None:
         self.assignment, self.book, self.directory = assignment, book, Directory(book.roster)
-        self.runs: dict[str, dict[str, Run]] = defaultdict(dict)
+        # Notebooks run side by side, but the one judge takes them in turn.
+        self.turn = asyncio.Lock()
 
     async def grades(self, path: Path, n_jobs: int, progress: bool) -> Grades:
-        async with self.assignment as assignment:
-            self.book.check_exercises(assignment.labels)
-            if self.book.roster:
-                assignment.warn_unless_personal()
+        assignment, book = self.assignment, self.book
+        async with assignment.judging(bool(book.roster)):
+            book.check_exercises(assignment.labels)
             pairs = zip(assignment.labels, assignment.due, strict=True)
             blank = tuple(Mark(label, e["title"], worth=e["points"]) for label, e in pairs)
-            known = {result.file for result in self.book.results.values()}
-            source, handins = find_handins(path, assignment, self.directory, known)
-            owned = zip(handins, rows_of(handins, self.directory, self.book.owners), strict=True)
-            wanted = [(handin, row, owner) for handin, (row, owner) in owned if handin.is_wanted]
-            bar = tqdm(desc="Running", total=len(wanted), unit="hand-in", **bar_options(progress))
+            handins = find_handins(path, assignment, book)
+            bar = tqdm(desc="Running", total=len(handins), unit="hand-in", **bar_options(progress))
 
-            async def run(handin: Handin) -> list[tuple[str, Run | str]]:
-                runs = [(path, await self._run(handin, path)) for path in handin.notebooks]
+            async def mark(handin: Handin) -> list[Result]:
+                row = replace(handin.row, marks=blank)
+                tried = [await self._marked(row, handin, path) for path in handin.notebooks]
                 bar.update()
-                return runs
+                return tried or [row.noting(doubts=["nothing in it can be marked"])]
 
             with bar:
-                runs = await in_parallel(run, [handin for handin, *_ in wanted], n_jobs)
-            rows: dict[str, list[Result]] = defaultdict(list)
-            for (handin, row, owner), ran in zip(wanted, runs, strict=True):
-                row = replace(row, marks=blank, source=str(source))
-                tried = [await self._marked(row, owner, handin, *pair) for pair in ran]
-                rows[row.student] += tried or [row.noting(doubts=["nothing in it can be marked"])]
+                results = await in_parallel(mark, handins, n_jobs)
+        rows: dict[str, list[Result]] = defaultdict(list)
+        for handin, tried in zip(handins, results, strict=True):
+            rows[handin.row.student] += tried
         marked = list(self._with_shared_seeds([_best(tried) for tried in rows.values()]))
-        results = self.book.merge(marked, blank)
-        self.book.runs |= self.runs
-        return Grades(assignment.title, tuple(assignment.labels), results, self.book, marked)
+        exercises = tuple(assignment.labels)
+        return Grades(assignment.title, exercises, book.merge(marked, blank), book, marked)
 
-    async def _run(self, handin: Handin, path: str) -> Run | str:
-        """Return what a notebook does, or why it cannot run. An unchanged one is not run again."""
+    async def _run(self, handin: Handin, path: str) -> Run:
+        """Return what a notebook does. An unchanged one is not run again."""
         assignment, folder = self.assignment, PurePosixPath(path).parent
-        try:
-            files = {str(folder / name): content for name, content in assignment.files.items()}
-            files |= read_all(handin.files)
-            sums = sorted((name, sha256(content).digest()) for name, content in files.items())
-            setting = __version__, code_of(assignment.master), tuple(map(float, assignment.limits))
-            key = sha256(ascii([path, sums, setting]).encode()).hexdigest()
-            run: Any = self.book.runs.get(handin.file, {}).get(key)
-            # A stored run is repeated if a module that it lacked has since been installed.
-            if run is None or any(find_spec(name.partition(".")[0]) for name in run["missing"]):
-                arguments = Path(folder), files, assignment.functions, assignment.limits
-                run = await run_handin(handin.notebooks[path], *arguments)
-        # One unreadable notebook must not stop the marking of the others.
-        except (*UNREADABLE, ValueError, LookupError) as error:
-            return f"{path} could not be run: {error}"
-        self.runs[handin.file][key] = run
+        files = {str(folder / name): content for name, content in assignment.files.items()}
+        files |= read_all(handin.files)
+        sums = sorted((name, sha256(content).digest()) for name, content in files.items())
+        checksum = sha256(ascii([sums, assignment.checksum]).encode()).hexdigest()
+        earlier, run = self.book.runs.get(name := f"{handin.file}/{path}", ("", None))
+        # A stored run is repeated if a module that it lacked has since been installed.
+        if checksum != earlier or any(find_spec(m.split(".")[0]) for m in missing_modules(run)):
+            arguments = Path(folder), files, assignment.functions, assignment.limits
+            run = await run_handin(handin.notebooks[path], *arguments)
+        self.book.runs[name] = checksum, run
         return run
 
-    async def _marked(
-        self, row: Result, owner: Student | None, handin: Handin, path: str, run: Run | str
-    ) -> Result:
-        if isinstance(run, str):
-            return row.noting(doubts=[run], remarks=[run])
-        given = owner.seed if owner else None
+    async def _marked(self, row: Result, handin: Handin, path: str) -> Result:
+        try:
+            run = await self._run(handin, path)
+        # One unreadable notebook must not stop the marking of the others.
+        except (*UNREADABLE, ValueError, LookupError) as error:
+            cause = [f"{path} could not be run: {error}"]
+            return row.noting(doubts=cause, remarks=cause)
+        owner, given = handin.owner, handin.owner.seed if handin.owner else None
         marking = Marking(self.assignment, handin.notebooks[path], run["checks"], given)
         try:
-            marks = await marking.marks()
+            async with self.turn:
+                marks = await marking.marks()
         except InputError as error:
             return row.noting(doubts=[f"its problems could not be made: {error}"])
         doubts, notes = [], [f"marked {path}"] * (len(handin.notebooks) > 1) + marking.notes
@@ -156,12 +151,12 @@ class _Class:
                 notes.append(f"marked on the seed {seed!r}, which is not the roster's")
         if not owner and None in marking.seeds:
             notes.append("no seed")
-        if run["needs_missing"]:
-            doubts.append(f"it imports {listing(run['missing'])}, which this machine lacks")
+        if run["stand_ins"]:
+            doubts.append(f"it imports {listing(run['stand_ins'])}, which this machine lacks")
         for status in "unchecked", "unanswered":
             if missed := [mark.exercise for mark in marks if mark.status == status]:
                 notes.append(f"{status}: {listing(missed, 20)}")
-                if status == "unchecked" and run["may_run_elsewhere"]:
+                if status == "unchecked" and any(map(_OUR_FAULT.match, run["errors"])):
                     doubts.append("a cell failed on a limit or an import, and an answer was lost")
         notes += filter(None, [listing(run["errors"], 3, "; ")])
         return replace(row, seed=marking.seed, marks=marks).noting(notes, doubts, run["errors"])

@@ -1,22 +1,25 @@
 """A class's marks, as a table and as files."""
 
 import os
+import re
 import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from meetlab.common.display import html_table
 from meetlab.common.names import listing, plural
 from meetlab.common.owned import Folder
+from meetlab.io.table_writer import table_text
 
-from .feedback import class_page, student_page
 from .gradebook import Gradebook
-from .page import file_names
-from .results import Mark, Result, number, printable
-from .uploads import upload_files
+from .pages import class_page, student_page
+from .results import Mark, Result, file_names, printable
+from .roster import CANVAS_ID, MOODLE_ID
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,44 +74,66 @@ class Grades:
         Its other rows and what you typed into it are kept, and join `results`. Return the paths of
         the files written beside it: the class's page, and what Canvas or Moodle imports.
         """
-        path, earlier = Path(path).expanduser(), self._book or Gradebook(None, None)
-        self._book = book = Gradebook(path, earlier.roster)
+        path, earlier = Path(path).expanduser(), self._book or Gradebook()
+        book = Gradebook.read(path, earlier.roster)
         book.check_exercises(self.exercises)
         # A new table starts with the rows and the instructor's entries of the table used before.
         if not book.results:
-            book.results = {result.student: result for result in self.results}
-            book.entered, book.owners = earlier.entered, earlier.owners
+            book = replace(earlier, results={r.student: r for r in self.results}, tables={})
         blank = tuple(Mark(m.exercise, m.title, worth=m.worth) for m in self.results[0].marks)
-        self.results, book.runs = book.merge(self._marked, blank), book.runs | earlier.runs
-        book.write(self.rows())
+        self.results, self._book = book.merge(self._marked, blank), book
+        book.runs |= earlier.runs
+        book.write(path, self.rows())
         files = {"class.html": class_page(self.title, self.results, self._summary())}
-        files |= upload_files(self.title, self.results)
+        files |= self._uploads()
         named = {f"{path.stem}-{ending}": content for ending, content in files.items()}
         return [path.with_name(name) for name in _update(Folder(path.parent), named)]
 
     def write_feedback(self, folder: str | os.PathLike[str]) -> None:
         """Write each student's page. Other files in the folder stay, and so does an edited page."""
-        path = Path(folder).expanduser()
-        names = file_names(result.student for result in self.results)
-        owned = [r for r in self.results if r.suspects is None or r.total is not None]
-        pages = {
-            f"{names[result.student]}.html": student_page(self.title, result)
-            for result in owned
-            if not result.is_absent or result.entered
-        }
-        # If a hand-in was given to another student, its former owner's page is deleted.
-        former = file_names(self._book.former_owners if self._book else ()).values()
-        _update(Folder(path, _is_page_of_0_2), pages, [f"{name}.html" for name in former])
+        rows = {result.student: result for result in self.results}
+        earlier = self._book.paged if self._book else ()
+        names = {s: f"{name}.html" for s, name in file_names({*rows, *earlier}).items()}
+        pages = {names[s]: student_page(self.title, row) for s, row in rows.items() if row.has_page}
+        # A page that is no longer due, as when its hand-in went to another student, is deleted.
+        stale = {names[student] for student in earlier} - pages.keys()
+        _update(Folder(Path(folder).expanduser(), _is_page_of_0_2), pages, stale)
+
+    def _uploads(self) -> dict[str, bytes]:
+        """Return the final marks as Canvas and Moodle import them, if their IDs are known."""
+        known = {header for result in self.results for header, _ in result.columns}
+        final = [(r, dict(r.columns)) for r in self.results if r.total is not None]
+        files = {}
+        rows: list[list[object]]
+        if CANVAS_ID in known:
+            # Canvas needs these columns in this order. It finds a student by any ID, or by name.
+            ids = [CANVAS_ID, "SIS User ID", "SIS Login ID", "Section"]
+            rows = [["Student", "ID", *ids[1:], self.title]]
+            rows += [["Points Possible", "", "", "", "", self.results[0].most]]
+            rows += [[r.student, *(own.get(i, "") for i in ids), r.total] for r, own in final]
+            files["canvas.csv"] = table_text(rows).encode()
+        if MOODLE_ID in known:
+            numbered = [(r, own[MOODLE_ID]) for r, own in final if own.get(MOODLE_ID)]
+            rows = [[MOODLE_ID, "Full name", "Grade", "Last modified (grade)"]]
+            rows += [[identifier, r.student, r.total, "-"] for r, identifier in numbered]
+            files["moodle.csv"] = table_text(rows).encode()
+            with ZipFile(packed := BytesIO(), "w") as archive:
+                for result, identifier in numbered:
+                    # Moodle finds the student by what follows the name's first underscore.
+                    name = re.sub(r"[\W_]+", " ", result.student).strip()
+                    name += f"_{identifier.split()[-1]}_assignsubmission_file_feedback.html"
+                    archive.writestr(ZipInfo(name), student_page(self.title, result), ZIP_DEFLATED)
+            files["moodle.zip"] = packed.getvalue()
+        return files
 
     def _summary(self) -> str:
         present = [result for result in self.results if not result.is_absent]
-        totals = [result.total for result in present if result.total is not None]
-        most = number(sum(mark.worth for mark in self.results[0].marks))
         parts = [plural(len(present), "hand-in")]
-        if totals:
-            parts.append(f"mean {sum(totals) / len(totals):.1f} of {most}")
         if waiting := sum(result.total is None for result in self.results):
             parts.append(f"{waiting} for you to decide")
+        if totals := [result.total for result in present if result.total is not None]:
+            whose = f" for the {len(totals)} decided" if len(totals) < len(present) else ""
+            parts.append(f"mean {sum(totals) / len(totals):.1f} of {present[0].most}{whose}")
         if absent := len(self.results) - len(present):
             parts.append(f"{absent} absent")
         return ", ".join(parts)
@@ -125,10 +150,10 @@ def _notes(result: Result) -> Iterator[str]:
     if result.questions:
         yield f"DECIDE: {'; '.join(result.questions)}"
         yield f"would get {result.would_get}, which ok in the column total accepts"
-    if unread := [m.exercise for m in result.marks if m.status == "written"]:
-        yield from (f"mark {label} by hand" for label in unread if not result.entry(label))
     for mark in result.marks:
-        if result.entry(mark.exercise) and mark.status != "written":
+        if mark.status == "written" and not result.entry(mark.exercise):
+            yield f"mark {mark.exercise} by hand"
+        elif mark.status != "written" and result.entry(mark.exercise):
             yield f"{mark.exercise} is your entry, in place of {mark.points}"
     if result.entry("total"):
         yield f"the total is your entry, in place of {result.would_get}"
@@ -136,7 +161,7 @@ def _notes(result: Result) -> Iterator[str]:
     yield from filter(None, [result.entry("notes")])
 
 
-def _update(folder: Folder, files: dict[str, bytes], remove: Sequence[str] = ()) -> list[str]:
+def _update(folder: Folder, files: dict[str, bytes], remove: Iterable[str] = ()) -> list[str]:
     """Write the files that changed, but none over an edit. Return those that are current."""
     present = {name for name in files if os.path.lexists(folder.path / name)}
     if edited := sorted(name for name in present if not folder.is_ours(name)):
@@ -147,7 +172,7 @@ def _update(folder: Folder, files: dict[str, bytes], remove: Sequence[str] = ())
         )
     current = [name for name in files if name not in edited]
     same = {n for n in current if n in present and (folder.path / n).read_bytes() == files[n]}
-    folder.write({n: files[n] for n in current if n not in same}, set(remove) - files.keys())
+    folder.write({n: files[n] for n in current if n not in same}, remove)
     return current
 
 

@@ -1,23 +1,26 @@
-"""Finding each student's work in a folder, as course systems and people lay it out."""
+"""Finding the work in a folder, as course systems and people lay it out, and whose it is."""
 
 import ast
 import re
 import warnings
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from meetlab.common.names import listing
+from meetlab.common.names import kept_apart, listing
 from meetlab.errors import InputError
 from meetlab.exercises import catalogue
-from meetlab.notebook.reading import parse_notebook
+from meetlab.notebook.reading import parse_notebook, text_of
 
-from .assignment import Assignment, code_of
+from .assignment import Assignment
 from .directory import Directory, Label
 from .files import NOTEBOOK, UNREADABLE, File, Tree, flattened, read_all, read_tree
+from .gradebook import Gradebook
+from .results import Result, printable
+from .roster import Student
 
 __all__ = ["Handin", "find_handins"]
 
@@ -28,7 +31,7 @@ _DOCUMENT = re.compile(r"(?i)|\.(pdf|html?|docx?|zip|png|jpe?g)")
 _OUR_OUTPUT = re.compile(r"-(feedback|record\.json|class\.html|moodle\.zip)$")
 
 
-@dataclass
+@dataclass(eq=False)
 class Handin:
     """The files that one student handed in, by their paths.
 
@@ -40,6 +43,8 @@ class Handin:
         Those that may answer the assignment.
     identity, seed
         What the first of them says in its call of `homework`, and in its SEED.
+    row, owner
+        Its row, still without marks, and its owner if the roster has her.
     """
 
     file: str
@@ -50,8 +55,8 @@ class Handin:
     uploads: dict[str, int] = field(default_factory=dict)
     identity: tuple[str, ...] = ()
     seed: int | str | None = None
-    #: When a single notebook is marked, this is False for the other hand-ins in its folder.
-    is_wanted: bool = True
+    owner: Student | None = None
+    row: Result = field(init=False)
 
     @property
     def key(self) -> str:
@@ -59,10 +64,9 @@ class Handin:
         return f"{self.file} {self.seed!r}"
 
 
-def find_handins(
-    path: Path, assignment: Assignment, directory: Directory, known: Collection[str]
-) -> tuple[Path, list[Handin]]:
-    """Return the class's folder, and the hand-ins at `path`. `known` ones were marked before."""
+def find_handins(path: Path, assignment: Assignment, book: Gradebook) -> list[Handin]:
+    """Return the hand-ins at `path`."""
+    directory, known = Directory(book.roster), {row.file for row in book.results.values()}
 
     def is_students(folder: Path) -> bool:
         label = directory.label(folder.name, folder.is_dir())
@@ -84,13 +88,14 @@ def find_handins(
     for handin in handins:
         _choose_notebooks(handin, {exercise["name"] for exercise in assignment.due}, only)
     unused = _share_loose_files(handins, is_instructors=master.parent == root)
-    for handin in handins if only in tree else ():
-        handin.is_wanted = only in handin.uploads
-    if not any(NOTEBOOK.search(name) for h in handins if h.is_wanted for name in h.files):
+    _find_owners(handins, directory, book.owners, str(root))
+    # When one notebook is marked, the others in its folder only help to tell whose it is.
+    handins = [handin for handin in handins if only in handin.uploads or only not in tree]
+    if not any(NOTEBOOK.search(name) for handin in handins for name in handin.files):
         raise InputError(f"{path} holds no notebooks; give the folder that holds the hand-ins")
     if unused and not only:
         warnings.warn(f"passed over {listing(unused, 20)}, as no student's work", stacklevel=2)
-    return root, handins
+    return handins
 
 
 def _entries(tree: Tree, directory: Directory) -> Iterator[tuple[str, Tree | File]]:
@@ -169,7 +174,7 @@ def _share_loose_files(handins: list[Handin], is_instructors: bool) -> list[str]
     """
     loose = [h for h in handins if h.file in h.files and not (h.label.students or h.label.account)]
     spare = [h for h in loose if not any(_names(n, ["check"], "") for n in h.notebooks.values())]
-    users = [(h, code_of(n)) for h in handins for p, n in h.notebooks.items() if "/" not in p]
+    users = [(h, text_of(n)) for h in handins for p, n in h.notebooks.items() if "/" not in p]
     unused = []
     for handin in spare:
         name, is_used = PurePosixPath(handin.file), False
@@ -185,6 +190,55 @@ def _share_loose_files(handins: list[Handin], is_instructors: bool) -> list[str]
     return unused
 
 
+def _find_owners(
+    handins: list[Handin], directory: Directory, chosen: Mapping[str, str], source: str
+) -> None:
+    """Give each hand-in its row. `chosen` has the names that the instructor gave, by key."""
+
+    def outside(h: Handin) -> list[Student]:
+        return directory.by_name(chosen[h.key]) if h.key in chosen else h.label.students
+
+    def inside(h: Handin) -> list[Student]:
+        found = filter(None, map(directory.by_name_or_id, h.identity))
+        return next(found, []) if h.identity else directory.by_seed(h.seed)
+
+    def own_name(h: Handin) -> str:
+        is_given = h.identity and n_copies[h.identity] == 1 and not h.label.account
+        return printable(h.identity[0] if is_given else h.label.name)
+
+    n_copies = Counter(handin.identity for handin in handins)
+    n_inside = Counter(student for handin in handins for student in inside(handin))
+    accounts = defaultdict(set)
+    for handin in handins:
+        for student in outside(handin):
+            accounts[student].add(handin.label.account)
+    for handin, name in zip(handins, kept_apart(list(map(own_name, handins))), strict=True):
+        named, within, label = outside(handin), inside(handin), handin.label
+        owner, suspects, notes, doubts = None, None, [], []
+        # Two accounts of a course system are two people, even if they have one name.
+        if len(named) == 1 and (handin.key in chosen or len(accounts[named[0]] - {None}) < 2):
+            owner = named[0]
+        elif len(within) == 1 and n_inside[within[0]] == 1:
+            # If the course system names someone who is not on the roster, a SEED in the notebook is
+            # not enough to choose an owner.
+            is_free = not accounts[within[0]] and (handin.identity or not label.account)
+            if within[0] in named if named else is_free:
+                owner, notes = within[0], ["known by the name inside the notebook"]
+        if owner and handin.identity and owner not in within and handin.key not in chosen:
+            doubts.append(f"the notebook was handed out to {handin.identity[0]}")
+        name = owner.name if owner else chosen.get(handin.key, name)
+        if directory.roster and not owner:
+            likely = [*named, *within, *([] if named else directory.resembling(label.name))]
+            suspects = tuple(dict.fromkeys(student.name for student in likely))
+            hint = f" It may be {listing(suspects, 4, ' or ')}." * bool(suspects)
+            doubts.append(f"whose is it?{hint} Put the name in the column student")
+            name += " (?)" * bool(directory.by_name(name))
+        columns = dict(owner.columns if owner else ()) | dict(filter(None, [label.account]))
+        row = Result(name, None, (), file=handin.file, source=source, key=handin.key)
+        row = replace(row, suspects=suspects, columns=tuple(columns.items()))
+        handin.row, handin.owner = row.noting([*handin.notes, *notes], doubts, handin.notes), owner
+
+
 def _read(path: str, file: File, notes: list[str]) -> Any:
     try:
         return parse_notebook(read_all({path: file})[path], path)
@@ -194,13 +248,13 @@ def _read(path: str, file: File, notes: list[str]) -> Any:
 
 
 def _names(notebook: Any, names: Collection[str], quote: str = "['\"]") -> bool:
-    return bool(re.search(f"{quote}({'|'.join(map(re.escape, names))}){quote}", code_of(notebook)))
+    return bool(re.search(f"{quote}({'|'.join(map(re.escape, names))}){quote}", text_of(notebook)))
 
 
 def _written(notebook: Any, start: str) -> Any:
     """Return the string or number literal that begins the group of the pattern `start`."""
     constant = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\d{1,30}"""
-    for found in re.findall(f"(?m)^{start}", code_of(notebook) if notebook else ""):
+    for found in re.findall(f"(?m)^{start}", text_of(notebook) if notebook else ""):
         with suppress(TypeError, ValueError, SyntaxError):
             return ast.literal_eval(re.match(constant, found)[0])  # type: ignore[index]
     return None

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
@@ -10,7 +11,7 @@ from meetlab.exercises.notes import SAVED_ANSWER
 from meetlab.exercises.problem import seed_text
 from meetlab.notebook.statements import Program, names_read
 
-from ._kernels.records import Seed, load_blocks
+from ._kernels.records import Seed
 from .assignment import Assignment
 from .results import Mark
 
@@ -38,7 +39,7 @@ class Marking:
     """
 
     def __init__(
-        self, assignment: Assignment, notebook: Any, checks: list[Check], given: Seed
+        self, assignment: Assignment, notebook: Any, checks: Sequence[Check], given: Seed
     ) -> None:
         self.assignment, self.notebook, self.checks = assignment, notebook, checks
         self.given, self.program = given, Program(notebook)
@@ -75,39 +76,31 @@ class Marking:
         # or a copy of the solution comes after it.
         counted = [check for check in answered if check["problem"] == own] or answered
         counted = [check for check in counted if check["solution"] != "taken"] or counted
-        last = counted[-1] if counted else {"problem": own}
-        seed = (
-            self.seed if last["problem"] == own else self._due[position].get(last["problem"], ...)
-        )
-        notes = []
-        if seed is ...:
-            seed = self.seed
-            notes.append("the notebook sets another problem than the one that is due")
         verdict: Check = {"status": "unanswered" if checks else "unchecked"}
+        seed, doubt, notes = self.seed, "", []
         if counted:
+            last = counted[-1]
+            if last["problem"] != own:
+                seed = self._due[position].get(last["problem"], seed)
+                if last["problem"] not in self._due[position]:
+                    notes.append("the notebook sets another problem than the one that is due")
             verdict, seed = await self._best_verdict(position, seed, last, notes)
-        doubt = self._doubt(position, last, seed) if verdict["status"] == "correct" else ""
-        if counted and position in self.assignment.personal:
-            self.seeds.append(seed)
+            doubt = self._doubt(position, last, seed) if verdict["status"] == "correct" else ""
+            self.seeds += [seed] * (position in self.assignment.personal)
+        status = verdict["status"]
         if seed != self.seed:
             notes.append(f"marked with the seed {seed!r}")
         if (tries := len({check.get("answer") for check in counted})) > _MANY_TRIES:
             notes.append(f"{tries:,} different answers were checked")
-        elif verdict["status"] == "wrong":
+        elif status == "wrong":
             earlier = [await self._verdict(position, seed, c) for c in counted[-_MANY_TRIES:-1]]
-            notes += ["an earlier answer was right"] * any(
-                v["status"] == "correct" for v in earlier
-            )
-        if (
-            verdict["status"] != "correct"
-            and not notes
-            and self._shows(f"✓ Correct: {due['title']}")
-        ):
+            if any(one["status"] == "correct" for one in earlier):
+                notes.append("an earlier answer was right")
+        if status != "correct" and not notes and self._shows(f"✓ Correct: {due['title']}"):
             notes.append("a saved output says correct, but a fresh run does not")
         self.notes += [f"{label}: {note}" for note in notes]
-        question = load_blocks((await self.assignment.problems(seed))[position]["question"])
-        answer, reason = verdict.get("answer", ""), load_blocks(verdict.get("reason", ()))
-        status = verdict["status"]
+        question = (await self.assignment.problems(seed))[position]["question"]
+        answer, reason = verdict.get("answer", ""), tuple(verdict.get("reason", ()))
         return Mark(label, due["title"], status, question, answer, reason, due["points"], doubt)
 
     async def _best_verdict(
@@ -129,9 +122,7 @@ class Marking:
         if self.assignment.due[position]["kind"] == "construct" and self._is_computed(check):
             for output in self.notebook.cells[check["cell"]].get("outputs", ()):
                 if saved := output.get("metadata", {}).get(SAVED_ANSWER, {}).get(check["name"]):
-                    notes.append(
-                        "the answer came from a widget, and was read from the saved output"
-                    )
+                    notes.append("the answer came from a widget, and is read from the saved output")
                     return await self._verdict(position, seed, check | {"answer": saved}), seed
         return verdict, seed
 

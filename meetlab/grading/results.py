@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from meetlab.exercises.notes import Block
 
-__all__ = ["Mark", "Result", "number", "printable"]
+__all__ = ["Mark", "Result", "file_names", "number", "printable"]
 
 
 class Mark(NamedTuple):
@@ -97,6 +97,17 @@ class Result:
         return None if is_open else mark.points
 
     @property
+    def most(self) -> float:
+        """The total if every answer is right."""
+        return number(sum(mark.worth for mark in self.marks))
+
+    @property
+    def has_page(self) -> bool:
+        """Whether there is something to tell a student, and it is known whom to tell."""
+        is_owned = self.suspects is None or self.total is not None
+        return is_owned and (not self.is_absent or bool(self.entered))
+
+    @property
     def would_get(self) -> float:
         """The total if every doubt is decided in her favour, without the prose yet to be read."""
         return number(sum(float(self.entry(m.exercise) or m.points) for m in self.marks))
@@ -118,3 +129,17 @@ def printable(text: str) -> str:
     """Replace what a workbook or a UTF-8 file cannot hold, such as a control character."""
     plain = re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", " ".join(text.split()))
     return unicodedata.normalize("NFC", plain)
+
+
+def file_names(students: Iterable[str]) -> dict[str, str]:
+    """Return a name for each student's file that any system allows."""
+    taken, names = set(), {}
+    for student in sorted(students):
+        name = re.sub(r'[<>:"/\\|?*]|^\.', "_", printable(student))
+        name = name.encode()[:200].decode(errors="ignore")
+        # macOS and Windows take "Ada" and "ada" for the same file.
+        while (key := unicodedata.normalize("NFC", name).casefold()) in taken:
+            name += "_"
+        taken.add(key)
+        names[student] = name
+    return names

@@ -4,7 +4,7 @@ import asyncio
 import signal
 import sys
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
@@ -20,49 +20,41 @@ from tqdm import tqdm
 
 from meetlab.errors import InputError
 
-from .reading import read_notebook
-
-__all__ = ["complete", "in_parallel", "kernel", "run_cell", "run_notebooks", "run_silently"]
+__all__ = ["complete", "in_parallel", "kernel", "run_code", "run_notebooks"]
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_CELL_SECONDS = 600
+_OPTIONS: dict[str, Any] = {"timeout": 600, "record_timing": False, "coalesce_streams": True}
 
 
 def run_notebooks(
-    paths: Sequence[Path],
-    setup: str = "",
-    n_jobs: int = -1,
-    notebooks: Sequence[Any] | None = None,
-    **options: Any,
-) -> list[Any]:
-    """Return notebooks with fresh outputs, or stop them all at the first that fails.
+    notebooks: Mapping[Path, Any], setup: str = "", n_jobs: int = -1, keep_widgets: bool = False
+) -> None:
+    """Give notebooks fresh outputs, or stop them all at the first that fails.
 
-    Each runs in its own folder, as under Run All. `setup` runs first, and leaves no cell.
-    `notebooks` are run in place of what the files hold. `options` go to nbclient.
+    Each runs in the folder of its path, as under Run All. `setup` runs first, and leaves no cell.
     """
-    notebooks = list(map(read_notebook, paths)) if notebooks is None else notebooks
-    total = sum(len(notebook.cells) for notebook in notebooks)
+    total = sum(len(notebook.cells) for notebook in notebooks.values())
     bar = tqdm(desc="Running the lessons", total=total, unit="cell", leave=False, disable=None)
-    options = {"timeout": _CELL_SECONDS, "store_widget_state": False} | options
 
-    async def run(job: tuple[Path, Any]) -> Any:
-        path, notebook = job
-        client = NotebookClient(notebook, record_timing=False, coalesce_streams=True, **options)
+    async def run(path: Path) -> None:
+        client = NotebookClient(notebooks[path], store_widget_state=keep_widgets, **_OPTIONS)
         async with kernel(client, cwd=path.parent):
-            if error := await run_silently(client, setup):
+            if error := await run_code(client, setup, silent=True):
                 raise InputError(f"{path} could not start: {error}")
-            for index in range(len(notebook.cells)):
-                if error := await run_cell(client, index):
+            for index, cell in enumerate(client.nb.cells):
+                try:
+                    await client.async_execute_cell(cell, index)
+                except (CellExecutionError, CellTimeoutError, DeadKernelError) as e:
+                    cause = f"{e.ename}: {e.evalue}" if isinstance(e, CellExecutionError) else e
                     number = client.code_cells_executed
-                    raise InputError(f"{path} failed in code cell {number}: {error}")
+                    raise InputError(f"{path} failed in code cell {number}: {cause}") from None
                 bar.update()
         client.set_widgets_metadata()
-        return notebook
 
     with bar:
-        return complete(in_parallel(run, list(zip(paths, notebooks, strict=True)), n_jobs))
+        complete(in_parallel(run, notebooks, n_jobs))
 
 
 @asynccontextmanager
@@ -72,7 +64,7 @@ async def kernel(client: NotebookClient, **launch: Any) -> AsyncIterator[None]:
     manager = client.km = AsyncKernelManager(
         kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport_encryption="auto"
     )
-    # The kernel is started by hand, because nbclient's `execute` installs its own Ctrl-C handler.
+    # The kernel is started by hand, since nbclient would leave one that is cancelled as it starts.
     try:
         await client.async_start_new_kernel(stdout=DEVNULL, stderr=DEVNULL, **launch)
         await client.async_start_new_kernel_client()
@@ -84,23 +76,13 @@ async def kernel(client: NotebookClient, **launch: Any) -> AsyncIterator[None]:
             await manager.shutdown_kernel(now=True)
 
 
-async def run_cell(client: NotebookClient, index: int) -> str:
-    """Run a cell of the client's notebook. Return what went wrong, or else an empty text."""
-    try:
-        await client.async_execute_cell(client.nb.cells[index], index)
-    except CellExecutionError as error:
-        return f"{error.ename}: {error.evalue}"
-    except (CellTimeoutError, DeadKernelError) as error:
-        # nbclient reports a cancelled cell as a dead kernel.
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise asyncio.CancelledError from None
-        return str(error)
-    return ""
+async def run_code(client: Any, code: str, silent: bool = False) -> str:
+    """Run code as a cell, without reading its outputs. Return what went wrong, if anything.
 
-
-async def run_silently(client: Any, code: str) -> str:
-    """Run code that leaves no cell and no count. Return what went wrong, or else an empty text."""
-    message = client.kc.execute(code, silent=True, stop_on_error=False)
+    Silent code is not counted, and leaves nothing in ``Out``.
+    """
+    # If it stopped on an error, the kernel could skip a cell that arrives straight after it.
+    message = client.kc.execute(code, silent=silent, stop_on_error=False)
     try:
         content = (await client.async_wait_for_reply(message))["content"]
     except (CellTimeoutError, DeadKernelError) as error:
@@ -108,26 +90,23 @@ async def run_silently(client: Any, code: str) -> str:
     return "" if content["status"] == "ok" else f"{content.get('ename')}: {content.get('evalue')}"
 
 
-async def in_parallel(
-    work: Callable[[T], Awaitable[R]], items: Sequence[T], n_jobs: int
-) -> list[R]:
-    """Return the results in order. The first error cancels the rest."""
-    waiting, results = enumerate(items), {}
+async def in_parallel(work: Callable[[T], Awaitable[R]], items: Iterable[T], jobs: int) -> list[R]:
+    """Return the results in order, working on `jobs` at once. The first error cancels the rest."""
+    turns = asyncio.Semaphore(effective_n_jobs(jobs))
 
-    async def take_turns() -> None:
-        for i, item in waiting:
-            results[i] = await work(item)
+    async def in_turn(item: T) -> R:
+        async with turns:
+            return await work(item)
 
     try:
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(effective_n_jobs(n_jobs)):
-                workers.create_task(take_turns())
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(in_turn(item)) for item in items]
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
-    return [results[i] for i in range(len(items))]
+    return [task.result() for task in tasks]
 
 
-def complete(coroutine: Coroutine[Any, Any, R]) -> R:
+def complete(coroutine: Coroutine[Any, Any, T]) -> T:
     """Return a coroutine's result.
 
     Ctrl-C, a request to end or the loss of the terminal cancels it, and lets it clean up.

@@ -1,8 +1,6 @@
 """What a kernel runs before a lesson that is to become a web page."""
 
 import json
-import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +11,7 @@ from meetlab.common.display import html_text
 from meetlab.exercises.notes import Feedback
 from meetlab.exercises.problem import Exercise
 from meetlab.exercises.web import ELSEWHERE, standalone_html
+from meetlab.notebook.opened import watch_reads
 from meetlab.widgets.base import SceneWidget
 
 
@@ -49,27 +48,6 @@ def _standalone(shown: Any) -> str:
 
 
 def log_files_read(log: str) -> None:
-    """Append to `log` each file that the lesson reads in its own folder, or by a relative path.
-
-    Hidden files, such as ``.env``, and what the lesson wrote itself are left out.
-    """
-    home, written = Path.cwd(), set()
+    """Append to `log` the path of each file that the lesson reads, as a line of JSON."""
     lines = Path(log).open("a", buffering=1)  # noqa: SIM115
-    installed = {Path(sys.prefix), Path(__file__).parent.parent} - {home, *home.parents}
-
-    def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event != "open" or isinstance(arguments[0], int):
-            return
-        given = Path(os.fsdecode(arguments[0]))
-        if given.is_absolute() and not given.is_relative_to(home):
-            return
-        path = Path(os.path.normpath(Path.cwd() / given))
-        is_hidden = any(
-            p.name.startswith(".") for p in {path, *path.parents} - {home, *home.parents}
-        )
-        if arguments[2] & (os.O_WRONLY | os.O_RDWR):
-            written.add(path)
-        elif not is_hidden and path not in written and installed.isdisjoint(path.parents):
-            print(json.dumps(str(path)), file=lines)
-
-    sys.addaudithook(note)
+    watch_reads(lambda path: print(json.dumps(str(path)), file=lines))

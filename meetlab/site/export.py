@@ -4,23 +4,20 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from importlib.util import source_from_cache
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import shorten
 from typing import Any
-
-import nbformat
 
 from meetlab.common.names import listing, plural
 from meetlab.common.owned import Folder
 from meetlab.errors import InputError
 from meetlab.lessons import START_PAGE, WORKING_FOLDER, lessons_folder
 from meetlab.notebook.masters import is_master, students_copy
-from meetlab.notebook.reading import read_notebook
+from meetlab.notebook.reading import read_notebook, tags
 from meetlab.notebook.running import run_notebooks
 
-from .cells import tags
 from .earlier import was_exported
 from .links import Links
 from .live import for_the_browser, lab_extensions, live_files
@@ -145,21 +142,16 @@ def _tell_of_hidden_prose(notebooks: Mapping[Path, Any], tell: Callable[[str], o
                 tell(f"{path}: the page leaves out cell {number}, tagged remove-cell: “{words}”")
 
 
-def _run(
-    notebooks: Mapping[Path, Any], n_jobs: int, live: bool
-) -> tuple[dict[Path, Any], set[Path]]:
+def _run(notebooks: dict[Path, Any], n_jobs: int, live: bool) -> tuple[dict[Path, Any], set[Path]]:
     """Return copies of the notebooks that have been run, and for a live site the files read."""
-    copies = list(map(nbformat.from_dict, notebooks.values()))
+    copies = deepcopy(notebooks)
     with TemporaryDirectory() as folder:
         (log := Path(folder, "read")).touch()
         setup = f"{_DISPLAY}.display_for_pages()"
         setup += f"; {_DISPLAY}.log_files_read({str(log)!r})" * live
-        run = run_notebooks(list(notebooks), setup, n_jobs, copies, store_widget_state=True)
-        read = map(json.loads, log.read_text().splitlines())
-    paths = {
-        Path(source_from_cache(p) if re.search(r"__pycache__.*\.pyc$", p) else p) for p in read
-    }
-    return dict(zip(notebooks, run, strict=True)), set(filter(Path.is_file, paths))
+        run_notebooks(copies, setup, n_jobs, keep_widgets=True)
+        read = {Path(json.loads(line)) for line in log.read_text().splitlines()}
+    return copies, set(filter(Path.is_file, read))
 
 
 def _names_in_one_tree(paths: Sequence[Path]) -> dict[Path, str]:

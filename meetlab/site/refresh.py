@@ -11,6 +11,7 @@ from PIL import Image
 from meetlab.common.atomic import replacing
 from meetlab.errors import InputError
 from meetlab.lessons import lessons_folder
+from meetlab.notebook.reading import read_notebook
 from meetlab.notebook.running import run_notebooks
 
 from .slides import mark_slides
@@ -18,7 +19,8 @@ from .slides import mark_slides
 
 def refresh(path: Path) -> None:
     """Rewrite a notebook with fresh outputs that show without a kernel, and with slide marks."""
-    (notebook,) = run_notebooks([path])
+    notebook = read_notebook(path)
+    run_notebooks({path: notebook})
     notebook.metadata["language_info"] = {"name": "python"}
     for cell in notebook.cells:
         for output in cell.get("outputs", []):

@@ -36,7 +36,7 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def unrun(monkeypatch):
     """Make pages from the notebooks as they are stored, which needs no kernel."""
-    monkeypatch.setattr("meetlab.site.export.run_notebooks", lambda *given, **_: given[-1])
+    monkeypatch.setattr("meetlab.site.export.run_notebooks", lambda *_, **__: None)
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import re
 
-import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -33,8 +32,8 @@ CHANGED = {
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lesson(lesson, tmp_path):
     path, changed = tmp_path / "lesson.ipynb", CHANGED.get(lesson, {})
-    nbformat.write(new_notebook(cells=[new_code_cell(code) for code, _ in LESSONS[lesson]]), path)
-    (notebook,) = run_notebooks([path], n_jobs=1)
+    notebook = new_notebook(cells=[new_code_cell(code) for code, _ in LESSONS[lesson]])
+    run_notebooks({path: notebook}, n_jobs=1)
     for (code, before), (_, now) in zip(LESSONS[lesson], cells(notebook), strict=True):
         if not UNCOMPARED.search(code + before) and not any(part in code for part in changed):
             assert now == before, code

@@ -14,19 +14,17 @@ from meetlab.errors import InputError
 from meetlab.exercises import Exercise, Feedback
 from meetlab.exercises.notes import for_a_page, literal
 from meetlab.exercises.portable import from_json
+from meetlab.notebook.opened import watch_reads
 
-from .records import Seed, as_seed, dump_blocks, fingerprint, report
+from .records import Seed, as_seed, fingerprint, report
 
 #: A seed that no student has. An exercise that is made with it must take its seed from SEED.
 TRIAL_SEED = "271828182845"
 _FOLDER = Path.cwd()
-# Modules in these folders are libraries and not the instructor's own, even if Python or meetlab is
-# installed below the notebook's folder.
-_LIBRARIES = {*map(Path, sys.path), Path(__file__).parents[2]} - {_FOLDER, *_FOLDER.parents}
 _real_init, _real_check = Exercise.__init__, Exercise.check
 _made: list[Exercise] = []
 _answered: list[str] = []
-_opened: set[str] = set()
+_opened: set[Path] = set()
 
 
 def start() -> None:
@@ -44,14 +42,8 @@ def start() -> None:
         # must not stop the notebook.
         return Feedback("", (), "correct")
 
-    def note_file(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], str | Path) and "r" in str(arguments[1]):
-            # Only relative paths are noted, since only those files can lie beside a student's
-            # notebook.
-            _opened.update(p.as_posix() for p in [Path(arguments[0])] if not p.is_absolute())
-
     Exercise.__init__, Exercise.check = init, check  # type: ignore[method-assign, assignment]
-    sys.addaudithook(note_file)
+    watch_reads(_opened.add)
     sys.dont_write_bytecode = True
 
 
@@ -66,19 +58,16 @@ def forget() -> None:
 def describe_run() -> None:
     """Report what the notebook made, answered and read."""
     Exercise.shows_solution = True
-    names = {name for name in _opened if (_FOLDER / name).is_file() and ".." not in name}
+    files = {path for path in list(_opened) if _FOLDER in path.parents and path.is_file()}
+    # The instructor's modules go into the pickle, since a student may lack or have edited them.
     for module in list(sys.modules.values()):
-        path = Path(getattr(module, "__dict__", {}).get("__file__") or "/")
-        if _FOLDER in path.parents and _LIBRARIES.isdisjoint(path.parents):
-            names.add(path.relative_to(_FOLDER).as_posix())
-            # The instructor's modules go into the pickle, since a student may lack or have edited
-            # them.
+        if Path(getattr(module, "__dict__", {}).get("__file__") or "/") in files:
             cloudpickle.register_pickle_by_value(module)
     functions = cloudpickle.dumps([exercise for exercise in _made if exercise.kind == "write"])
     report(
         made=list(map(_described, _made)),
         answered=_answered,
-        files=sorted(names),
+        files=sorted(path.relative_to(_FOLDER).as_posix() for path in files),
         functions=b64encode(functions).decode(),
         seed=as_seed(get_ipython().user_ns.get("SEED")),
     )
@@ -105,7 +94,7 @@ def judge(seed: Seed, place: int, text: str) -> None:
     answer = from_json(text)
     shown = answer if isinstance(answer, str) else literal(answer)
     feedback = _real_check(_exercise(seed, place), answer)
-    report(status=feedback.status, reason=dump_blocks(feedback.blocks), answer=shown[:20_000])
+    report(status=feedback.status, reason=feedback.blocks, answer=shown[:20_000])
 
 
 def describe_paper(seed: Seed, place: int) -> None:
@@ -116,8 +105,7 @@ def describe_paper(seed: Seed, place: int) -> None:
         graph = exercise.graph
         edges = [[graph.objects.index(a), graph.labels.index(b)] for a, b in graph.edges]
         drawing = [list(map(str, graph.objects)), list(map(str, graph.labels)), edges]
-    solution = dump_blocks(exercise.solution().blocks)
-    report(question=dump_blocks(question), solution=solution, drawing=drawing)
+    report(question=question, solution=exercise.solution().blocks, drawing=drawing)
 
 
 @lru_cache(256)
@@ -134,5 +122,5 @@ def _exercise(seed: Seed, place: int) -> Exercise:
 
 def _described(exercise: Exercise) -> dict[str, Any]:
     fields = {key: getattr(exercise, key) for key in ("name", "title", "kind", "lesson", "points")}
-    question, seed = dump_blocks(exercise.question().blocks), as_seed(exercise.seed)
+    question, seed = exercise.question().blocks, as_seed(exercise.seed)
     return fields | {"problem": fingerprint(exercise), "question": question, "seed": seed}

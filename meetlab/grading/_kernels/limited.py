@@ -4,22 +4,21 @@ Watching needs none of the system's resource limits, so it is the same on Linux,
 """
 
 import asyncio
-import json
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import psutil
 from nbclient import NotebookClient
 
-from meetlab.notebook.running import kernel, run_cell, run_silently
+from meetlab.notebook.running import kernel, run_code
 
-from .records import REPORTS
+from .records import REPORTS, loads
 
 _ENVIRONMENT = {
     # A fixed hash seed fixes the order of sets, so a notebook gets the same marks in every run.
@@ -44,17 +43,12 @@ _MOST_REPORTED = 50 * 2**20
 class Limits(NamedTuple):
     """The seconds for a cell, and the megabytes for a kernel."""
 
-    seconds: float = 30
-    megabytes: int = 2000
-
-
-class _QuietClient(NotebookClient):
-    def output(self, *_: Any, **__: Any) -> None:
-        """Keep no output, since an endless loop could fill the grader's memory with it."""
+    seconds: float
+    megabytes: int
 
 
 class LimitedKernel:
-    """Each way to run code returns what went wrong, or else an empty text.
+    """`run` and `call` return what went wrong, or else an empty text.
 
     Attributes
     ----------
@@ -62,45 +56,36 @@ class LimitedKernel:
         The limit that the last piece of code passed, if any.
     """
 
-    def __init__(self, client: Any, scratch: Path, limits: Limits) -> None:
-        self._client, self._scratch, self._limits = client, scratch, limits
+    def __init__(self, client: Any, reports: IO[bytes], limits: Limits) -> None:
+        self._client, self._reports, self._limits = client, reports, limits
         self._family = {psutil.Process(client.km.provisioner.pid)}
-        self._expiry, self._n_read, self.stop = float("inf"), 0, ""
+        self._expiry, self.stop = float("inf"), ""
+        self.is_alive = client.km.is_alive
+        # Nobody listens to the outputs, since an endless loop could fill the grader's memory.
+        client.kc.iopub_channel.stop()
 
-    async def run_cell(self, notebook: Any, index: int) -> str:
-        self._client.nb = notebook
-        return await self._timed(run_cell(self._client, index), self._limits.seconds)
-
-    async def call(self, module: str, function: str, *arguments: Any, is_slow: bool = False) -> str:
-        """Call a function of a module that stands beside this one, with plain arguments."""
-        code = f"__import__('importlib').import_module('{__package__}.{module}')"
-        work = run_silently(self._client, f"{_SETUP}\n{code}.{function}(*{arguments!a})")
-        return await self._timed(work, _START_SECONDS if is_slow else self._limits.seconds)
-
-    async def is_alive(self) -> bool:
-        return await self._client.km.is_alive()
-
-    def reports(self) -> list[dict[str, Any]]:
-        """Return what the kernel has reported since the last call."""
-        with (self._scratch / "reports").open("rb") as file:
-            file.seek(self._n_read)
-            lines, events = file.readlines(_MOST_REPORTED), []
-            self._n_read = file.tell()
-        for line in lines:
-            with suppress(ValueError):  # A crash can cut a line short.
-                events.append(json.loads(line))
-        return events
-
-    async def _timed(self, work: Awaitable[str], seconds: float) -> str:
-        self._expiry, self.stop = time.monotonic() + seconds, ""
-        error = await work
+    async def run(self, code: str, silent: bool = False, seconds: float = 0) -> str:
+        """Run a cell, for the given time or else the usual one."""
+        self._expiry, self.stop = time.monotonic() + (seconds or self._limits.seconds), ""
+        error = await run_code(self._client, code, silent)
         self._expiry = float("inf")
         if error and not self.stop and not await self.is_alive():
             self.stop = "crashed Python"
         first_line = error.strip().partition("\n")[0].removesuffix(":")
         return self.stop or (error and f"raised {first_line:.200}")
 
-    async def watch(self) -> None:
+    async def call(self, module: str, function: str, *arguments: Any) -> str:
+        """Call a function of a module that stands beside this one, with plain arguments."""
+        imported = f"__import__('importlib').import_module('{__package__}.{module}')"
+        seconds = _START_SECONDS if function == "start" else 0
+        return await self.run(f"{_SETUP}\n{imported}.{function}(*{arguments!a})", True, seconds)
+
+    def reports(self) -> list[dict[str, Any]]:
+        """Return what the kernel has reported since the last call. A crash can cut a line short."""
+        lines = self._reports.readlines(_MOST_REPORTED)
+        return [loads(line) for line in lines if line.endswith(b"\n")]
+
+    async def watch(self, scratch: Path) -> None:
         seconds, megabytes = self._limits
         for turn in count(1):
             await asyncio.sleep(_POLL_SECONDS)
@@ -111,9 +96,7 @@ class LimitedKernel:
                     memory += member.memory_info().rss
                     self._family.update(member.children() if is_thorough else ())
             with suppress(OSError):
-                written = is_thorough and sum(
-                    path.lstat().st_size for path in self._scratch.rglob("*")
-                )
+                written = is_thorough and sum(path.lstat().st_size for path in scratch.rglob("*"))
             if max(memory, written) > megabytes * 2**20:
                 self.stop = f"{'took' if memory > written else 'wrote'} over {megabytes} MB"
                 self.kill()
@@ -137,21 +120,21 @@ async def limited_kernel(
     limits: Limits, folder: Path, files: dict[str, bytes]
 ) -> AsyncIterator[LimitedKernel]:
     """Start a kernel in `folder`, which if relative lies in a temporary one that holds `files`."""
-    with TemporaryDirectory(prefix="meetlab-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name)
+    with (
+        TemporaryDirectory(prefix="meetlab-", ignore_cleanup_errors=True) as scratch,
+        Path(scratch, "reports").open("w+b") as reports,
+    ):
+        work = Path(scratch, "work")
         for path, content in files.items():
-            (scratch / "work" / path).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / "work" / path).write_bytes(content)
-        (scratch / "reports").touch()
-        own = dict.fromkeys(["TMPDIR", "TEMP", "TMP", "IPYTHONDIR"], name)
-        environment = os.environ | _ENVIRONMENT | own | {REPORTS: str(scratch / "reports")}
+            (work / path).parent.mkdir(parents=True, exist_ok=True)
+            (work / path).write_bytes(content)
+        own = dict.fromkeys(["TMPDIR", "TEMP", "TMP", "IPYTHONDIR"], scratch)
+        environment = os.environ | _ENVIRONMENT | own | {REPORTS: reports.name}
         environment.pop("MPLBACKEND", None)
-        # As in JupyterLab, no tag skips a cell, and an error does not cancel the next cell.
-        options = {"skip_cells_with_tag": "", "force_raise_errors": True, "record_timing": False}
-        client = _QuietClient(None, shell_timeout_interval=1, **options)  # type: ignore[arg-type]
-        async with kernel(client, cwd=scratch / "work" / folder, env=environment):
-            limited = LimitedKernel(client, scratch, limits)
-            watching = asyncio.create_task(limited.watch())
+        client = NotebookClient(None, shell_timeout_interval=1)  # type: ignore[arg-type]
+        async with kernel(client, cwd=work / folder, env=environment):
+            limited = LimitedKernel(client, reports, limits)
+            watching = asyncio.create_task(limited.watch(Path(scratch)))
             try:
                 yield limited
             finally:

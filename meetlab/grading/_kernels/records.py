@@ -1,26 +1,27 @@
-"""What a kernel reports to the grader."""
+"""What a kernel reports to the grader, as JSON, which the gradebook stores too."""
 
 import json
 import os
-from collections.abc import Iterable
 from hashlib import sha256
 from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from meetlab.exercises import Exercise
-from meetlab.exercises.notes import Block, Code, NoteTable, table
+from meetlab.exercises.notes import Code, NoteTable
 
 Seed: TypeAlias = int | str | None
 
 #: The environment variable that names the file of a kernel's reports.
 REPORTS = "MEETLAB_REPORTS"
+# Names and headers are trimmed, so none of them is this key.
+_CLASS = " class"
 
 
 def report(**event: Any) -> None:
     """Add a line to the file of reports, which outlasts a crash of the kernel."""
     with Path(os.environ[REPORTS]).open("a", encoding="ascii") as file:
-        file.write(f"{json.dumps(event)}\n")
+        file.write(f"{dumps(event)}\n")
 
 
 def as_seed(value: object) -> Seed:
@@ -35,19 +36,21 @@ def fingerprint(exercise: Exercise) -> str:
     return sha256(ascii((exercise.name, exercise.question().blocks)).encode()).hexdigest()
 
 
-def dump_blocks(blocks: Iterable[Block]) -> list[Any]:
-    """Write the blocks of a note for JSON."""
-    return [vars(block) if isinstance(block, Code | NoteTable) else str(block) for block in blocks]
+def dumps(value: object) -> str:
+    """Write a value as JSON. A dataclass is written as its fields and the name of its class."""
+    return json.dumps(value, default=lambda own: {_CLASS: type(own).__name__, **vars(own)})
 
 
-def load_blocks(dumped: Iterable[Any]) -> tuple[Block, ...]:
-    """Read what `dump_blocks` wrote."""
+def loads(text: bytes, *more: type) -> Any:
+    """Read what `dumps` wrote, with tuples for lists. It may hold blocks, and `more` classes."""
+    classes = {kind.__name__: kind for kind in (dict, Code, NoteTable, *more)}
 
-    def load(block: Any) -> Block:
-        if isinstance(block, str):
-            return block
-        if "text" in block:
-            return Code(str(block["text"]))
-        return table(block["rows"][0], block["rows"][1:])
+    def built(fields: dict[str, Any]) -> Any:
+        kind = classes[fields.pop(_CLASS, "dict")]
+        return kind(**{name: _tuples(value) for name, value in fields.items()})
 
-    return tuple(map(load, dumped))
+    return json.loads(text, object_hook=built)
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value

@@ -17,7 +17,7 @@ from meetlab.exercises import Exercise, Feedback, Solution
 from meetlab.exercises.portable import from_json, to_json
 from meetlab.exercises.problem import is_blank
 
-from .records import as_seed, dump_blocks, fingerprint, report
+from .records import as_seed, fingerprint, report
 
 _real_init, _real_check, _real_solution = Exercise.__init__, Exercise.check, Exercise.solution
 _numbers = count()
@@ -30,7 +30,7 @@ _solutions: dict[str, str] = {}
 def start(functions: str, missing_modules: list[str], seconds: float) -> None:
     """Stand in for the methods of `Exercise`, and for modules that this machine lacks."""
     # This ends an endless loop even if the grader has itself been killed.
-    faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+    faulthandler.dump_traceback_later(2 * seconds, exit=True, file=2)
     _functions.extend(pickle.loads(b64decode(functions)))
     for name, method in {"__init__": _init, "solution": _solution, "check": _check}.items():
         setattr(Exercise, name, method)
@@ -98,5 +98,5 @@ def _check_function(exercise: Exercise, function: Any, tell: Any) -> Feedback:
     # "Wrong" is reported first, and stands if the check crashes or never ends.
     tell(status="wrong", reason=["The check of this function did not finish."])
     feedback = _real_check(exercise, function)
-    tell(status=feedback.status, reason=dump_blocks(feedback.blocks))
+    tell(status=feedback.status, reason=feedback.blocks)
     return feedback
