@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from itertools import combinations
 
 import numpy as np
 
@@ -45,7 +46,11 @@ def jobs():
         yield f"implications, {name}", lambda K: ml.implications(K, progress=False), K
         yield f"association_rules, {name}", ml.association_rules, K, 2
     words = texts(300, 3000, 30)
-    yield "implications, 300 texts × 3,000", lambda: ml.implications(words, progress=False)
+    yield "implications, 300 texts × 3,000", ml.implications, words, None, False
+    yield "implications, 40 texts × 3,000", ml.implications, texts(40, 3000, 80), None, False
+    tall = random_context(50_000, 40, 0.5)
+    yield "implications, random 50,000 × 40", ml.implications, tall, None, False
+    yield "fcfind, random 50,000 × 40", lambda: deque(ml.fcfind(tall), 0)
     subsets = contexts["all subsets of 30"]
     yield "Exploration, all subsets of 30", ml.Exploration, subsets
     dense = contexts["random 100 × 100"]
@@ -55,6 +60,8 @@ def jobs():
     yield "meet", ml.meet, F, G
     yield "meet_similarity", ml.meet_similarity, F, G
     yield "exact, 18 × 13", ml.minimize_crossings, graph(18, 13, 0.5), "exact"
+    triples = ml.LabelGraph({c: c for size in (2, 3) for c in combinations(range(7), size)})
+    yield "exact, 56 × 7", ml.minimize_crossings, triples, "exact"
     search = ml.SurpriseSearch().fit(1 - np.eye(30), [[i % 3] for i in range(30)])
     yield "max-min", lambda: search.search(0, objective="max-min", min_extent=20)
 

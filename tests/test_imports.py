@@ -11,8 +11,8 @@ HEAVY = {"PIL", "charset_normalizer", "matplotlib", "networkx", "pandas", "scipy
 @pytest.mark.parametrize(
     ("code", "needed"),
     [
-        ("ml.MeetExplorer(); ml.FCFindStepper()", []),
-        ("ml.CrossingExplorer(); ml.LatticeExplorer(); ml.AttributeExplorer()", ["scipy"]),
+        ("ml.MeetExplorer(); ml.FCFindStepper(); ml.LatticeExplorer(); ml.AttributeExplorer()", []),
+        ("ml.CrossingExplorer()", ["scipy"]),
         (
             "for lesson in 1, 5, 6, 8, 9, 10:\n"
             "    for ex in map(ml.exercise, ml.exercises.catalogue(lesson).names):\n"

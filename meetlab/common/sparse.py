@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from .arrays import Array, repeated
 
@@ -14,6 +13,8 @@ def row_numbers(matrix: csr_array) -> Array:
 
 def components(matrix: csr_array) -> tuple[int, Array, Array]:
     """Return the number of connected components, and the one of each row and each column."""
+    from scipy.sparse.csgraph import connected_components
+
     n, m = matrix.shape
     starts = np.concatenate([matrix.indptr, np.full(m, matrix.nnz, matrix.indptr.dtype)])
     links = csr_array((np.ones(matrix.nnz), matrix.indices + n, starts), shape=(n + m, n + m))

@@ -15,7 +15,8 @@ from .rules import Implication, Implications
 
 __all__ = ["implications"]
 
-_BATCH = 256  # The limits are checked after every this many sets.
+_MOST_PAIRS = 3_000_000
+_BATCH = 64  # The limits are checked after every this many sets.
 # The search may visit this many concepts for each implication that the limit allows.
 _CONCEPTS_AN_IMPLICATION = 20
 
@@ -30,8 +31,9 @@ def implications(context: Context, limit: int | None = None, progress: bool = Tr
     ----------
     context : Context
     limit : int, optional
-        The most implications to accept; by default 100,000. The search may pass through twenty
-        times as many concepts, or 2,000,000 if that is more.
+        The most implications to accept; by default 100,000. Up to that limit, the search stops
+        after a few seconds' work. With a higher one, it may pass through twenty times as many
+        concepts, however long that takes.
     progress : bool
         Show a count once the search has taken a few seconds.
 
@@ -46,22 +48,24 @@ def implications(context: Context, limit: int | None = None, progress: bool = Tr
 
     context = as_context(context)
     limit = limits.MAX_IMPLICATIONS if limit is None else as_count(limit, "limit")
-    most_sets = max(limit, limits.MAX_IMPLICATIONS) * _CONCEPTS_AN_IMPLICATION
     # Rare attributes go first, which ends most branches soonest.
     counts = dict(zip(context.attributes, map(int.bit_count, context.columns), strict=True))
     ordered = context.restrict(attributes=sorted(counts, key=counts.__getitem__))
-    if sum(1 for _ in islice(_impossible_pairs(context), limit + 1)) > limit:
+    if sum(1 for _ in islice(_impossible_pairs(ordered), limit + 1)) > limit:
         raise _too_many(f"{limit:,} implications")
     found: list[tuple[int, int, int]] = []
     walk, n_sets = closed_sets(ordered.rows, ordered.columns), 0
     with tqdm(desc="Canonical basis", unit=" sets", **bar_options(progress)) as bar:
         while sets := list(islice(walk, _BATCH)):
-            found += [(A, B ^ A, extent.bit_count()) for A, B, extent in sets if A != B]
+            found += [(A, B ^ A, extent.bit_count()) for A, B, extent, _ in sets if A != B]
             n_sets += len(sets)
             if len(found) > limit:
                 raise _too_many(f"{limit:,} implications")
-            if n_sets > most_sets:
-                raise _too_many(f"{most_sets:,} concepts")
+            if n_sets > (most := max(limit, limits.MAX_IMPLICATIONS) * _CONCEPTS_AN_IMPLICATION):
+                raise _too_many(f"{most:,} concepts")
+            if limit <= limits.MAX_IMPLICATIONS and sets[-1][-1] > limits.MAX_BASIS_WORK:
+                longer = Remedy("allow a longer one with {}", "limit", 10 * limits.MAX_IMPLICATIONS)
+                raise LimitError("the search takes too long", "keep fewer attributes", longer)
             bar.update(len(sets))
     found.sort(key=lambda rule: (-rule[2], rule[0].bit_count()))
     names = ordered.attributes
@@ -82,7 +86,7 @@ def _impossible_pairs(context: Context) -> Iterator[tuple[int, int]]:
     plain = [one for one in context.columns if context.intent_bits(one).bit_count() == n_plain]
     # With no third attribute to imply, a pair cannot be a premise.
     if len(context.attributes) > n_plain + 1:
-        yield from ((a, b) for a, b in combinations(plain, 2) if not a & b)
+        yield from ((a, b) for a, b in islice(combinations(plain, 2), _MOST_PAIRS) if not a & b)
 
 
 def _too_many(what: str) -> LimitError:

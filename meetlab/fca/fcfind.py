@@ -23,7 +23,8 @@ __all__ = ["FCFIND", "FIGURE_2", "MAIN", "far_first_order", "fcfind", "fcfind_st
 
 Run: TypeAlias = Iterator["Step | Run"]
 EMPTY: Set = frozenset()
-_LONG_SEARCH = 10_000  # steps
+# The concepts are counted ahead after this many steps, or sooner if many objects make steps slow.
+_LONG_SEARCH, _MANY_OBJECTS = 10_000, 5_000
 
 
 def MAIN(K: Numbered, n_far: int, search: Callable[[Numbered, Set, Set, Set], Run]) -> Run:
@@ -142,14 +143,15 @@ def fcfind(
     context, far = as_context(context), None if far is None else as_names(far, "far")
     steps, limit = fcfind_steps(context, far, printed), as_count(limit, "limit")
     n_far = len(context.objects if far is None else set(far))
-    return _outputs(steps, 0 if printed else n_far, limit)
+    long = _LONG_SEARCH * _MANY_OBJECTS // max(len(context.objects), _MANY_OBJECTS)
+    return _outputs(steps, 0 if printed else n_far, limit, long)
 
 
-def _outputs(steps: Iterator[Step], n_far: int, limit: int) -> Iterator[Concept]:
+def _outputs(steps: Iterator[Step], n_far: int, limit: int, long: int) -> Iterator[Concept]:
     count = 0
     for n_steps, step in enumerate(steps):
         count += step.kind == "output"
-        if count > limit or (n_steps == _LONG_SEARCH and _has_more(step.context, n_far, limit)):
+        if count > limit or (n_steps == long and _has_more(step.context, n_far, limit)):
             raise LimitError(
                 f"FCFIND finds more than {limit:,} concepts",
                 "name fewer far objects",

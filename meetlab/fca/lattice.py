@@ -12,13 +12,13 @@ import numpy as np
 from meetlab.common.bits import members, positions
 from meetlab.common.display import html_text
 from meetlab.common.names import Name, plural
-from meetlab.errors import InputError, LimitError, Remedy
+from meetlab.errors import InputError, LimitError, Remedy, as_count
 
 from ._bulk.covering import cover_pairs
 from ._bulk.stability import stability
 from .concept import Concept
 from .cut import Cut
-from .limits import MAX_GRAPH_CONCEPTS
+from .limits import MAX_GRAPH_CONCEPTS, MAX_STABILITY_STEPS
 
 if TYPE_CHECKING:
     from .line_diagram import LabelStyle
@@ -115,9 +115,12 @@ class Lattice(Cut):
         extent, intent = self._bits(concept)
         return _own(intent, extent, self.context.columns, self.context.attributes)
 
-    def stability(self, concept: Concept | int) -> float:
-        """Return the share of the subsets of a concept's extent that have exactly its intent."""
-        return stability(self._bits(concept)[0], self.context.columns)
+    def stability(self, concept: Concept | int, limit: int = MAX_STABILITY_STEPS) -> float:
+        """Return the share of the subsets of a concept's extent that have exactly its intent.
+
+        `limit` is the most steps to take. The default is a few seconds' work.
+        """
+        return stability(self._bits(concept)[0], self.context.columns, as_count(limit, "limit"))
 
     def to_networkx(self) -> Any:
         """Return the Hasse diagram as a DiGraph, with an edge from each concept up to its covers.

@@ -8,6 +8,9 @@ MAX_CONCEPT_BYTES = 500_000_000
 # Roughly the most operations on 64-bit words in a search for all concepts.
 MAX_WORK = 10_000_000_000
 MAX_IMPLICATIONS = 100_000
+# The next two are a few seconds' work each, in the units of _bulk/basis.py and _bulk/stability.py.
+MAX_BASIS_WORK = 34_000_000
+MAX_STABILITY_STEPS = 6_000_000
 MAX_RULES = 1_000_000  # also the limit on frequent sets
 MAX_UNASKED_SETS = 100_000  # the sets that an exploration may visit between two questions
 MAX_COVERS = 10_000_000

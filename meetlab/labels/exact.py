@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from meetlab.common.arrays import Array, split_by
+from meetlab.common.arrays import Array, chunks, split_by
 from meetlab.common.sparse import components, submatrix
 from meetlab.errors import LimitError, Remedy
 
@@ -28,8 +28,8 @@ __all__ = ["MAX_EXACT_BRANCHES", "MAX_EXACT_FREE", "MAX_EXACT_SHAPES", "exact_st
 MAX_EXACT_FREE = 60
 #: With both sides free, each component must fit one of these (larger side, smaller side).
 MAX_EXACT_SHAPES = ((18, 13), (24, 10), (60, 7))
-#: The most partial orders tried for one component.
-MAX_EXACT_BRANCHES = 20_000_000
+#: The most partial orders tried for one component. One counts twice if its weights need float64.
+MAX_EXACT_BRANCHES = 14_000_000
 
 _BATCH = 512
 
@@ -69,57 +69,63 @@ def _both_sides(matrix: csr_array) -> tuple[Array, Array]:
 
 
 def _solve(matrix: csr_array) -> tuple[Array, Array]:
-    """Place the columns from left to right, dropping each prefix that cannot beat the best so far.
-
-    A prefix settles every pair of columns with a member in it. Over those, each pair of rows must
-    cost at least the cheaper of its own two orders.
-    """
+    """Try each order of the columns whose prefixes could all beat the best drawing so far."""
     n, m = matrix.shape
     first_guess = np.arange(n), np.arange(m)
     *_, (rows, columns, fewest) = search_component(matrix, *first_guess, np.random.default_rng(0))
-    weights, (u, v) = matrix.toarray().T, np.triu_indices(n, 1)
+    # A drawing and its mirror image are equally good, so only orders with `earlier` before `later`
+    # are tried.
+    earlier, later = columns[0], columns[-1]
+    empty, moves, signs = _prefix_tables(matrix.toarray().T)
+    stack, branches = [empty[None]], 0
+    while stack:
+        prefixes = stack.pop()
+        if not prefixes[0, :m].any():
+            for whole in prefixes:
+                if abs(whole) @ signs < fewest:
+                    trial = whole[m : 2 * m].argsort()
+                    # An integer program is slow, so it counts as many branches.
+                    _check_branches(branches := branches + 100 * n**2)
+                    order = best_order(passing_table(matrix, trial))
+                    if (crossings := crossings_of(matrix, order, trial)) < fewest:
+                        rows, columns, fewest = order, trial, crossings
+            continue
+        hopeful = []
+        for a in range(m):
+            longer = prefixes.compress(prefixes[:, a] > (a == later) * prefixes[:, earlier], 0)
+            longer += longer[:, :m] @ moves[a]
+            hopeful.append(longer.compress(abs(longer) @ signs < fewest, 0))
+            branches += len(longer) * longer.itemsize // 4
+        _check_branches(branches)
+        prefixes = np.concatenate(hopeful)
+        stack += [prefixes[part] for part in chunks(len(prefixes), 1, _BATCH)]
+    return rows, columns
+
+
+def _prefix_tables(weights: Array) -> tuple[Array, Array, Array]:
+    """Return the empty prefix, the moves that lengthen a prefix, and the signs of its bound.
+
+    A prefix settles every pair of columns with a member in it. Over those, each pair of rows must
+    cost at least the cheaper of its two orders, which is half their sum less half their difference.
+    A prefix is an array of 1 for each column yet to place, each column's place, the difference for
+    each pair of rows, and the sum for all. Placing column a adds ``moves[a, b]`` for each column b
+    that was yet to place, and ``abs(prefix) @ signs`` is the fewest crossings it can lead to.
+    """
+    (m, n), same = weights.shape, np.eye(len(weights))
+    u, v = np.triu_indices(n, 1)
     # forward[a, b, (u, v)] counts the crossings between columns a, b and rows u, v, when a comes
     # before b and u before v.
     forward = weights[None, :, u] * weights[:, None, v]
     backward = forward.transpose(1, 0, 2)
     unavoidable = np.triu(np.minimum(forward, backward).sum(axis=2), 1).sum()
     lean = forward - backward
-    stake = abs(lean).sum(axis=2)
-    # A drawing and its mirror image are equally good, so only orders with `earlier` before `later`
-    # are tried.
-    earlier, later = columns[0], columns[-1]
-
-    stack = [(np.zeros((1, 0), np.intp), np.ones((1, m)), np.zeros((1, len(u))), np.zeros(1))]
-    branches = 0
-    while stack:
-        prefixes, unplaced, leans, stakes = stack.pop()
-        if prefixes.shape[1] == m:
-            bounds = unavoidable + (stakes - abs(leans).sum(axis=1)) / 2
-            for trial, bound in zip(prefixes, bounds, strict=True):
-                if bound < fewest:
-                    # best_order solves an integer program, which is slow, so it counts as many
-                    # branches.
-                    branches += MAX_EXACT_BRANCHES // 1_000
-                    _check_branches(branches)
-                    order = best_order(passing_table(matrix, trial))
-                    if (crossings := crossings_of(matrix, order, trial)) < fewest:
-                        rows, columns, fewest = order, trial, crossings
-            continue
-        children = []
-        for a in range(m):
-            parent = np.flatnonzero(unplaced[:, a] > (a == later) * unplaced[:, earlier])
-            rest = unplaced[parent] * (np.arange(m) != a)
-            new_leans, new_stakes = leans[parent] + rest @ lean[a], stakes[parent] + rest @ stake[a]
-            hopeful = unavoidable + (new_stakes - abs(new_leans).sum(axis=1)) / 2 < fewest
-            longer = np.column_stack([prefixes[parent], np.full(len(parent), a)])
-            children.append([part[hopeful] for part in (longer, rest, new_leans, new_stakes)])
-            branches += len(parent)
-        _check_branches(branches)
-        prefixes, unplaced, leans, stakes = map(np.concatenate, zip(*children, strict=True))
-        for i in range(0, len(prefixes), _BATCH):
-            batch = slice(i, i + _BATCH)
-            stack.append((prefixes[batch], unplaced[batch], leans[batch], stakes[batch]))
-    return rows, columns
+    moves = np.dstack([-same[..., None] * same, [same] * m, lean, abs(lean).sum(axis=2)])
+    empty = np.r_[np.ones(m), np.zeros(m + len(u)), 2 * unavoidable]
+    signs = np.r_[np.zeros(2 * m), np.full(len(u), -0.5), 0.5]
+    # float32 is twice as fast, and has no rounding error if the weights have few digits.
+    is_exact = not (weights * 2 ** (11 - np.ceil(np.log2(weights.sum()))) % 1).any()
+    dtype = np.float32 if is_exact else float
+    return empty.astype(dtype), moves.astype(dtype), signs.astype(dtype)
 
 
 def _check_branches(branches: int) -> None:

@@ -20,6 +20,13 @@ from tests.fca.oracles import (
 )
 
 
+@pytest.fixture(autouse=True, scope="module", params=[0, covering._FEW_WORDS])
+def by_both_routes(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(covering, "_FEW_WORDS", request.param)
+        yield
+
+
 @given(contexts(), st.integers(0, 3))
 def test_covers_match_the_definition(K, min_extent):
     L = ml.Lattice(K, min(min_extent, len(K.objects)))

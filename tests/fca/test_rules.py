@@ -1,6 +1,7 @@
 from fractions import Fraction
 from importlib import import_module
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -122,6 +123,23 @@ def test_a_basis_at_the_limit_is_never_refused(seed):
     K = ml.Context.from_matrix(np.c_[table, np.ones((len(table), seed % 2), bool)])
     basis = ml.implications(K)
     assert ml.implications(K, limit=len(basis)) == basis
+
+
+@pytest.mark.parametrize("block", [1, 3])
+@given(contexts)
+def test_the_basis_does_not_depend_on_its_blocks(block, K):
+    whole = ml.implications(K)
+    with patch("meetlab.fca._bulk.basis._BLOCK", block):
+        assert ml.implications(K) == whole
+
+
+def test_a_long_search_is_refused_and_its_remedy_works(monkeypatch):
+    K = ml.datasets.load_planets()
+    whole = ml.implications(K)
+    monkeypatch.setattr(limits, "MAX_BASIS_WORK", 100)
+    with pytest.raises(ml.LimitError, match="too long") as refusal:
+        ml.implications(K)
+    assert ml.implications(K, limit=refusal.value.remedies[-1].value) == whole
 
 
 def test_a_wide_sparse_table_is_refused_before_the_search(monkeypatch):

@@ -33,3 +33,10 @@ def test_leaving_out_small_terms_costs_no_precision(n_objects):
 def test_the_top_of_more_concepts_than_could_be_listed():
     K = ml.Context.from_matrix(np.random.default_rng(0).random((3000, 200)) < 0.5)
     assert stability(2**3000 - 1, K.columns) == 1
+
+
+def test_a_long_count_is_refused_until_the_limit_is_raised():
+    L = ml.Lattice(ml.Context.from_matrix(1 - np.eye(10)))
+    with pytest.raises(ml.LimitError, match="raise limit"):
+        L.stability(0, limit=100)
+    assert L.stability(0, limit=2_000) == 2**-10

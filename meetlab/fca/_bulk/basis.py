@@ -6,68 +6,90 @@ written out, since a call for each bit would double the time.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
 from meetlab.common.bits import members
 
+_BLOCK = 4096
+
+
+@dataclass(slots=True)
+class _Block:
+    """Some implications. Bit n of `needing[a]` says that the n-th has a in its premise."""
+
+    needing: list[int]
+    closures: list[int]
+    used: int = 0  # the attributes that are in some premise
+    firsts: int = 0  # the attributes that some premise begins with
+
 
 class Found:
-    """The implications so far. Bit n of `needing[a]` says that the n-th has a in its premise."""
+    """The implications so far, in blocks, and the work done, in operations on short bit sets.
+
+    Premises that are found together begin alike, so a set can skip most blocks.
+    """
 
     def __init__(self, n_attributes: int) -> None:
-        self.attributes = (1 << n_attributes) - 1
-        self.needing = [0] * n_attributes
-        self.closures: list[int] = []
-        # The earliest attribute in any premise so far, so that `follow` can skip those before it.
-        # The walk reaches the early attributes last.
-        self.first = n_attributes
+        self.n_attributes, self.work = n_attributes, 0
+        self.blocks: list[_Block] = []
 
     def add(self, premise: int, closure: int) -> None:
-        bit = 1 << len(self.closures)
-        self.closures.append(closure)
-        self.first = min(self.first, (premise & -premise).bit_length() - 1)
+        if not self.blocks or len(self.blocks[0].closures) == _BLOCK:
+            self.blocks.insert(0, _Block([0] * self.n_attributes, []))
+        block = self.blocks[0]
+        bit = 1 << len(block.closures)
+        block.closures.append(closure)
+        block.used |= premise
+        block.firsts |= premise & -premise
         while premise:
             a = premise.bit_length() - 1
             premise ^= 1 << a
-            self.needing[a] |= bit
+            block.needing[a] |= bit
 
     def follow(self, settled: int, grown: int, bound: int, forbidden: int) -> int:
         """Add to `grown` what follows from it, which lies in `bound`. Stop at `forbidden`.
 
         Nothing new follows from its subset `settled`.
         """
-        needing, closures, waiting = self.needing, self.closures, 0
-        while new := grown ^ settled:
+        while gained := grown ^ settled:
             settled = grown
-            while new:
-                a = new.bit_length() - 1
-                new ^= 1 << a
-                waiting |= needing[a]
-            if not waiting:
-                break
-            lacking = (self.attributes ^ grown) >> self.first
-            blocked = waiting & reduce(or_, members(lacking, needing[self.first :]), 0)
-            applying, waiting = waiting ^ blocked, blocked
-            while applying:
-                n = applying.bit_length() - 1
-                applying ^= 1 << n
-                grown |= closures[n]
-                if grown & forbidden or grown == bound:
-                    return grown
+            self.work += len(self.blocks)
+            for block in self.blocks:
+                if not (block.firsts & grown and (new := gained & block.used)):
+                    continue
+                needing, applying = block.needing, 0
+                while new:
+                    a = new.bit_length() - 1
+                    new ^= 1 << a
+                    applying |= needing[a]
+                first = (block.used & -block.used).bit_length() - 1
+                lacking = (block.used & ~grown) >> first
+                applying &= ~reduce(or_, members(lacking, needing[first:]), 0)
+                self.work += 12 + lacking.bit_count()
+                while applying:
+                    n = applying.bit_length() - 1
+                    applying ^= 1 << n
+                    grown |= block.closures[n]
+                    if grown & forbidden or grown == bound:
+                        return grown
         return grown
 
 
-def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[int, int, int]]:
-    """Yield (set, its closure, its extent) for every intent and pseudo-intent."""
+def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[int, int, int, int]]:
+    """Yield (set, its closure, its extent, the work so far) for every intent and pseudo-intent."""
     m, objects = len(columns), (1 << len(rows)) - 1
     found, lacking = Found(m), [objects ^ column for column in columns]
+    attributes, work_a_set = (1 << m) - 1, 14 + m // 80 + len(rows) // 2500
 
     def intent(extent: int, known: int) -> int:
         if not extent:
-            return found.attributes
-        trying = rows[extent.bit_length() - 1] ^ known
+            found.work += work_a_set
+            return attributes
+        trying, work = rows[extent.bit_length() - 1] ^ known, work_a_set
         while trying:
+            work += 1
             a = trying.bit_length() - 1
             if without := extent & lacking[a]:
                 # An object lacks a, so keep trying only the attributes that this object has.
@@ -75,10 +97,11 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
             else:
                 trying ^= 1 << a
                 known |= 1 << a
+        found.work += work
         return known
 
     top = intent(objects, 0)
-    yield 0, top, objects
+    yield 0, top, objects, 0
     # Adding attribute b to the current intent is known to add `brings[b]` and `paired[b]` too. The
     # first comes from trying b higher up this branch, the second from trying b together with only
     # the attribute that was added last.
@@ -87,7 +110,7 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
     # If adding b also adds an earlier attribute c, another branch reaches that set. So b is not
     # tried again until c is in the intent: `wakes[c]` holds the attributes that wait for c.
     wakes = [0] * m
-    stack = [(top, objects, found.attributes ^ top, 0, [1 << b for b in range(m)], nothing)]
+    stack = [(top, objects, attributes ^ top, 0, [1 << b for b in range(m)], nothing)]
     while stack:
         current, extent, untried, awake, brings, paired = stack.pop()
         while untried:
@@ -108,7 +131,7 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
                 continue
             if grown != closed:
                 found.add(grown, closed)
-            yield grown, closed, narrower
+            yield grown, closed, narrower, found.work
             brings[a] = closed
             awake |= bit
             if closed & earlier:

@@ -13,6 +13,8 @@ from . import packed
 from .clarified import Classes
 from .packed import Words
 
+_FEW_WORDS = 2**15
+
 
 def cover_pairs(concepts: Concepts) -> tuple[Indices, Indices]:
     """Return the positions (lower, upper) of every cover, sorted.
@@ -21,7 +23,12 @@ def cover_pairs(concepts: Concepts) -> tuple[Indices, Indices]:
     """
     table, order = concepts._table, concepts._order
     extents, intents = concepts._extents, concepts._intents
-    if table.has_short_rows():
+    if len(order) ** 2 * extents.words.shape[1] <= _FEW_WORDS:
+        # Comparing all pairs is quick here, and saves a small lattice from importing SciPy.
+        sets = extents.words[order]
+        below = ~(sets[:, None] & ~sets).any(axis=2) & ~np.eye(len(sets), dtype=bool)
+        lower, upper = np.nonzero(below & (np.matmul(below, below, dtype=np.float32) == 0))
+    elif table.has_short_rows():
         upper, lower = _descents(extents.words, intents.words, order, table.rows, table.objects)
     else:
         lower, upper = _descents(

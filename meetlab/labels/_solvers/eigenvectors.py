@@ -3,10 +3,7 @@
 from functools import partial
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.sparse import block_array, csr_array, eye_array
-from scipy.sparse.csgraph import reverse_cuthill_mckee
-from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
 from meetlab.common.arrays import Array, places, split_by
 from meetlab.common.sparse import components, row_numbers, submatrix
@@ -98,6 +95,9 @@ def _connected_coordinates(matrix: csr_array, k: int) -> tuple[Array, Array, Arr
 
 def _leading(tall: csr_array, k: int) -> tuple[Array, Array]:
     """Return the k eigenpairs of ``tall.T @ tall`` that follow its largest, in falling order."""
+    from scipy.linalg import eigh
+    from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
+
     m, wide = tall.shape[1], tall.T
     if m <= max(_DENSE_SIDE, 4 * k):
         values, vectors = eigh((wide @ tall).toarray(), subset_by_index=(m - k - 1, m - 1))
@@ -117,6 +117,9 @@ def _by_inversion(tall: csr_array, k: int) -> tuple[Array, Array] | None:
 
     Return None for any other graph, whose factors could fill memory.
     """
+    from scipy.sparse.csgraph import reverse_cuthill_mckee
+    from scipy.sparse.linalg import eigsh
+
     adjacency = block_array([[None, tall], [tall.T, None]], format="csr")
     place = places(reverse_cuthill_mckee(adjacency, symmetric_mode=True))
     reach = place - np.minimum.reduceat(place[adjacency.indices], adjacency.indptr[:-1])
