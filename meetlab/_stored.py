@@ -60,8 +60,7 @@ class _OldModules:
     def exec_module(self, module: ModuleType) -> None:
         moved = _MOVED[module.__name__.removeprefix("meetlab.")]
         if isinstance(moved, str):
-            makers = [line[-1] for line in import_module(f"meetlab.{moved}").EXERCISES]
-            vars(module).update({make.__name__: make for make in makers})
+            vars(module)["__getattr__"] = import_module(f"meetlab.{moved}").__getattribute__
             return
         for name, place in moved.items():
             home, _, new_name = place.partition(":")

@@ -9,17 +9,13 @@ from typing import Any, Literal, TypeVar
 
 from meetlab.errors import InputError, check_choice
 
-from ._problems import LESSONS
+from ._problems import ENTRIES, LESSONS
 from .notes import InNotebook, Note, table
 from .problem import Entry, Exercise, Problem, Unanswered, Wrong
 
 __all__ = ["Catalogue", "catalogue", "define", "exercise", "homework", "prose"]
 
-_ENTRIES = {
-    name: Entry(name, lesson, kind, title, make)
-    for lesson, module in enumerate(LESSONS, 1)
-    for name, kind, title, make in module.EXERCISES
-}
+_ENTRIES = {entry.name: entry for entry in sorted(ENTRIES, key=lambda entry: entry.lesson)}
 _DEFINED: dict[str, Entry] = {}
 
 Make = TypeVar("Make", bound=Callable[..., Problem])

@@ -52,6 +52,7 @@ def test_meet(pose):
     assert refused(ex, right | {frozenset("z")}, "z is not the intersection")
     assert refused(ex, right - {max(right, key=len)}, "A set is missing")
     assert refused(ex, "{ab", "never closed")
+    assert refused(ex, [right], "a pair of brackets")
     with pytest.raises(AssertionError, match="∅ is missing"):
         ex.check(right - {frozenset()}, strict=True)
 

@@ -2,11 +2,14 @@
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
+import numpy as np
 import pytest
 
 import meetlab as ml
 from meetlab.exercises import exercise
+from meetlab.labels.barycenter import barycenters
 
 
 def said(feedback):
@@ -152,6 +155,27 @@ def test_other_forms_of_the_right_result_pass():
     ex = exercise("write-meet")
     assert ex.check(ml.meet)
     assert ex.check(lambda F, G: (set(s) for s in {a & b for a in F for b in G}))
+
+
+def test_the_functions_to_write_are_those_of_the_core():
+    def sweep(labels_of, objects, labels):
+        steps = ml.ordering_steps(ml.LabelGraph(labels_of), "barycenter", (objects, labels))
+        *_, step = islice(steps, 3)
+        return step.objects, step.labels
+
+    def average(labels_of, x):
+        matrix = ml.LabelGraph(labels_of, labels=x).matrix
+        objects = barycenters(matrix, np.array(list(x.values())))
+        return dict(zip(x, barycenters(matrix.T.tocsr(), objects), strict=True))
+
+    assert exercise("write-sweep").check(sweep)
+    assert exercise("write-averaging").check(average)
+    is_duplicate = exercise("write-duplicate-test").solution().answer
+    for seed in range(10):
+        for step in ml.fcfind_steps(exercise("fcfind-by-hand", seed).context):
+            if step.kind in ("output", "duplicate"):
+                verdict = is_duplicate(step.path, set(step.extent), set(step.prev_extent))
+                assert verdict == (step.kind == "duplicate")
 
 
 def spins(F, G):

@@ -11,14 +11,10 @@ import pytest
 import meetlab as ml
 from meetlab.errors import InputError, LimitError
 from meetlab.exercises import catalogue, exercise
-from meetlab.exercises._problems import LESSONS
+from meetlab.exercises._problems import ENTRIES
 from meetlab.exercises.web import question
 
-OPTIONS = {
-    name: list(inspect.signature(make).parameters)[1:]
-    for lesson in LESSONS
-    for name, _, _, make in lesson.EXERCISES
-}
+OPTIONS = {entry.name: list(inspect.signature(entry.make).parameters) for entry in ENTRIES}
 SEEDED = [name for name in catalogue().names if exercise(name).kind != "write"]
 PLANETS = ml.datasets.load_planets()
 RENAMINGS = {
@@ -137,6 +133,31 @@ def test_a_goal_of_ones_own():
     ex = exercise("fool-jaccard", F="{abc, def}", bound=0.5)
     assert ex.check("{ad, be, cf}")
     assert exercise("beat-barycenter", graph=ml.CrossingExplorer().graph).solution().answer
+
+
+@pytest.mark.parametrize("name", SEEDED)
+def test_examples_of_an_answer_use_the_instructors_names(name):
+    data = {key: renamed(value, "the {}".format) for key, value in own_data(name).items()}
+    ex = exercise(name, **data)
+    shown = [ex.question(), *map(ex.check, ["text", ["text"], [[[]]], {0: "text"}])]
+    text = " ".join(block for note in shown for block in note.blocks if isinstance(block, str))
+    for example in re.findall(r"such as `([{\[(].*?)`", text):
+        assert "'the " in example
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "meant"),
+    [
+        ("closure-by-hand", ["MARS"], "Mars"),
+        ("concepts-by-hand", [["Earth", "Marss"]], "Mars"),
+        ("fcfind-by-hand", [["mars"]], "Mars"),
+        ("search-by-hand", [["mars"]], "Mars"),
+        ("next-closure-by-hand", ["Moon"], "moon"),
+        ("break-a-rule", [["mooon"]], "moon"),
+    ],
+)
+def test_a_misspelled_name_gets_the_one_that_was_meant(name, answer, meant):
+    assert f"Did you mean {meant!r}?" in repr(exercise(name, context=PLANETS).check(answer))
 
 
 def test_a_name_may_be_an_object_and_an_attribute():

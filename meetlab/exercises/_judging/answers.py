@@ -1,8 +1,9 @@
-"""Reading a student's answer in any reasonable form, and comparing it with the right one."""
+"""Reading a student's answer in any reasonable form."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 from unicodedata import normalize
@@ -12,14 +13,10 @@ from meetlab.errors import InputError
 from meetlab.families import Family
 from meetlab.families.notation import mode_for, parse_sets
 
-from ..notes import InNotebook, literal
+from ..notes import literal
 from ..problem import Wrong
 
 _EMPTY_SIGNS = {"", *"∅⌀ØøΦφ"}
-
-
-OBJECTS = InNotebook("Give a set of objects, such as `{1, 3}`.")
-FRACTION = InNotebook("Give a fraction, such as `4 / 11`.")
 
 
 @contextmanager
@@ -40,6 +37,8 @@ def as_family(answer: Any, items: Set[Name], most: int = 64) -> Family:
     in_letters = isinstance(answer, str) and mode_for(items) == "letters"
 
     def meant(item: Name) -> Iterable[Name]:
+        if isinstance(item, Set):
+            raise Wrong("That has a set inside a set of the family. Take away a pair of brackets.")
         if item in items or not isinstance(item, str):
             return [item]
         if item in by_text:
@@ -72,7 +71,7 @@ def as_list(answer: Any, wanted: str) -> list[Any]:
         return list(answer)
 
 
-def as_set(answer: Any, wanted: str = "a set of objects, such as `{1, 3}`") -> set[Any]:
+def as_set(answer: Any, wanted: str) -> set[Any]:
     """Read a collection of numbers or strings."""
     members = as_list(answer, wanted)
     for member in members:
@@ -81,9 +80,24 @@ def as_set(answer: Any, wanted: str = "a set of objects, such as `{1, 3}`") -> s
     return set(members)
 
 
-def as_attributes(answer: Any) -> set[Any]:
-    """Read a set of attributes."""
-    return as_set(answer, "a set of attributes, such as `{'a', 'c'}`")
+def set_of(what: str, names: Iterable[Name]) -> str:
+    """Describe a set of objects or attributes, with the first and third of `names` as example."""
+    return f"a set of {what}, such as `{literal(set(islice(names, 0, 3, 2)))}`"
+
+
+def as_objects(answer: Any, names: Iterable[Name] = (1, 2, 3)) -> set[Any]:
+    """Read a set of objects. The problem's `names` serve as an example."""
+    return as_set(answer, set_of("objects", names))
+
+
+def as_attributes(answer: Any, names: Iterable[Name] = "abc") -> set[Any]:
+    """Read a set of attributes. The problem's `names` serve as an example."""
+    return as_set(answer, set_of("attributes", names))
+
+
+def as_extents(answer: Any, names: Sequence[Name]) -> list[frozenset[Any]]:
+    """Read a list of sets of objects."""
+    return [frozenset(as_objects(s, names)) for s in as_list(answer, "a list of sets of objects")]
 
 
 def as_sets(answer: Any, wanted: str = "a set of frozensets") -> set[frozenset[Any]]:
@@ -120,52 +134,3 @@ def as_number(answer: Any) -> float:
     except (ValueError, ArithmeticError):
         pass
     raise Wrong("Expected a number, such as `3` or `4 / 11`.")
-
-
-def number_judge(
-    expected: float | Fraction, mistakes: Mapping[str, float | Fraction], otherwise: str
-) -> Callable[[Any], None]:
-    """Accept `expected` to three decimals, and know the numbers that typical mistakes give."""
-
-    def judge(answer: Any) -> None:
-        number = as_number(answer)
-        if abs(number - expected) <= 0.000501:
-            return
-        for reason, value in mistakes.items():
-            if abs(number - value) <= 0.000501:
-                raise Wrong(reason)
-        if number == round(float(expected), 2):
-            raise Wrong("That is rounded too far: give a fraction, or three decimals.")
-        raise Wrong(otherwise)
-
-    return judge
-
-
-def name_mistake(
-    got: Any, expected: Any, mistakes: Mapping[str, Callable[..., Any]], *arguments: Any
-) -> None:
-    """Give the reason for a wrong answer, if a typical mistake makes it from `arguments`."""
-    for reason, mistake in mistakes.items():
-        if got != expected and got == mistake(*arguments):
-            raise Wrong(reason)
-
-
-def check_known(names: Set[Any], known: Iterable[Any], what: str = "object") -> None:
-    """Refuse a name that the problem does not have."""
-    if unknown := set(names) - set(known):
-        raise Wrong(f"There is no {what} {first(unknown)!r}.")
-
-
-def first(names: Iterable[Name]) -> Any:
-    """Return the least name, so that feedback does not depend on hash order."""
-    return min(names, key=name_key)
-
-
-def same_members(
-    got: Set[Any], expected: Set[Any], extra: Callable[[Any], str], missing: Callable[[Any], str]
-) -> None:
-    """Explain the first member that is too many, or else the first that is missing."""
-    if surplus := set(got) - set(expected):
-        raise Wrong(extra(first(surplus)))
-    if lacking := set(expected) - set(got):
-        raise Wrong(missing(first(lacking)))

@@ -2,90 +2,61 @@
 
 import inspect
 import io
+import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from contextlib import redirect_stdout, suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache
 from itertools import islice
 from typing import Any, TypeAlias
 
 from ..notes import Block, Code, literal
 from ..problem import Problem, Unanswered, Wrong
 from .guard import Runaway, bounded, is_students
+from .rubrics import Rubric
 
-# A test case: the arguments, and the result that meetlab's core gives for them.
-Case: TypeAlias = tuple[tuple[Any, ...], Any]
+# The arguments of one call.
+Case: TypeAlias = tuple[Any, ...]
 
 _MOST_YIELDED = 10_000
 
 
-def _equal(got: Any, expected: Any, *arguments: Any) -> None:
-    if got != expected:
-        raise Wrong("The result is not the expected one.")
-
-
-def without_repeats(read: Callable[[Any], Set[Any]]) -> Callable[[Any], Set[Any]]:
-    """Make a reader of sets refuse a list in which a member stands twice."""
-
-    def read_once(result: Any) -> Set[Any]:
-        members = read(result)
-        if isinstance(result, Sized) and len(result) > len(members):
-            raise Wrong("The result keeps repeats. Collect it in a set, which holds each once.")
-        return members
-
-    return read_once
-
-
-@dataclass(frozen=True)
 class FunctionTask:
-    """A function to write, and how to try it.
+    """A function to write, such as ``meet(F, G)``, and the cases to try it on, in any order.
 
-    Attributes
-    ----------
-    cases
-        Yields the cases, in any order.
-    read
-        Turns a result into the form of the expected ones, or raises `Wrong`.
-    compare
-        Takes the result, the expected one and the arguments, and raises `Wrong` if it fails.
-    mistakes
-        Maps a reason to a typical wrong function. The reason is given only to a student whose
-        function agrees with that one on every case.
+    The reason for one of the rubric's mistakes is given only to a student whose function agrees
+    with that mistake on every case.
     """
 
-    name: str
-    parameters: Sequence[str]
-    cases: Callable[[], Iterable[Case]]
-    read: Callable[[Any], Any]
-    compare: Callable[..., None] = _equal
-    mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    def __init__(self, signature: str, cases: Callable[[], Iterable[Case]], rubric: Rubric) -> None:
+        self.signature, self.cases, self.rubric = signature, cases, rubric
+        self.name, *self.parameters = re.findall(r"\w+", signature)
 
     def problem(
         self, question: Sequence[Block], hints: Sequence[str], working: str, body: str
     ) -> Problem:
         """Set the task. `body` is the indented body of the model solution."""
-        head = f"def {self._signature}:"
+        head = f"def {self.signature}:"
         stub, solution = f"{head}\n    return ...", head + body.rstrip()
         return Problem(question, self.judge, hints, [working], solution, {}, stub, self.name)
 
     def judge(self, function: Any) -> None:
         """Raise `Wrong`, showing the smallest case that fails, or `Unanswered`."""
         self._check_signature(function)
-        for arguments, expected in self._cases:
+        for arguments, expected in self._solved():
             printed = io.StringIO()
             shown = [*zip(self.parameters, arguments, strict=True), ("expected", expected)]
             try:
                 result = self._call(function, arguments, printed)
                 if result is None or result is ...:
-                    if self._agrees(function, lambda result, _: result is None or result is ...):
+                    if self._is_blank(function):
                         raise Unanswered
                     raise Wrong(f"It returned {result}: does every path end in a `return`?")
                 shown.append(("got", result))
-                shown[-1] = ("got", got := self.read(result))
+                shown[-1] = ("got", got := self._read(result))
                 try:
-                    self.compare(got, expected, *arguments)
+                    self.rubric.compare(got, expected, *arguments)
                 except Wrong as wrong:
                     raise self._diagnosis(function) or wrong from None
             except Wrong as wrong:
@@ -95,13 +66,14 @@ class FunctionTask:
                     blocks += ["On that input it printed:", Code(output)]
                 raise Wrong(*blocks) from None
 
-    @property
-    def _signature(self) -> str:
-        return f"{self.name}({', '.join(self.parameters)})"
+    def _solved(self) -> list[tuple[Case, Any]]:
+        return _with_results(self.cases, self.rubric.solve, self.rubric.read)
 
-    @cached_property
-    def _cases(self) -> list[Case]:
-        return sorted(self.cases(), key=lambda case: _size(case[0]))
+    def _read(self, result: Any) -> Any:
+        got = self.rubric.read(result)
+        if isinstance(got, Set) and isinstance(result, Sized) and len(result) > len(got):
+            raise Wrong("The result keeps repeats. Collect it in a set, which holds each once.")
+        return got
 
     def _check_signature(self, function: Any) -> None:
         if not callable(function):
@@ -110,9 +82,9 @@ class FunctionTask:
             with suppress(ValueError):  # some built-in functions have no signature
                 inspect.signature(function).bind(*self.parameters)
         except TypeError:
-            raise Wrong(f"The function must be callable as `{self._signature}`.") from None
+            raise Wrong(f"The function must be callable as `{self.signature}`.") from None
 
-    def _call(self, function: Any, arguments: tuple[Any, ...], printed: io.StringIO) -> Any:
+    def _call(self, function: Any, arguments: Case, printed: io.StringIO) -> Any:
         copies = [deepcopy(argument) for argument in arguments]
         try:
             with redirect_stdout(printed), bounded():
@@ -137,21 +109,28 @@ class FunctionTask:
                 )
         return result
 
-    def _agrees(self, function: Any, test: Callable[[Any, tuple[Any, ...]], bool]) -> bool:
-        """Tell whether `test(result, arguments)` holds on every case."""
+    def _is_blank(self, function: Any) -> bool:
+        results = (self._call(function, case, io.StringIO()) for case, _ in self._solved())
         with suppress(Wrong):
-            return all(test(self._call(function, a, io.StringIO()), a) for a, _ in self._cases)
+            return all(result is None or result is ... for result in results)
         return False
 
     def _diagnosis(self, function: Any) -> Wrong | None:
-        for reason, mistake in self.mistakes.items():
-
-            def same(result: Any, arguments: tuple[Any, ...], rival: Any = mistake) -> bool:
-                return self.read(result) == self.read(rival(*arguments))
-
-            if self._agrees(function, same):
-                return Wrong(reason)
+        reasons: list[str] = []
+        with suppress(Wrong):
+            for case, _ in self._solved():
+                got = self._read(self._call(function, case, io.StringIO()))
+                fitting = self.rubric.reasons(got, *case)
+                if not (reasons := [why for why in reasons or fitting if why in fitting]):
+                    return None
+            return Wrong(reasons[0])
         return None
+
+
+@cache
+def _with_results(cases: Any, solve: Any, read: Any) -> list[tuple[Case, Any]]:
+    """Return each case with its right result, the smallest first."""
+    return [(case, read(solve(*case))) for case in sorted(cases(), key=_size)]
 
 
 def _crash(error: BaseException) -> list[Block]:

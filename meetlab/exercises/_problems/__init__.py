@@ -1,27 +1,10 @@
 """The problems of each lesson."""
 
-from . import (
-    concepts,
-    crossings,
-    exploration,
-    fcfind,
-    finale,
-    meet,
-    rules,
-    search,
-    similarity,
-    spectral,
-)
+from importlib import import_module
 
-LESSONS = (
-    meet,
-    similarity,
-    crossings,
-    spectral,
-    concepts,
-    fcfind,
-    search,
-    finale,
-    rules,
-    exploration,
-)
+from .declaring import ENTRIES, LESSONS
+
+__all__ = ["ENTRIES", "LESSONS"]
+
+for module in LESSONS:
+    import_module(f".{module}", __name__)

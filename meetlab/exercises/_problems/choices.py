@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from meetlab.common.names import name_key
+from meetlab.families import Family
 
 T = TypeVar("T")
 
@@ -46,6 +47,11 @@ def decoys(rng: Random, sets: Iterable[frozenset[T]], items: Collection[T]) -> l
 def near_misses(rng: Random, right: Set[frozenset[T]], items: Collection[T]) -> list[set[Any]]:
     """Return the right sets with each one left out, and with each of a few false ones put in."""
     return each_toggled(right, [*right, *decoys(rng, right, items)])
+
+
+def near_families(rng: Random, right: Family, items: Set[Any]) -> list[Family]:
+    """Return the right family with one set too many or too few, in several ways."""
+    return list(map(Family, near_misses(rng, right.sets, items)))
 
 
 def swapped(order: Sequence[T], place: int) -> list[T]:

@@ -1,6 +1,7 @@
 """Lesson 5: concepts and lattices."""
 
 from collections.abc import Iterable, Iterator, Set
+from functools import partial
 from itertools import combinations
 from random import Random
 from typing import Any
@@ -8,31 +9,17 @@ from typing import Any
 from meetlab.common.names import name_key
 from meetlab.fca import Concept, Context, concepts
 
-from .._judging.answers import (
-    OBJECTS,
-    as_list,
-    as_set,
-    check_known,
-    first,
-    same_members,
-)
-from .._judging.functions import Case, FunctionTask, without_repeats
+from .._judging.answers import as_extents, as_objects
+from .._judging.functions import Case, FunctionTask
+from .._judging.rubrics import Rubric, check_known, first, in_order
 from ..notes import InNotebook, NoteTable, literal, table
 from ..problem import Problem, Wrong
-from .adding import as_context, ask_for_context, first_two, own_goal, random_goal
+from .adding import Goal, own_rows
 from .choices import each_toggled, near_misses
-from .options import as_size, check_count, is_own, own_context, own_names
-from .samples import Rows, letters, random_rows, small_rows, subsets
-from .tables import context_of, cross_table, in_full, rows_of
-
-EXTENTS = InNotebook("Give a list of sets of objects, such as `[{1, 3}, {2}]`.")
-ROWS = "`rows` maps each object to its set of attributes, as in `{1: {'a', 'b'}, 2: {'a'}}`."
-MOST_CONCEPTS = 40
-
-
-def as_extents(answer: Any) -> list[frozenset[Any]]:
-    """Read a list of sets of objects."""
-    return [frozenset(as_set(s)) for s in as_list(answer, "a list of sets of objects")]
+from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .options import MOST_CONCEPTS, check_count, own_context, own_names
+from .samples import Rows, context_of, letters, random_context, rows_of, small_rows, subsets
+from .wording import ROWS, ask_for_extents, ask_for_set, cross_table, in_full
 
 
 def extents_code(found: Iterable[Concept]) -> str:
@@ -57,7 +44,7 @@ def _check_objects(K: Context, objects: Set[Any]) -> None:
 
 def check_closed(K: Context, extents: Iterable[frozenset[Any]]) -> None:
     """Raise `Wrong` for the first set that is not an extent."""
-    for extent in sorted(extents, key=name_key):
+    for extent in in_order(extents):
         _check_objects(K, extent)
         if more := _closure(K, extent) - extent:
             raise Wrong(
@@ -66,16 +53,33 @@ def check_closed(K: Context, extents: Iterable[frozenset[Any]]) -> None:
             )
 
 
-def _compare(got: Set[Any], expected: Set[Any], rows: Rows, P: Set[int]) -> None:
+def _common(rows: Rows, P: Set[int]) -> set[str]:
+    return set.intersection(*(rows[o] for o in P))
+
+
+def _faults(got: Set[Any], expected: Set[Any], rows: Rows, P: Set[int]) -> Iterator[str]:
     _check_objects(context_of(rows), got)
     intent = _common(rows, P)
     vacuous = "" if intent else " When P shares nothing, no object lacks anything."
-    same_members(
-        got,
-        expected,
-        lambda o: f"Object {o} lacks {first(intent - rows[o])}, which all of P have.",
-        lambda o: f"Object {o} is missing: it has everything in φ(P) = {in_full(intent)}.{vacuous}",
-    )
+    for o in in_order(got - expected):
+        yield f"Object {o} lacks {first(intent - rows[o])}, which all of P have."
+    for o in in_order(expected - got):
+        yield f"Object {o} is missing: it has everything in φ(P) = {in_full(intent)}.{vacuous}"
+
+
+def _mistakes(got: Set[Any], rows: Rows, P: Set[int]) -> Iterator[str]:
+    intent = _common(rows, P)
+    if got == intent:
+        yield "That is φ(P), the common attributes. Go on to the objects that have them all."
+    if got == {o for o in rows if rows[o] & intent}:
+        yield "That takes objects with any attribute of φ(P). ψ needs all of them."
+    if got == {o for o in rows if rows[o] == intent}:
+        yield "That takes objects with exactly φ(P). An object may have more attributes too."
+    if got == {o for o in rows if all(rows[p] <= rows[o] for p in P)}:
+        yield "That unites the rows of P. φ(P) is their intersection."
+
+
+_RUBRIC = Rubric(lambda rows, P: _closure(context_of(rows), P), as_objects, _faults, _mistakes)
 
 
 def _telling_pair(rng: Random, K: Context) -> set[Any]:
@@ -84,24 +88,23 @@ def _telling_pair(rng: Random, K: Context) -> set[Any]:
     return max(rng.sample(pairs, len(pairs)), key=lambda P: P < _closure(K, P) < set(K.objects))
 
 
-def closure_by_hand(
-    rng: Random, *, context: Any = None, P: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"context": context}, P=P):
-        K = own_context(context)
-        P = _telling_pair(rng, K) if P is None else own_names(P, "P", K.objects, "object")
-        check_count(len(P), "objects in P", 1, len(K.objects))
-    else:
-        n = as_size(size, 6, 5, 15)
-        while True:
-            K = context_of(random_rows(rng, n, "abcde", 2, 4))
-            P = set(rng.sample(range(1, n + 1), 2))
-            if len(K.intent(P)) == 2 and 3 <= len(_closure(K, P)) <= n - 2:
-                break
+@by_hand("A closure by hand", Sizes(5, 15, usual=6), context=own_context, P=OPTIONAL)
+def closure_by_hand(rng: Random, n: int, K: Context | None, P: Any) -> Problem:
+    if K is None:
+        K, P = random_context(rng, n, "abcde", 2, 4), set(rng.sample(range(1, n + 1), 2))
+        redraw_unless(len(K.intent(P)) == 2 and 3 <= len(_closure(K, P)) <= n - 2)
+    P = _telling_pair(rng, K) if P is None else own_names(P, "P", K.objects, "object")
+    check_count(len(P), "objects in P", 1, len(K.objects))
     closed, shared = _closure(K, P), in_full(K.intent(P))
     return Problem(
-        question=[f"Find the closure ψ(φ(P)) of P = {literal(P)}.", cross_table(K), OBJECTS],
-        judge=lambda answer: _compare(as_set(answer), closed, rows_of(K), P),
+        question=[
+            f"Find the closure ψ(φ(P)) of P = {literal(P)}.",
+            cross_table(K),
+            ask_for_set("objects", K.objects),
+        ],
+        judge=_RUBRIC.judge(
+            rows_of(K), P, read=partial(as_objects, names=K.objects), mistakes=None
+        ),
         hints=[
             "φ(P) is the attributes that every object of P has.",
             f"φ(P) = {shared}. Which objects have all of that?",
@@ -113,22 +116,17 @@ def closure_by_hand(
     )
 
 
-def concepts_by_hand(rng: Random, *, context: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"context": context}):
-        K = own_context(context)
-        check_count(len(concepts(K)), "concepts", 1, MOST_CONCEPTS)
-    else:
-        n = as_size(size, 4, 4, 8)
-        while True:
-            K = context_of(random_rows(rng, n, letters(min(n, 6))))
-            if n + 2 <= len(concepts(K)) <= 2 * n and not K.extent(K.attributes):
-                break
-    found = sorted(concepts(K), key=lambda c: (len(c.extent), name_key(c.extent)))
+@by_hand("Find every concept", Sizes(4, 8, usual=4), context=own_context)
+def concepts_by_hand(rng: Random, n: int, K: Context | None) -> Problem:
+    if K is None:
+        K = random_context(rng, n, letters(min(n, 6)))
+        redraw_unless(n + 2 <= len(concepts(K)) <= 2 * n and not K.extent(K.attributes))
+    check_count(len(lattice := concepts(K)), "concepts", 1, MOST_CONCEPTS)
+    found = sorted(lattice, key=lambda c: (len(c.extent), name_key(c.extent)))
     intents = dict(found)
 
     def judge(answer: Any) -> None:
-        got = as_extents(answer)
-        check_closed(K, got)
+        check_closed(K, got := as_extents(answer, K.objects))
         missing = [extent for extent in intents if extent not in got]
         if missing == [frozenset()]:
             raise Wrong(
@@ -140,7 +138,11 @@ def concepts_by_hand(rng: Random, *, context: Any = None, size: int | None = Non
             raise Wrong(f"An extent is missing: which objects have everything in {intent}?")
 
     return Problem(
-        question=["List the extent of every concept in the lattice.", cross_table(K), EXTENTS],
+        question=[
+            "List the extent of every concept in the lattice.",
+            cross_table(K),
+            ask_for_extents(K.objects),
+        ],
         judge=judge,
         hints=[
             "Each column is an extent, and so is the set of all objects.",
@@ -153,90 +155,43 @@ def concepts_by_hand(rng: Random, *, context: Any = None, size: int | None = Non
     )
 
 
-def _n_concepts(K: Context) -> int:
-    return len(concepts(K))
-
-
-def _four_rows(rng: Random) -> Rows:
-    wanted = rng.randint(8, 11)
-    while _n_concepts(context_of(rows := random_rows(rng, 4, "abcde"))) != wanted:
-        pass
-    return rows
-
-
-def build_a_context(
-    rng: Random, *, given: Any = None, n_concepts: int | None = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"given": given}, n_concepts=n_concepts):
-        given, rows = own_goal(rng, given, _n_concepts, n_concepts, "n_concepts")
-    else:
-        if size is not None:
-            rows = random_goal(rng, as_size(size, 4, 4, 6), _n_concepts)
-        else:
-            rows = _four_rows(rng)
-            # With four objects, few counts of concepts are possible, and one answer would fit a
-            # third of the seeds. So some seeds get five objects.
-            if rng.random() < 0.4:
-                rows = random_goal(rng, 5, _n_concepts)
-        given = first_two(rows)
-    found = concepts(context_of(rows))
-    wanted, new = len(found), list(rows)[len(given)]
-
-    def judge(answer: Any) -> None:
-        got = concepts(as_context(answer, given, rows))
-        if len(got) != wanted:
-            raise Wrong(f"Its lattice has {len(got)} concepts, not {wanted}.", concept_table(got))
-
-    return Problem(
-        question=ask_for_context(
-            given, rows, f"it has exactly {wanted} concepts, counting the top and the bottom"
-        ),
-        judge=judge,
-        hints=[
-            "The intents are all the attributes, the rows, and the rows' intersections. For more"
-            " concepts, let a new row share a different part with each of the others.",
-            f"Object {new} can have `{literal(rows[new])}`.",
-        ],
-        working=[cross_table(context_of(rows)), concept_table(found)],
-        solution=f"answer = {literal(rows)}",
-        data={"given": given, "n_concepts": wanted},
-    )
-
-
-def _closure_cases() -> Iterator[Case]:
-    for rows in small_rows():
-        K = context_of(rows)
-        for P in subsets(rows, least=1, most=3):
-            yield (rows, set(P)), _closure(K, P)
-
-
-def _common(rows: Rows, P: Set[int]) -> set[str]:
-    return set.intersection(*(rows[o] for o in P))
-
-
-_CLOSURE = FunctionTask(
-    "closure",
-    ["rows", "P"],
-    _closure_cases,
-    without_repeats(as_set),
-    _compare,
-    mistakes={
-        "That is φ(P), the common attributes. Go on to the objects that have them all.": _common,
-        "That takes objects with any attribute of φ(P). ψ needs all of them.": (
-            lambda rows, P: {o for o in rows if rows[o] & _common(rows, P)}
-        ),
-        "That takes objects with exactly φ(P). An object may have more attributes too.": (
-            lambda rows, P: {o for o in rows if rows[o] == _common(rows, P)}
-        ),
-        "That unites the rows of P. φ(P) is their intersection.": (
-            lambda rows, P: {o for o in rows if all(rows[p] <= rows[o] for p in P)}
-        ),
-    },
+_GOAL = Goal(
+    "n_concepts",
+    measure=lambda K: len(concepts(K)),
+    show=lambda K: concept_table(concepts(K)),
+    aim="it has exactly {wanted} concepts, counting the top and the bottom",
+    miss="Its lattice has {reached} concepts, not {wanted}.",
 )
 
 
+@construct("Build a context", Sizes(4, 6, usual=None), given=own_rows, n_concepts=OPTIONAL)
+def build_a_context(rng: Random, n: int | None, given: Rows | None, wanted: Any) -> Problem:
+    if given:
+        rows = _GOAL.two_more(rng, given, wanted)
+    elif n:
+        rows = _GOAL.hard_rows(rng, n)
+    else:
+        rows = _GOAL.four_rows(rng, "abcde", rng.randint(8, 11))
+        # With four objects, few counts of concepts are possible, and one answer would fit a third
+        # of the seeds. So some seeds get five objects.
+        if rng.random() < 0.4:
+            rows = _GOAL.hard_rows(rng, 5)
+    new = list(rows)[len(given) if given else 2]
+    hints = [
+        "The intents are all the attributes, the rows, and the rows' intersections. For more"
+        " concepts, let a new row share a different part with each of the others.",
+        f"Object {new} can have `{literal(rows[new])}`.",
+    ]
+    return _GOAL.problem(given, rows, hints)
+
+
+def _cases() -> Iterator[Case]:
+    return ((rows, set(P)) for rows in small_rows() for P in subsets(rows, least=1, most=3))
+
+
+@write("Write the closure")
 def write_closure(rng: Random) -> Problem:
-    return _CLOSURE.problem(
+    return FunctionTask("closure(rows, P)", _cases, _RUBRIC).problem(
         question=[
             f"Write `closure(rows, P)`, which returns the set of objects ψ(φ(P)). {ROWS}"
             " `P` is a set of objects, and is never empty."
@@ -251,11 +206,3 @@ def write_closure(rng: Random) -> Problem:
     return {o for o in rows if intent <= rows[o]}
 """,
     )
-
-
-EXERCISES = [
-    ("closure-by-hand", "by hand", "A closure by hand", closure_by_hand),
-    ("concepts-by-hand", "by hand", "Find every concept", concepts_by_hand),
-    ("build-a-context", "construct", "Build a context", build_a_context),
-    ("write-closure", "write", "Write the closure", write_closure),
-]

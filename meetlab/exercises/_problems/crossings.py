@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice, permutations, product
@@ -14,21 +14,22 @@ import numpy as np
 
 # This package loads its names on first use, so other lessons do not wait for SciPy.
 import meetlab as ml
-from meetlab.common.names import name_key
 from meetlab.errors import InputError
 from meetlab.families.notation import format_item
 
-from .._judging.answers import as_order, as_pair, name_mistake, number_judge
+from .._judging.answers import as_order, as_pair
 from .._judging.functions import Case, FunctionTask
+from .._judging.rubrics import Rubric, in_order, number_judge
 from ..notes import Block, Code, InNotebook, literal, table
 from ..problem import Problem, Wrong
 from .choices import crossed, neighbours, swapped
-from .options import as_size, is_own, own_graph
+from .declaring import Sizes, by_hand, construct, redraw_unless, write
+from .options import MOST_EDGES, own_graph
 from .samples import Rows, attributes_of, letters, random_rows, subsets
 
 _PAIR = "`(objects, labels)`"
-_ORDERS = InNotebook(f"Give a pair of lists {_PAIR}, such as `(['Q', 'P', 'R'], ['b', 'a'])`.")
-MOST_SUMMED_EDGES, MOST_EDGES = 40, 100
+# A student need not go through every edge to find a better drawing, so that graph may be larger.
+_large_graph = partial(own_graph, most_edges=100)
 # Barycenter must end this many crossings above the optimum, so that a student can beat it without
 # finding the best drawing.
 _GAP = 3
@@ -80,18 +81,13 @@ def _lettered_rows(rng: Random, n: int, labels: str) -> Rows:
     return dict(zip("PQRSTUVWXY", random_rows(rng, n, labels).values(), strict=False))
 
 
-def _sweep(graph: ml.LabelGraph, start: Any = None) -> tuple[list[Any], list[Any]]:
-    *_, step = islice(ml.ordering_steps(graph, "barycenter", start), 3)
-    return list(step.objects), list(step.labels)
-
-
-def _flawed_sweep(
-    labels_of: Rows, objects: Any, labels: Any, flaw: str = "", centre: Callable[..., Any] = fmean
-) -> tuple[list[Any], list[Any]]:
+def _sweep(labels_of: Rows, objects: Any, labels: Any, flaw: str = "") -> tuple[Any, Any]:
+    """Return both orders after a sweep. One of the `_FLAWS` makes it a wrong one."""
     objects_of = {a: [o for o in objects if a in labels_of[o]] for a in labels}
+    centre: Any = {"sum": sum, "median": median}.get(flaw, fmean)
 
     def sort(side: Sequence[Any], linked: Any, other: Sequence[Any]) -> list[Any]:
-        nodes = sorted(side, key=name_key) if flaw == "ties" else side
+        nodes = in_order(side) if flaw == "ties" else side
         return sorted(nodes, key=lambda u: centre([other.index(v) + 1 for v in linked[u]]))
 
     if flaw == "labels first":
@@ -103,26 +99,23 @@ def _flawed_sweep(
     return moved, sort(labels, objects_of, objects if flaw == "stale" else moved)
 
 
-_MISTAKES = {
-    "Only the objects were sorted. A sweep then sorts the labels too.": (
-        partial(_flawed_sweep, flaw="half")
-    ),
-    "The labels were sorted by the objects' old positions. Use the new ones.": (
-        partial(_flawed_sweep, flaw="stale")
-    ),
-    "The labels were sorted first. A sweep starts with the objects.": (
-        partial(_flawed_sweep, flaw="labels first")
-    ),
-    "That sorts by the sum of the positions. Divide by the number of neighbours.": (
-        partial(_flawed_sweep, centre=sum)
-    ),
-    "That sorts by the median position. The barycenter is the mean.": (
-        partial(_flawed_sweep, centre=median)
-    ),
-    "Ties were broken by name. They must keep their current order.": (
-        partial(_flawed_sweep, flaw="ties")
-    ),
+_FLAWS = {
+    "half": "Only the objects were sorted. A sweep then sorts the labels too.",
+    "stale": "The labels were sorted by the objects' old positions. Use the new ones.",
+    "labels first": "The labels were sorted first. A sweep starts with the objects.",
+    "sum": "That sorts by the sum of the positions. Divide by the number of neighbours.",
+    "median": "That sorts by the median position. The barycenter is the mean.",
+    "ties": "Ties were broken by name. They must keep their current order.",
 }
+
+
+def _mistakes(got: Any, rows: Rows, objects: Any, labels: Any) -> Iterator[str]:
+    return (why for flaw, why in _FLAWS.items() if got == _sweep(rows, objects, labels, flaw))
+
+
+def _ask_for_orders(graph: ml.LabelGraph) -> InNotebook:
+    example = swapped(graph.objects[:3], 0), swapped(graph.labels[:2], 0)
+    return InNotebook(f"Give a pair of lists {_PAIR}, such as `{example}`.")
 
 
 def _read_orders(answer: Any, graph: ml.LabelGraph | None = None) -> tuple[list[Any], list[Any]]:
@@ -133,26 +126,24 @@ def _read_orders(answer: Any, graph: ml.LabelGraph | None = None) -> tuple[list[
     )
 
 
-def _compare(got: Any, expected: Any, *arguments: Any) -> None:
+def _faults(got: Any, expected: Any, *arguments: Any) -> Iterator[str]:
     for side, ours, right in zip(["objects", "labels"], got, expected, strict=True):
-        as_order(ours, side, right)
-        for u, v in combinations(ours, 2):
+        for u, v in combinations(as_order(ours, side, right), 2):
             if right.index(u) > right.index(v):
-                raise Wrong(
+                yield (
                     f"The {side} {u} and {v} are the wrong way round. Compare their barycenters;"
                     " a tie keeps the current order."
                 )
 
 
-def crossings_by_hand(rng: Random, *, graph: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"graph": graph}):
-        graph = own_graph(graph, MOST_SUMMED_EDGES)
-    else:
-        n = as_size(size, 4, 4, 8)
-        while True:
-            graph = graph_of(random_rows(rng, n, letters(n), 1, 2))
-            if n <= ml.count_crossings(graph) <= (n - 1) ** 2:
-                break
+_RUBRIC = Rubric(_sweep, _read_orders, _faults, _mistakes)
+
+
+@by_hand("Count the crossings", Sizes(4, 8, usual=4), graph=own_graph)
+def crossings_by_hand(rng: Random, n: int, graph: ml.LabelGraph | None) -> Problem:
+    if graph is None:
+        graph = graph_of(random_rows(rng, n, letters(n), 1, 2))
+        redraw_unless(n <= ml.count_crossings(graph) <= (n - 1) ** 2)
     count, place = ml.count_crossings(graph), graph.labels.index
     pairs = [(e, f) for e, f in combinations(graph.edges, 2) if e[0] != f[0]]
     crossed_by = {
@@ -188,31 +179,24 @@ def crossings_by_hand(rng: Random, *, graph: Any = None, size: int | None = None
     )
 
 
-def sweep_by_hand(rng: Random, *, graph: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"graph": graph}):
-        graph = own_graph(graph, MOST_SUMMED_EDGES)
-    else:
-        n = as_size(size, 5, 4, 10)
-        while True:
-            graph = graph_of(_lettered_rows(rng, n, letters(n - 1)))
-            objects, labels = _sweep(graph)
-            if objects != list(graph.objects) and labels != list(graph.labels):
-                break
-    rows, result = labels_by_object(graph), _sweep(graph)
-
-    def judge(answer: Any) -> None:
-        got = _read_orders(answer, graph)
-        name_mistake(got, result, _MISTAKES, rows, graph.objects, graph.labels)
-        _compare(got, result)
-
+@by_hand("One sweep by hand", Sizes(4, 10, usual=5), graph=own_graph)
+def sweep_by_hand(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
+    graph = own or graph_of(_lettered_rows(rng, n, letters(n - 1)))
+    rows, objects, labels = labels_by_object(graph), list(graph.objects), list(graph.labels)
+    result = _sweep(rows, objects, labels)
+    redraw_unless(own or (result[0] != objects and result[1] != labels))
     slips = [swapped(order, rng.randrange(max(len(order) - 1, 1))) for order in result]
     working: list[Block] = ["Sort the objects by the first table, then the labels by the second."]
     for step in islice(ml.ordering_steps(graph, "barycenter"), 1, 3):
         means = [Fraction(score).limit_denominator(MOST_EDGES) for score in step.scores.values()]
         working.append(table([step.side, *step.scores], [["barycenter", *means]]))
     return Problem(
-        question=[f"Do one barycenter sweep. {_SWEEP_RULE}", show_drawing(graph), _ORDERS],
-        judge=judge,
+        question=[
+            f"Do one barycenter sweep. {_SWEEP_RULE}",
+            show_drawing(graph),
+            _ask_for_orders(graph),
+        ],
+        judge=_RUBRIC.judge(rows, objects, labels, read=partial(_read_orders, graph=graph)),
         hints=[
             "Number the labels from 1, in order. An object with labels at 1 and 4 has mean 5/2.",
             f"The objects come out as {result[0]}. Number them from 1 in that order.",
@@ -229,7 +213,7 @@ def sweep_by_hand(rng: Random, *, graph: Any = None, size: int | None = None) ->
 
 def _widest_gap(rows: Rows) -> int:
     """Return an upper bound on barycenter's excess crossings, to reject easy graphs quickly."""
-    objects, labels = _flawed_sweep(rows, *_flawed_sweep(rows, list(rows), attributes_of(rows)))
+    objects, labels = _sweep(rows, *_sweep(rows, list(rows), attributes_of(rows)))
     edges = np.array([[a in rows[o] for a in labels] for o in objects], dtype=int)
     places = np.array(list(permutations(range(len(labels)))))
     # costs[k, i, j] counts the crossings of objects i and j, with i first and the labels in order
@@ -239,30 +223,23 @@ def _widest_gap(rows: Rows) -> int:
     return int(np.triu(costs[0], 1).sum() - least)
 
 
-def beat_barycenter(rng: Random, *, graph: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"graph": graph}):
-        graph = own_graph(graph, MOST_EDGES)
-        stuck = ml.minimize_crossings(graph, "barycenter")
-        better = ml.minimize_crossings(graph, "sifting", start=stuck)
-        if better.crossings == stuck.crossings:
-            better = ml.minimize_crossings(graph, "auto", start=stuck)
-        if better.crossings == stuck.crossings:
-            raise InputError(
-                f"no drawing was found with fewer crossings than barycenter's {stuck.crossings}",
-                "list the nodes in another order",
-                "use another graph",
-            )
-    else:
-        n = as_size(size, 5, 5, 10)
-        while True:
-            rows = _lettered_rows(rng, n, letters(n))
-            if n <= 6 and _widest_gap(rows) < _GAP:
-                continue
-            graph = graph_of(rows)
-            stuck = ml.minimize_crossings(graph, "barycenter")
-            better = ml.minimize_crossings(graph, "sifting", start=stuck)
-            if better.crossings <= stuck.crossings - _GAP:
-                break
+@construct("Beat barycenter", Sizes(5, 10, usual=5), graph=_large_graph)
+def beat_barycenter(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
+    if own is None:
+        rows = _lettered_rows(rng, n, letters(n))
+        redraw_unless(n > 6 or _widest_gap(rows) >= _GAP)
+    graph = own or graph_of(rows)
+    stuck = ml.minimize_crossings(graph, "barycenter")
+    better = ml.minimize_crossings(graph, "sifting", start=stuck)
+    redraw_unless(own or better.crossings <= stuck.crossings - _GAP)
+    if better.crossings == stuck.crossings:
+        better = ml.minimize_crossings(graph, "auto", start=stuck)
+    if better.crossings == stuck.crossings:
+        raise InputError(
+            f"no drawing was found with fewer crossings than barycenter's {stuck.crossings}",
+            "list the nodes in another order",
+            "use another graph",
+        )
 
     def judge(answer: Any) -> None:
         count = ml.count_crossings(graph, *_read_orders(answer, graph))
@@ -274,7 +251,7 @@ def beat_barycenter(rng: Random, *, graph: Any = None, size: int | None = None) 
             f"From this start, barycenter gets no lower than {stuck.crossings}. Find a drawing"
             " with fewer crossings.",
             show_drawing(graph),
-            _ORDERS,
+            _ask_for_orders(graph),
         ],
         judge=judge,
         hints=[
@@ -292,23 +269,17 @@ def beat_barycenter(rng: Random, *, graph: Any = None, size: int | None = None) 
     )
 
 
-def _sweep_cases() -> Iterator[Case]:
+def _cases() -> Iterator[Case]:
     rng = Random(0)
     for rows in small_graphs():
-        graph = graph_of(rows)
-        starts = list(product(permutations(graph.objects[:4]), permutations(graph.labels)))
+        starts = list(product(permutations(islice(rows, 4)), permutations(attributes_of(rows))))
         for objects, labels in rng.sample(starts, min(len(starts), 4)):
-            start = [*graph.objects[4:], *objects], list(labels)
-            yield (rows, *start), _sweep(graph, start)
+            yield rows, [*islice(rows, 4, None), *objects], list(labels)
 
 
-_SWEEP = FunctionTask(
-    "sweep", ["labels_of", "objects", "labels"], _sweep_cases, _read_orders, _compare, _MISTAKES
-)
-
-
+@write("Write a barycenter sweep")
 def write_sweep(rng: Random) -> Problem:
-    return _SWEEP.problem(
+    return FunctionTask("sweep(labels_of, objects, labels)", _cases, _RUBRIC).problem(
         question=[
             f"Write one barycenter sweep. {_SWEEP_RULE}",
             "`labels_of` maps each object to its set of labels, and the lists `objects` and"
@@ -330,11 +301,3 @@ def write_sweep(rng: Random) -> Problem:
     return objects, labels
 """,
     )
-
-
-EXERCISES = [
-    ("crossings-by-hand", "by hand", "Count the crossings", crossings_by_hand),
-    ("sweep-by-hand", "by hand", "One sweep by hand", sweep_by_hand),
-    ("beat-barycenter", "construct", "Beat barycenter", beat_barycenter),
-    ("write-sweep", "write", "Write a barycenter sweep", write_sweep),
-]

@@ -1,31 +1,25 @@
 """Lesson 10: Next Closure and attribute exploration."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence, Set
+from collections.abc import Hashable, Iterator, Sequence, Set
 from functools import cache, partial
 from math import isqrt
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from meetlab.common.names import listing, name_key
+from meetlab.common.names import listing
 from meetlab.errors import InputError
 from meetlab.fca import Context, implications
 
-from .._judging.answers import (
-    as_attributes,
-    check_known,
-    first,
-    name_mistake,
-    same_members,
-)
-from .._judging.functions import Case, FunctionTask, without_repeats
+from .._judging.answers import as_attributes
+from .._judging.functions import Case, FunctionTask
+from .._judging.rubrics import Rubric, check_known, first, in_order
 from ..notes import InNotebook, literal, table
 from ..problem import Problem, Wrong
 from .choices import each_toggled
-from .concepts import ROWS
-from .options import as_size, is_own, own_context, own_names
-from .rules import ATTRIBUTES, Rule, arrow
-from .samples import Rows, attributes_of, letters, random_rows, small_rows
-from .tables import context_of, cross_table, in_full, rows_of
+from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .options import own_context, own_names
+from .samples import Rows, Rule, attributes_of, letters, random_context, rows_of, small_rows
+from .wording import ROWS, arrow, ask_for_set, cross_table, in_full
 
 # A question, and the objects that refute it.
 _Refuted: TypeAlias = tuple[Rule, frozenset[Any]]
@@ -74,65 +68,54 @@ def _intents(K: Context) -> list[set[Any]]:
     return found[:-1]
 
 
-_MISTAKES: dict[str, Callable[..., set[Any]]] = {
-    "That takes the first closure, though it gains an attribute before m. Such a closure is"
-    " refused: go on to an earlier m.": partial(_next, flaw="no test"),
-    "That keeps all of A. Drop the attributes that come after m before you close.": (
-        partial(_next, flaw="keeps all")
-    ),
-    "That tries the first attribute first. Start from the last.": partial(_next, flaw="forwards"),
-    "That is the right set to close. The next intent is its closure.": (
-        lambda *problem: _tries(*problem)[-1].start
-    ),
-}
+def _mistakes(got: Set[Any], rows: Rows, attributes: Sequence[Any], A: Set[Any]) -> Iterator[str]:
+    if got == _next(rows, attributes, A, "no test"):
+        yield (
+            "That takes the first closure, though it gains an attribute before m. Such a closure is"
+            " refused: go on to an earlier m."
+        )
+    if got == _next(rows, attributes, A, "keeps all"):
+        yield "That keeps all of A. Drop the attributes that come after m before you close."
+    if got == _next(rows, attributes, A, "forwards"):
+        yield "That tries the first attribute first. Start from the last."
+    if got == _tries(rows, attributes, A)[-1].start:
+        yield "That is the right set to close. The next intent is its closure."
 
 
-def _compare(got: Set[Any], expected: Set[Any], *problem: Any) -> None:
+def _faults(got: Set[Any], expected: Set[Any], *problem: Any) -> Iterator[str]:
     check_known(got, problem[1], "attribute")
-    m = _tries(*problem)[-1].m
-    same_members(
-        got,
-        expected,
-        lambda a: f"{a} is not in the closure for m = {m}, the first that passes the test.",
-        lambda a: f"{a} is missing from the closure for m = {m}, the first that passes the test.",
-    )
+    closure = f"the closure for m = {_tries(*problem)[-1].m}, the first that passes the test"
+    yield from (f"{a} is not in {closure}." for a in in_order(got - expected))
+    yield from (f"{a} is missing from {closure}." for a in in_order(expected - got))
 
 
-def _worth(K: Context, A: set[Any]) -> int:
-    """Count the typical mistakes that would show in the step from A."""
+_RUBRIC = Rubric(_next, as_attributes, _faults, _mistakes)
+
+
+def _n_hidden(K: Context, A: set[Any]) -> int:
+    """Count the typical mistakes that would not show in the step from A."""
     problem = rows_of(K), K.attributes, A
-    return sum(mistake(*problem) != _next(*problem) for mistake in _MISTAKES.values())
+    return len(list(_mistakes(_next(*problem), *problem)))
 
 
-def next_closure_by_hand(
-    rng: Random, *, context: Any = None, A: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"context": context}, A=A):
-        K = own_context(context)
+@by_hand("Next Closure by hand", Sizes(5, 9, usual=6), context=own_context, A=OPTIONAL)
+def next_closure_by_hand(rng: Random, n: int, K: Context | None, A: Any) -> Problem:
+    if K is None:
+        K = random_context(rng, 5, letters(n), 2, 4)
+        A = rng.choice(_intents(K))
+        redraw_unless(_n_hidden(K, A) == 0)
+    else:
         if not (intents := _intents(K)):
             raise InputError("every object has every attribute, so there is only one intent")
         if A is None:
-            A = max(rng.sample(intents, len(intents)), key=lambda A: min(_worth(K, A), 3))
+            A = min(rng.sample(intents, len(intents)), key=lambda A: max(_n_hidden(K, A), 1))
         A = own_names(A, "A", K.attributes)
         if (closed := K.intent(K.extent(A))) != A:
             raise InputError(f"must be an intent, such as {literal(set(closed))}", argument="A")
         if len(A) == len(K.attributes):
             raise InputError("the intent with every attribute is the last, so it has no next one")
-    else:
-        names = letters(as_size(size, 6, 5, 9))
-        while True:
-            K = context_of(random_rows(rng, 5, names, 2, 4))
-            A = rng.choice(_intents(K))
-            if _worth(K, A) == len(_MISTAKES):
-                break
-    problem = rows_of(K), K.attributes, A
-    tries = _tries(*problem)
-    expected = tries[-1].closed
-
-    def judge(answer: Any) -> None:
-        got = as_attributes(answer)
-        name_mistake(got, expected, _MISTAKES, *problem)
-        _compare(got, expected, *problem)
+    tries = _tries(rows_of(K), K.attributes, A)
+    expected, read = tries[-1].closed, partial(as_attributes, names=K.attributes)
 
     def line(one: _Try) -> list[Any]:
         outcome = f"refused: it gains {first(one.early)}" if one.early else "the next intent"
@@ -143,9 +126,9 @@ def next_closure_by_hand(
             f"Next Closure has just listed the intent A = {in_full(A)}. Which intent comes next?"
             " The attributes are in the order of the columns.",
             cross_table(K),
-            ATTRIBUTES,
+            ask_for_set("attributes", K.attributes),
         ],
-        judge=judge,
+        judge=_RUBRIC.judge(rows_of(K), K.attributes, A, read=read),
         hints=[
             _METHOD,
             f"The first try is m = {tries[0].m}, which closes {in_full(tries[0].start)}. A set"
@@ -158,38 +141,27 @@ def next_closure_by_hand(
     )
 
 
-def _is_square(n: int) -> bool:
-    return isqrt(n) ** 2 == n
-
-
-_PROPERTIES: dict[str, Callable[[int], bool]] = {
-    "even": lambda n: n % 2 == 0,
-    "odd": lambda n: n % 2 == 1,
-    "prime": lambda n: n > 1 and all(n % k for k in range(2, isqrt(n) + 1)),
-    "square": _is_square,
-    "multiple of 3": lambda n: n % 3 == 0,
-    "multiple of 4": lambda n: n % 4 == 0,
-    "multiple of 5": lambda n: n % 5 == 0,
-    "multiple of 7": lambda n: n % 7 == 0,
-    "multiple of 9": lambda n: n % 9 == 0,
-    "multiple of 11": lambda n: n % 11 == 0,
-    "ends in 1": lambda n: n % 10 == 1,
-    "ends in 6": lambda n: n % 10 == 6,
-    "ends in 9": lambda n: n % 10 == 9,
-    "below 20": lambda n: n < 20,
-    "above 50": lambda n: n > 50,
-}
 # The numbers stop here, since a larger one with many factors would refute half of the questions.
 _LARGEST = 100
 
 
-def _properties(n: int) -> set[str]:
-    return {name for name, test in _PROPERTIES.items() if test(n)}
+def _properties(n: int) -> dict[str, bool]:
+    return {
+        "even": n % 2 == 0,
+        "odd": n % 2 == 1,
+        "prime": n > 1 and all(n % k for k in range(2, isqrt(n) + 1)),
+        "square": isqrt(n) ** 2 == n,
+        **{f"multiple of {k}": n % k == 0 for k in (3, 4, 5, 7, 9, 11)},
+        **{f"ends in {digit}": n % 10 == digit for digit in (1, 6, 9)},
+        "below 20": n < 20,
+        "above 50": n > 50,
+    }
 
 
 @cache
 def _numbers() -> Context:
-    return Context({n: _properties(n) for n in range(1, _LARGEST + 1)}, _PROPERTIES)
+    rows = {n: [a for a, holds in _properties(n).items() if holds] for n in range(1, _LARGEST + 1)}
+    return Context(rows, _properties(1))
 
 
 def _false_questions(field: Context, examples: Context) -> list[_Refuted]:
@@ -203,36 +175,31 @@ def _false_questions(field: Context, examples: Context) -> list[_Refuted]:
 
 def _about_numbers(rng: Random, n: int) -> tuple[Context, Context, list[_Refuted]]:
     """Return numbers with five properties, `n` examples, and a false question that they raise."""
-    while True:
-        one, other, claimed, *rest = rng.sample(list(_PROPERTIES), 5)
-        premise, numbers = {one, other}, _numbers()
-        obeying = numbers.extent({one, other, claimed})
-        refuting = numbers.extent(premise) - obeying
-        # Counterexamples must be few and above 5, so that guessing does not find one.
-        if len(obeying) < 2 or not 0 < len(refuting) <= 4 or first(refuting) <= 5:
-            continue
-        field = numbers.restrict(attributes={one, other, claimed, *rest})
-        others = [o for o in field.objects if o not in obeying | refuting]
-        shown = rng.sample(sorted(obeying, key=name_key), 2) + rng.sample(others, n - 2)
-        K, asked = field.restrict(set(shown)), ((premise, {claimed}), refuting)
-        if asked in _false_questions(field, K):
-            return field, K, [asked]
+    numbers = _numbers()
+    one, other, claimed, *rest = rng.sample(numbers.attributes, 5)
+    obeying = numbers.extent({one, other, claimed})
+    refuting = numbers.extent({one, other}) - obeying
+    # Counterexamples must be few and above 5, so that guessing does not find one.
+    redraw_unless(len(obeying) >= 2 and 0 < len(refuting) <= 4 and first(refuting) > 5)
+    field = numbers.restrict(attributes={one, other, claimed, *rest})
+    others = [o for o in field.objects if o not in obeying | refuting]
+    shown = rng.sample(in_order(obeying), 2) + rng.sample(others, n - 2)
+    K, asked = field.restrict(set(shown)), (({one, other}, {claimed}), refuting)
+    redraw_unless(asked in _false_questions(field, K))
+    return field, K, [asked]
 
 
 def _own_examples(rng: Random, field: Context, examples: Any) -> Context:
     if examples is not None:
-        names = own_names(examples, "examples", field.objects, "object")
-        return field.restrict(names)
+        return field.restrict(own_names(examples, "examples", field.objects, "object"))
     halves = (set(rng.sample(field.objects, (len(field.objects) + 1) // 2)) for _ in range(20))
     shown = map(field.restrict, halves)
     return next((K for K in shown if _false_questions(field, K)), field)
 
 
-def find_a_counterexample(
-    rng: Random, *, context: Any = None, examples: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"context": context}, examples=examples):
-        field = own_context(context)
+@construct("Find a counterexample", Sizes(4, 12, usual=6), context=own_context, examples=OPTIONAL)
+def find_a_counterexample(rng: Random, n: int, field: Context | None, examples: Any) -> Problem:
+    if field is not None:
         K = _own_examples(rng, field, examples)
         if not (questions := _false_questions(field, K)):
             raise InputError("no other object refutes a rule of the examples; give fewer examples=")
@@ -240,18 +207,15 @@ def find_a_counterexample(
         noun, task = "object", f"Name one of these that refutes it: {listing(others, len(others))}."
         how = InNotebook(f"Give its name as Python writes it, such as `{K.objects[0]!r}`.")
     else:
-        field, K, questions = _about_numbers(rng, as_size(size, 6, 4, 12))
+        field, K, questions = _about_numbers(rng, n)
         noun, task = "number", f"Find a number from 1 to {_LARGEST} that refutes it."
         how = InNotebook("Give the number, such as `12`.")
     (premise, conclusion), refuting = rng.choice(questions)
     witness = first(refuting)
 
     def judge(answer: Any) -> None:
-        if (
-            isinstance(answer, bool)
-            or not isinstance(answer, Hashable)
-            or answer not in field.objects
-        ):
+        is_name = isinstance(answer, Hashable) and not isinstance(answer, bool)
+        if not is_name or answer not in field.objects:
             given = f"The text `{answer!r:.60}`" if isinstance(answer, str) else "That"
             raise Wrong(f"{given} is not one of the {noun}s to choose from. {task}", how)
         has = field.intent([answer])
@@ -295,21 +259,12 @@ def _cases() -> Iterator[Case]:
         attributes = attributes_of(rows)
         attributes = rng.sample(attributes, len(attributes)) if len(rows) > 3 else attributes
         for A in _intents(Context(rows, attributes)):
-            yield (rows, attributes, A), _next(rows, attributes, A)
+            yield rows, attributes, A
 
 
-_NEXT = FunctionTask(
-    "next_closure",
-    ["rows", "attributes", "A"],
-    _cases,
-    without_repeats(as_attributes),
-    _compare,
-    _MISTAKES,
-)
-
-
+@write("Write Next Closure")
 def write_next_closure(rng: Random) -> Problem:
-    return _NEXT.problem(
+    return FunctionTask("next_closure(rows, attributes, A)", _cases, _RUBRIC).problem(
         question=[
             "Write `next_closure(rows, attributes, A)`, which returns the intent after `A`.",
             _METHOD,
@@ -336,10 +291,3 @@ def write_next_closure(rng: Random) -> Problem:
                 return closed
 """,
     )
-
-
-EXERCISES = [
-    ("next-closure-by-hand", "by hand", "Next Closure by hand", next_closure_by_hand),
-    ("find-a-counterexample", "construct", "Find a counterexample", find_a_counterexample),
-    ("write-next-closure", "write", "Write Next Closure", write_next_closure),
-]

@@ -12,16 +12,18 @@ from meetlab.common.names import listing, name_key
 from meetlab.errors import LimitError
 from meetlab.fca import Concept, Context, far_first_order, fcfind, fcfind_steps
 
-from .._judging.answers import as_list, as_pair, as_set, first
+from .._judging.answers import as_extents, as_list, as_objects, as_pair, as_set
 from .._judging.functions import Case, FunctionTask
+from .._judging.rubrics import Rubric, first
 from ..notes import InNotebook, NoteTable, literal, table
 from ..problem import Problem, Wrong
-from .adding import as_context, ask_for_context, first_two, idle_counts, own_goal, random_goal
+from .adding import Goal, own_rows
 from .choices import crossed, decoys, swapped
-from .concepts import EXTENTS, MOST_CONCEPTS, ROWS, as_extents, check_closed, extents_code
-from .options import as_size, check_count, is_own, own_context, own_names
-from .samples import Rows, letters, random_rows, small_rows
-from .tables import context_of, cross_table, in_full
+from .concepts import check_closed, extents_code
+from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .options import MOST_CONCEPTS, check_count, own_context, own_names
+from .samples import Rows, context_of, letters, random_context, small_rows
+from .wording import ROWS, ask_for_extents, cross_table, in_full
 
 
 def _trace(K: Context, far: Any = None) -> NoteTable:
@@ -36,11 +38,13 @@ def _trace(K: Context, far: Any = None) -> NoteTable:
     return table(["P", "Int", "Ext", "outcome"], rows)
 
 
-def fcfind_by_hand(
-    rng: Random, *, context: Any = None, far: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"context": context}, far=far):
-        K = own_context(context)
+@by_hand("Run FCFIND by hand", Sizes(4, 7, usual=4), context=own_context, far=OPTIONAL)
+def fcfind_by_hand(rng: Random, n: int, K: Context | None, far: Any) -> Problem:
+    if K is None:
+        K, far = random_context(rng, n, letters(max(n - 1, 4)), 2, 3), [1, 2]
+        kinds = [step.kind for step in fcfind_steps(K, far)]
+        redraw_unless(n + 1 <= kinds.count("output") <= 2 * n - 2 and "duplicate" in kinds)
+    else:
         far = rng.sample(K.objects, 2) if far is None else far
         far = list(K.restrict(own_names(far, "far", K.objects, "object")).objects)
         check_count(len(far), "far objects", 1, len(K.objects))
@@ -48,13 +52,6 @@ def fcfind_by_hand(
             raise LimitError(
                 f"this exercise takes up to {MOST_CONCEPTS} outputs", "use a smaller input"
             )
-    else:
-        n, far = as_size(size, 4, 4, 7), [1, 2]
-        while True:
-            K = context_of(random_rows(rng, n, letters(max(n - 1, 4)), 2, 3))
-            kinds = [step.kind for step in fcfind_steps(K, far)]
-            if n + 1 <= kinds.count("output") <= 2 * n - 2 and "duplicate" in kinds:
-                break
     found, order = list(fcfind(K, far)), far_first_order(K, far)
     expected = [concept.extent for concept in found]
     paths = [frozenset(s.path) for s in fcfind_steps(K, far) if s.kind == "output"]
@@ -62,8 +59,7 @@ def fcfind_by_hand(
     def judge(answer: Any) -> None:
         if isinstance(answer, Set):
             raise Wrong("A set has no order: give the extents as a list.")
-        got = as_extents(answer)
-        check_closed(K, got)
+        check_closed(K, got := as_extents(answer, K.objects))
         for i, extent in enumerate(got):
             if extent.isdisjoint(far):
                 raise Wrong(f"{in_full(extent)} has no far object, so no branch reaches it.")
@@ -88,7 +84,7 @@ def fcfind_by_hand(
             f"The far objects are {in_full(far)}, and ≺ is {listing(order, len(order))}."
             " List the extents that FCFIND outputs, in the order in which it outputs them.",
             cross_table(K.restrict(order)),
-            EXTENTS,
+            ask_for_extents(K.objects),
         ],
         judge=judge,
         hints=[
@@ -108,66 +104,37 @@ def fcfind_by_hand(
     )
 
 
-def _n_duplicates(K: Context) -> int:
-    return sum(step.kind == "duplicate" for step in fcfind_steps(K))
+_GOAL = Goal(
+    "n_duplicates",
+    measure=lambda K: sum(step.kind == "duplicate" for step in fcfind_steps(K)),
+    show=_trace,
+    aim="exactly {wanted} calls of FCFIND stop at the duplicate test when all are far",
+    miss="Its count of duplicates is {reached}, not {wanted}.",
+)
 
 
-def _four_rows(rng: Random) -> Rows:
-    wanted = rng.randint(2, 6)
-    while _n_duplicates(context_of(rows := random_rows(rng, 4, "abcd"))) != wanted:
-        pass
-    return rows
-
-
-def make_duplicates(
-    rng: Random, *, given: Any = None, n_duplicates: int | None = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"given": given}, n_duplicates=n_duplicates):
-        given, rows = own_goal(rng, given, _n_duplicates, n_duplicates, "n_duplicates")
-    else:
-        if size is not None:
-            rows = random_goal(rng, as_size(size, 4, 4, 6), _n_duplicates)
-        else:
-            rows = _four_rows(rng)
-            # With four objects, empty or copied rows often give the wanted count. Then five are
-            # used.
-            if _n_duplicates(context_of(rows)) in idle_counts(first_two(rows), 2, _n_duplicates):
-                rows = random_goal(rng, 5, _n_duplicates)
-        given = first_two(rows)
-    wanted = _n_duplicates(context_of(rows))
-
-    def judge(answer: Any) -> None:
-        K = as_context(answer, given, rows)
-        if (count := _n_duplicates(K)) != wanted:
-            raise Wrong(f"Its count of duplicates is {count}, not {wanted}.", _trace(K))
-
-    return Problem(
-        question=ask_for_context(
-            given,
-            rows,
-            f"exactly {wanted} calls of FCFIND stop at the duplicate test when all are far",
-        ),
-        judge=judge,
-        hints=[
-            "If an earlier object has every attribute of a later one, then closing the later one"
-            " brings it in.",
-            InNotebook("Check any context to see its trace, then change one cross at a time."),
-        ],
-        working=[cross_table(context_of(rows)), _trace(context_of(rows))],
-        solution=f"answer = {literal(rows)}",
-        data={"given": given, "n_duplicates": wanted},
-    )
+@construct(
+    "Provoke the duplicate test", Sizes(4, 6, usual=None), given=own_rows, n_duplicates=OPTIONAL
+)
+def make_duplicates(rng: Random, n: int | None, given: Rows | None, wanted: Any) -> Problem:
+    if given:
+        rows = _GOAL.two_more(rng, given, wanted)
+    elif n or _GOAL.is_idle(rows := _GOAL.four_rows(rng, "abcd", rng.randint(2, 6))):
+        # With four objects, empty or copied rows often give the wanted count. Then five are used.
+        rows = _GOAL.hard_rows(rng, n or 5)
+    hints = [
+        "If an earlier object has every attribute of a later one, then closing the later one"
+        " brings it in.",
+        InNotebook("Check any context to see its trace, then change one cross at a time."),
+    ]
+    return _GOAL.problem(given, rows, hints)
 
 
 def _duplicate_cases() -> Iterator[Case]:
-    calls = {
-        (step.path, step.extent, step.prev_extent): step.kind == "duplicate"
-        for rows in small_rows()
-        for step in fcfind_steps(context_of(rows))
-        if step.kind in ("output", "duplicate")
-    }
-    for (path, extent, previous), expected in calls.items():
-        yield (list(path), set(extent), set(previous)), expected
+    steps = (step for rows in small_rows() for step in fcfind_steps(context_of(rows)))
+    tested = (step for step in steps if step.kind in ("output", "duplicate"))
+    for path, extent, previous in dict.fromkeys((s.path, s.extent, s.prev_extent) for s in tested):
+        yield list(path), set(extent), set(previous)
 
 
 def _read_truth(result: Any) -> bool:
@@ -176,42 +143,39 @@ def _read_truth(result: Any) -> bool:
     return bool(result)
 
 
-def _compare_verdicts(got: bool, expected: bool, P: Any, ext: Any, prev_ext: Any) -> None:
+def _verdict_faults(got: bool, expected: bool, P: Any, ext: Any, prev_ext: Any) -> Iterator[str]:
     if expected and not got:
-        raise Wrong(f"Object {first(ext - prev_ext)} is new in Ext and comes before {P[-1]}.")
+        yield f"Object {first(ext - prev_ext)} is new in Ext and comes before {P[-1]}."
     if got and not expected:
-        raise Wrong(f"No object that is new in Ext comes before tail(P) = {P[-1]}.")
+        yield f"No object that is new in Ext comes before tail(P) = {P[-1]}."
 
 
-_DUPLICATE = FunctionTask(
-    "is_duplicate",
-    ["P", "ext", "prev_ext"],
-    _duplicate_cases,
-    _read_truth,
-    _compare_verdicts,
-    mistakes={
-        "That looks at all of Ext. Only objects that are not in PrevExt count.": (
-            lambda P, ext, prev_ext: min(ext) < P[-1]
-        ),
-        "That compares with head(P). The test uses tail(P), the object just added.": (
-            lambda P, ext, prev_ext: min(ext - prev_ext) < P[0]
-        ),
-        "That is always True. tail(P) itself is always new in Ext, so compare with `<`.": (
-            lambda P, ext, prev_ext: True
-        ),
-        "That takes Ext \\ P. An object that the parent's closure brought in is no sign of a"
-        " duplicate: take Ext \\ PrevExt.": (
-            lambda P, ext, prev_ext: any(o < P[-1] for o in ext - set(P))
-        ),
-        "That is the opposite. Return True for a duplicate.": (
-            lambda P, ext, prev_ext: min(ext - prev_ext) >= P[-1]
-        ),
-    },
-)
+def _mistakes(got: bool, P: Any, ext: Any, prev_ext: Any) -> Iterator[str]:
+    if got == (min(ext) < P[-1]):
+        yield "That looks at all of Ext. Only objects that are not in PrevExt count."
+    if got == (min(ext - prev_ext) < P[0]):
+        yield "That compares with head(P). The test uses tail(P), the object just added."
+    if got:
+        yield "That is always True. tail(P) itself is always new in Ext, so compare with `<`."
+    if got == any(o < P[-1] for o in ext - set(P)):
+        yield (
+            "That takes Ext \\ P. An object that the parent's closure brought in is no sign of a"
+            " duplicate: take Ext \\ PrevExt."
+        )
+    if got != _is_duplicate(P, ext, prev_ext):
+        yield "That is the opposite. Return True for a duplicate."
 
 
+def _is_duplicate(P: Any, ext: Any, prev_ext: Any) -> bool:
+    return min(ext - prev_ext) < P[-1]
+
+
+_DUPLICATE = Rubric(_is_duplicate, _read_truth, _verdict_faults, _mistakes)
+
+
+@write("Write the duplicate test")
 def write_duplicate_test(rng: Random) -> Problem:
-    return _DUPLICATE.problem(
+    return FunctionTask("is_duplicate(P, ext, prev_ext)", _duplicate_cases, _DUPLICATE).problem(
         question=[
             "Write FCFIND's duplicate test. Objects are numbers, in their usual order. `P` is the"
             " sorted list of chosen objects, the set `ext` is its closure, and the set `prev_ext`"
@@ -256,29 +220,29 @@ def figure_2(rows, far):
 def _search_cases() -> Iterator[Case]:
     for rows in small_rows():
         for n_far in sorted({1, (len(rows) + 1) // 2, len(rows)}):
-            far = set(range(1, n_far + 1))
-            yield (rows, far), [(set(e), set(i)) for e, i in fcfind(context_of(rows), far)]
+            yield rows, set(range(1, n_far + 1))
 
 
 def _read_concepts(result: Any) -> list[tuple[set[Any], set[Any]]]:
     pairs = (as_pair(pair, "`(ext, intent)`") for pair in as_list(result, "a list of pairs"))
-    found = [(as_set(ext), as_set(intent, "a set of attributes")) for ext, intent in pairs]
+    found = [(as_objects(ext), as_set(intent, "a set of attributes")) for ext, intent in pairs]
     return sorted(found, key=lambda c: name_key(frozenset(c[0]))) if type(result) is set else found
 
 
-def _loses_nothing(got: Any, expected: Any, rows: Rows, far: Set[int]) -> None:
+def _search_faults(got: Any, expected: Any, rows: Rows, far: Set[int]) -> Iterator[str]:
     K = context_of(rows)
     for ext, intent in got:
         if not ext <= set(rows) or K.intent(ext) != intent or K.extent(intent) != ext:
-            raise Wrong(f"It outputs {literal((ext, intent))}, which is not a concept.")
+            yield f"It outputs {literal((ext, intent))}, which is not a concept."
     for ext, intent in expected:
         if (ext, intent) not in got:
-            raise Wrong(f"It loses {Concept(frozenset(ext), frozenset(intent))!r}.")
+            yield f"It loses {Concept(frozenset(ext), frozenset(intent))!r}."
 
 
-_SEARCH = FunctionTask("figure_2", ["rows", "far"], _search_cases, _read_concepts, _loses_nothing)
+_SEARCH = Rubric(lambda rows, far: fcfind(context_of(rows), far), _read_concepts, _search_faults)
 
 
+@write("Find the bug in Figure 2")
 def fix_figure_2(rng: Random) -> Problem:
     return Problem(
         question=[
@@ -289,7 +253,7 @@ def fix_figure_2(rng: Random) -> Problem:
             " few.",
             InNotebook("Check the function unchanged to see the smallest input on which it fails."),
         ],
-        judge=_SEARCH.judge,
+        judge=FunctionTask("figure_2(rows, far)", _search_cases, _SEARCH).judge,
         hints=[
             "Trace it by hand on `{1: {'a'}, 2: set()}`, with 1 far. Which P would give the lost"
             " concept?",
@@ -306,11 +270,3 @@ def fix_figure_2(rng: Random) -> Problem:
         stub=_FIGURE_2,
         variable="figure_2",
     )
-
-
-EXERCISES = [
-    ("fcfind-by-hand", "by hand", "Run FCFIND by hand", fcfind_by_hand),
-    ("make-duplicates", "construct", "Provoke the duplicate test", make_duplicates),
-    ("write-duplicate-test", "write", "Write the duplicate test", write_duplicate_test),
-    ("fix-figure-2", "write", "Find the bug in Figure 2", fix_figure_2),
-]

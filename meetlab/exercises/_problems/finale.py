@@ -1,23 +1,25 @@
 """Lesson 8: repeated MEET gives the intents."""
 
 from collections.abc import Iterator, Set
+from functools import partial
 from random import Random
 from typing import Any
 
 from meetlab.errors import InputError
 from meetlab.families import Family, meet
 from meetlab.families.notation import format_set
-from meetlab.fca import concepts, fcfind
+from meetlab.fca import Context, concepts, fcfind
 
-from .._judging.answers import as_family, as_sets, name_mistake, same_members
-from .._judging.functions import Case, FunctionTask, without_repeats
+from .._judging.answers import as_family, as_sets
+from .._judging.functions import Case, FunctionTask
+from .._judging.rubrics import Rubric, in_order
 from ..notes import Code
 from ..problem import Problem, Wrong
-from .concepts import MOST_CONCEPTS, ROWS
-from .meet import family_code, near_families, notation
-from .options import as_size, check_count, is_own, own_context, own_family
-from .samples import Rows, letters, random_family, random_rows, small_rows
-from .tables import context_of, cross_table, rows_of
+from .choices import near_families
+from .declaring import Sizes, by_hand, construct, redraw_unless, write
+from .options import MOST_CONCEPTS, check_count, own_context, own_family
+from .samples import Rows, context_of, letters, random_context, random_family, rows_of, small_rows
+from .wording import ROWS, cross_table, family_code, notation
 
 
 def _rounds(F: Family) -> list[Family]:
@@ -34,52 +36,40 @@ def _intents(rows: Rows) -> set[frozenset[Any]]:
     return {concept.intent for concept in fcfind(context_of(rows))}
 
 
-_MISTAKES = {
-    "That stops after one round. New sets can meet too: repeat until nothing changes.": (
-        lambda rows: set(meet(rows.values(), rows.values()))
-    ),
-    "∅ is missing. It is the intent of the top concept when the objects share nothing.": (
-        lambda rows: _intents(rows) - {frozenset()}
-    ),
-    "The set of all attributes belongs only if some object has them all. MEET never gives the"
-    " intent of an empty extent.": (
-        lambda rows: _intents(rows) | {frozenset().union(*rows.values())}
-    ),
-}
+def _mistakes(got: Set[Any], rows: Rows) -> Iterator[str]:
+    intents = _intents(rows)
+    if got == meet(rows.values(), rows.values()):
+        yield "That stops after one round. New sets can meet too: repeat until nothing changes."
+    if got == intents - {frozenset()}:
+        yield "∅ is missing. It is the intent of the top concept when the objects share nothing."
+    if got == intents | {frozenset().union(*rows.values())}:
+        yield (
+            "The set of all attributes belongs only if some object has them all. MEET never gives"
+            " the intent of an empty extent."
+        )
 
 
-def _compare(got: Set[Any], expected: Set[Any], rows: Rows) -> None:
-    def missing(intent: frozenset[str]) -> str:
+def _faults(got: Set[Any], expected: Set[Any], rows: Rows) -> Iterator[str]:
+    for members in in_order(got - expected):
+        yield f"{format_set(members)} is not an intersection of rows."
+    for intent in in_order(expected - got):
         owners = ", ".join(str(o) for o in rows if intent <= rows[o])
-        return f"A set is missing: intersect the rows of these objects: {owners}."
-
-    same_members(
-        got,
-        expected,
-        lambda s: f"{format_set(s)} is not an intersection of rows.",
-        missing,
-    )
+        yield f"A set is missing: intersect the rows of these objects: {owners}."
 
 
-def intents_by_hand(rng: Random, *, context: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"context": context}):
-        K = own_context(context)
-        check_count(len(concepts(K, min_extent=1)), "intents", 1, MOST_CONCEPTS)
+_RUBRIC = Rubric(_intents, as_sets, _faults, _mistakes)
+
+
+@by_hand("MEET until nothing changes", Sizes(4, 7, usual=4), context=own_context)
+def intents_by_hand(rng: Random, n: int, K: Context | None) -> Problem:
+    if K is None:
+        K = random_context(rng, n, letters(max(n, 5)), 2, 4)
+        rounds = _rounds(Family(rows_of(K).values()))
+        redraw_unless(len(rounds) == 3 and len(rounds[-1]) <= 3 * n - 2)
     else:
-        n = as_size(size, 4, 4, 7)
-        while True:
-            K = context_of(random_rows(rng, n, letters(max(n, 5)), 2, 4))
-            rounds = _rounds(Family(rows_of(K).values()))
-            if len(rounds) == 3 and len(rounds[-1]) <= 3 * n - 2:
-                break
+        check_count(len(concepts(K, min_extent=1)), "intents", 1, MOST_CONCEPTS)
     rows, items = rows_of(K), set(K.attributes)
-    F, expected = Family(rows.values()), _intents(rows)
-
-    def judge(answer: Any) -> None:
-        got = as_family(answer, items)
-        name_mistake(got, expected, _MISTAKES, rows)
-        _compare(got, expected, rows)
-
+    F, expected = Family(rows.values()), Family(_intents(rows))
     return Problem(
         question=[
             f"The rows of this context form the family F = {F}. Repeat F ← F ⊓ F until nothing"
@@ -87,7 +77,7 @@ def intents_by_hand(rng: Random, *, context: Any = None, size: int | None = None
             cross_table(K),
             notation(items),
         ],
-        judge=judge,
+        judge=_RUBRIC.judge(rows, read=partial(as_family, items=items)),
         hints=[
             "Every set stays, since α ∩ α = α. The first round adds the intersections of two rows.",
             f"Now intersect the new sets with the others. You should end with {len(expected)}.",
@@ -96,9 +86,9 @@ def intents_by_hand(rng: Random, *, context: Any = None, size: int | None = None
             _show_rounds(F),
             "Another round adds nothing. These are the intents of the non-empty extents.",
         ],
-        solution=f"answer = {family_code(Family(expected))}",
+        solution=f"answer = {family_code(expected)}",
         data={"context": K, "F": F},
-        mistakes=near_families(rng, Family(expected), items),
+        mistakes=near_families(rng, expected, items),
     )
 
 
@@ -107,28 +97,23 @@ def _irreducible(H: Family) -> Family:
     return Family(s for s in H if s not in meet(H.sets - {s}, H.sets - {s}))
 
 
-def fewest_rows(rng: Random, *, H: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"H": H}):
-        target = own_family(H, "H", MOST_CONCEPTS)
-        if lacking := meet(target, target) - target:
-            raise InputError(
-                f"must hold every intersection of its sets; add {lacking!r}", argument="H"
-            )
-        F = _irreducible(target)
+@construct("Recover the rows", Sizes(4, 7, usual=4), H=partial(own_family, most=MOST_CONCEPTS))
+def fewest_rows(rng: Random, n: int, H: Family | None) -> Problem:
+    if H is None:
+        F = random_family(rng, n, letters(n + 1), 1, 4)
+        H = _rounds(F)[-1]
+        has_inner_row = any(s < other for s in F for other in F)
+        redraw_unless(has_inner_row and len(H) >= n + 3 and _irreducible(H) == F)
+    elif lacking := meet(H, H) - H:
+        raise InputError(f"must hold every intersection of its sets; add {lacking!r}", argument="H")
     else:
-        n = as_size(size, 4, 4, 7)
-        while True:
-            F = random_family(rng, n, letters(n + 1), 1, 4)
-            target = _rounds(F)[-1]
-            has_inner_row = any(s < other for s in F for other in F)
-            if has_inner_row and len(target) >= n + 3 and _irreducible(target) == F:
-                break
+        F = _irreducible(H)
 
     def judge(answer: Any) -> None:
-        got = as_family(answer, target.items)
-        if extra := Family(got.sets - target.sets):
+        got = as_family(answer, H.items)
+        if extra := got - H:
             raise Wrong(f"MEET never removes a set, and H has none of {extra}.")
-        if lacking := Family(target.sets - _rounds(got)[-1].sets):
+        if lacking := H - _rounds(got)[-1]:
             raise Wrong(f"Repeated MEET of your family never gives {lacking}.")
         if len(got) > len(F):
             raise Wrong("That gives H, but has a set to spare: an intersection of others.")
@@ -137,8 +122,8 @@ def fewest_rows(rng: Random, *, H: Any = None, size: int | None = None) -> Probl
         question=[
             "H holds the intents of some context. Find the smallest family of rows from which"
             " repeated MEET gives exactly H.",
-            Code(f"H = {target}"),
-            notation(target.items),
+            Code(f"H = {H}"),
+            notation(H.items),
         ],
         judge=judge,
         hints=[
@@ -147,19 +132,17 @@ def fewest_rows(rng: Random, *, H: Any = None, size: int | None = None) -> Probl
         ],
         working=["Keep the sets that are not intersections of larger ones.", _show_rounds(F)],
         solution=f"answer = {family_code(F)}",
-        data={"H": target},
+        data={"H": H},
     )
 
 
 def _cases() -> Iterator[Case]:
-    return (((rows,), _intents(rows)) for rows in small_rows())
+    return ((rows,) for rows in small_rows())
 
 
-_INTENTS = FunctionTask("intents", ["rows"], _cases, without_repeats(as_sets), _compare, _MISTAKES)
-
-
+@write("Write intents with MEET")
 def write_intents(rng: Random) -> Problem:
-    return _INTENTS.problem(
+    return FunctionTask("intents(rows)", _cases, _RUBRIC).problem(
         question=[
             "Write `intents(rows)` using only MEET. It returns the intents of all concepts with a"
             f" non-empty extent, as a set of frozensets. {ROWS}"
@@ -181,10 +164,3 @@ def write_intents(rng: Random) -> Problem:
         F = grown
 """,
     )
-
-
-EXERCISES = [
-    ("intents-by-hand", "by hand", "MEET until nothing changes", intents_by_hand),
-    ("fewest-rows", "construct", "Recover the rows", fewest_rows),
-    ("write-intents", "write", "Write intents with MEET", write_intents),
-]

@@ -1,104 +1,74 @@
 """Lesson 1: families and MEET."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
+from functools import partial
 from itertools import combinations_with_replacement
 from random import Random
 from typing import Any
 
-from meetlab.common.names import name_key
 from meetlab.errors import InputError
 from meetlab.families import Family, meet, meet_steps
-from meetlab.families.notation import format_set, mode_for
+from meetlab.families.notation import format_set
 
-from .._judging.answers import as_family, as_sets, name_mistake, same_members
-from .._judging.functions import FunctionTask, without_repeats
-from ..notes import Code, InNotebook, NoteTable, literal, table
+from .._judging.answers import as_family, as_sets
+from .._judging.functions import FunctionTask
+from .._judging.rubrics import Rubric, first, in_order
+from ..notes import Code, NoteTable, table
 from ..problem import Problem, Wrong
-from .choices import near_misses
-from .options import as_size, is_own, own_family
+from .choices import near_families
+from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .options import own_family
 from .samples import family_pairs, letters, random_family, subsets
+from .wording import family_code, notation
 
-_MOST_SEARCHED_ITEMS = 12
-
-_MISTAKES = {
-    "Those are the unions α ∪ β. MEET takes the intersections α ∩ β.": (
-        lambda F, G: {a | b for a in F for b in G}
-    ),
-    "That is F ∩ G, the sets in both families. MEET intersects each set of F with each of G.": (
-        lambda F, G: set(F) & set(G)
-    ),
-    "∅ is missing. When two sets share nothing, their intersection ∅ is a member too.": (
-        lambda F, G: {a & b for a in F for b in G if a & b}
-    ),
-    "That pairs the sets off one to one. MEET takes every set of F with every set of G.": (
-        lambda F, G: {a & b for a, b in zip(F, G, strict=False)}
-    ),
-}
+# The search for G tries every subset of F's items.
+_searchable_family = partial(own_family, most_items=12)
 
 
-def notation(items: Set[Any]) -> InNotebook:
-    """Say how to type a family of these items."""
-    example = "{∅, a, bc}" if mode_for(items) == "letters" else '{∅, {milk}, {eggs, "green tea"}}'
-    return InNotebook(
-        f"Write a family as a string, such as `'{example}'`. Inside it, `{{}}` also means ∅."
-    )
+def _mistakes(got: Set[Any], F: Any, G: Any) -> Iterator[str]:
+    if got == {a | b for a in F for b in G}:
+        yield "Those are the unions α ∪ β. MEET takes the intersections α ∩ β."
+    if got == set(F) & set(G):
+        yield "That is F ∩ G, the sets in both. MEET intersects each set of F with each of G."
+    if got == {a & b for a in F for b in G if a & b}:
+        yield "∅ is missing. When two sets share nothing, their intersection ∅ is a member too."
+    if got == {a & b for a, b in zip(F, G, strict=False)}:
+        yield "That pairs the sets off one to one. MEET takes every set of F with every set of G."
 
 
-def family_code(F: Family) -> str:
-    """Write a family as a student would type it."""
-    if not all(isinstance(item, str) for item in F.items):
-        return literal([set(members) for members in F])
-    return f'"{F}"' if F.mode == "letters" else repr(str(F))
-
-
-def near_families(rng: Random, right: Family, items: Set[Any]) -> list[Family]:
-    """Return the right family with one set too many or too few, in several ways."""
-    return list(map(Family, near_misses(rng, right.sets, items)))
-
-
-def meet_table(F: Family, G: Family) -> NoteTable:
+def _meet_table(F: Family, G: Family) -> NoteTable:
     """Show each intersection, F down and G across."""
     rows = ([format_set(a), *(format_set(a & b) for b in G)] for a in F)
     return table(["∩", *map(format_set, G)], rows)
 
 
-def _compare(got: Set[Any], expected: Set[Any], F: Any, G: Any) -> None:
-    def missing(members: frozenset[Any]) -> str:
+def _faults(got: Set[Any], expected: Set[Any], F: Any, G: Any) -> Iterator[str]:
+    for members in in_order(got - expected):
+        yield f"{format_set(members)} is not the intersection of a set of F with a set of G."
+    for members in in_order(expected - got):
         step = next(step for step in meet_steps(F, G) if step.intersection == members)
-        return f"A set is missing: what is {format_set(step.alpha)} ∩ {format_set(step.beta)}?"
-
-    def extra(members: frozenset[Any]) -> str:
-        return f"{format_set(members)} is not the intersection of a set of F with a set of G."
-
-    same_members(got, expected, extra, missing)
+        yield f"A set is missing: what is {format_set(step.alpha)} ∩ {format_set(step.beta)}?"
 
 
-def meet_by_hand(rng: Random, *, F: Any = None, G: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"F": F, "G": G}):
-        F, G = own_family(F, "F"), own_family(G, "G")
-    else:
-        n = as_size(size, 3, 2, 8)
+_RUBRIC = Rubric(meet, as_sets, _faults, _mistakes)
+
+
+@by_hand("MEET by hand", Sizes(2, 8, usual=3), F=own_family, G=own_family)
+def meet_by_hand(rng: Random, n: int, F: Family | None, G: Family | None) -> Problem:
+    if F is None or G is None:
         names = letters(max(n + 1, 6))
-        while True:
-            F, G = random_family(rng, n, names), random_family(rng, 2, names, 3, 4)
-            if set() in meet(F, G) and n + 1 <= len(meet(F, G)) < 2 * n:
-                break
+        F, G = random_family(rng, n, names), random_family(rng, 2, names, 3, 4)
+        redraw_unless(set() in meet(F, G) and n + 1 <= len(meet(F, G)) < 2 * n)
     result, items = meet(F, G), F.items | G.items
-
-    def judge(answer: Any) -> None:
-        got = as_family(answer, items)
-        name_mistake(got, result, _MISTAKES, F, G)
-        _compare(got, result, F, G)
-
     return Problem(
         question=["Work out F ⊓ G on paper.", Code(f"F = {F}\nG = {G}"), notation(items)],
-        judge=judge,
+        judge=_RUBRIC.judge(F, G, read=partial(as_family, items=items)),
         hints=[
             f"Intersect every set of F with every set of G: {len(F)} × {len(G)} ="
             f" {len(F) * len(G)} intersections.",
             "A family is a set, so a repeated result counts once. ∅ is a result like any other.",
         ],
-        working=["Intersect each pair, then list each result once.", meet_table(F, G)],
+        working=["Intersect each pair, then list each result once.", _meet_table(F, G)],
         solution=f"answer = {family_code(result)}",
         data={"F": F, "G": G},
         mistakes=near_families(rng, result, items),
@@ -108,7 +78,7 @@ def meet_by_hand(rng: Random, *, F: Any = None, G: Any = None, size: int | None 
 def _two_sets_that_give(F: Family, H: Family) -> Family:
     fitting = {
         part: beta
-        for beta in reversed(subsets(sorted(F.items, key=name_key)))
+        for beta in reversed(subsets(in_order(F.items)))
         if (part := frozenset(alpha.intersection(beta) for alpha in F)) <= H.sets
     }
     for one, other in combinations_with_replacement(fitting, 2):
@@ -117,25 +87,17 @@ def _two_sets_that_give(F: Family, H: Family) -> Family:
     raise InputError("no family G of two sets gives F ⊓ G = H; leave H out, and one is made")
 
 
-def meet_backwards(
-    rng: Random, *, F: Any = None, H: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"F": F}, H=H):
-        F = own_family(F, "F", most_items=_MOST_SEARCHED_ITEMS)
-        if H is None:
-            G = max(
-                (random_family(rng, 2, sorted(F.items, key=name_key), 0, 4) for _ in range(20)),
-                key=lambda G: (meet(F, G) != meet(F, F), len(meet(F, G))),
-            )
-        else:
-            G = _two_sets_that_give(F, own_family(H, "H", 2 * len(F)))
-    else:
-        n = as_size(size, 3, 3, 6)
+@construct("MEET backwards", Sizes(3, 6, usual=3), F=_searchable_family, H=OPTIONAL)
+def meet_backwards(rng: Random, n: int, F: Family | None, H: Any) -> Problem:
+    if F is None:
         names = letters(n + 3)
-        while True:
-            F, G = random_family(rng, n, names, 3, 4), random_family(rng, 2, names, 2, 4)
-            if len(meet(F, G)) >= n + 2:
-                break
+        F, G = random_family(rng, n, names, 3, 4), random_family(rng, 2, names, 2, 4)
+        redraw_unless(len(meet(F, G)) >= n + 2)
+    elif H is None:
+        tried = (random_family(rng, 2, in_order(F.items), 0, 4) for _ in range(20))
+        G = max(tried, key=lambda G: (meet(F, G) != meet(F, F), len(meet(F, G))))
+    else:
+        G = _two_sets_that_give(F, own_family(H, "H", 2 * len(F)))
     target = meet(F, G)
 
     def judge(answer: Any) -> None:
@@ -143,12 +105,10 @@ def meet_backwards(
         got = meet(F, given)
         if len(given) > 2:
             raise Wrong("G may have only two sets, so each must give several sets of H.")
-        same_members(
-            got,
-            target,
-            lambda s: f"Your G gives F ⊓ G = {got}, but {format_set(s)} is not in H.",
-            lambda s: f"Your G gives F ⊓ G = {got}, which lacks {format_set(s)}.",
-        )
+        if extra := got - target:
+            raise Wrong(f"Your G gives F ⊓ G = {got}, but {format_set(first(extra))} is not in H.")
+        if lacking := target - got:
+            raise Wrong(f"Your G gives F ⊓ G = {got}, which lacks {format_set(first(lacking))}.")
 
     return Problem(
         question=[
@@ -163,24 +123,15 @@ def meet_backwards(
             " items can join it without making an intersection that is not in H?",
             f"One set that works is {format_set(next(iter(G)))}.",
         ],
-        working=["The entries of this table are exactly the sets of H.", meet_table(F, G)],
+        working=["The entries of this table are exactly the sets of H.", _meet_table(F, G)],
         solution=f"answer = {family_code(G)}",
         data={"F": F, "H": target},
     )
 
 
-_MEET = FunctionTask(
-    "meet",
-    ["F", "G"],
-    cases=lambda: (((F, G), set(meet(F, G))) for F, G in family_pairs()),
-    read=without_repeats(as_sets),
-    compare=_compare,
-    mistakes=_MISTAKES,
-)
-
-
+@write("Write MEET")
 def write_meet(rng: Random) -> Problem:
-    return _MEET.problem(
+    return FunctionTask("meet(F, G)", family_pairs, _RUBRIC).problem(
         question=[
             "Write `meet(F, G)`. Each family is a Python set of frozensets, such as"
             " `{frozenset({'a', 'b'}), frozenset({'c'})}`. Return F ⊓ G in the same form."
@@ -194,10 +145,3 @@ def write_meet(rng: Random) -> Problem:
     return {alpha & beta for alpha in F for beta in G}
 """,
     )
-
-
-EXERCISES = [
-    ("meet-by-hand", "by hand", "MEET by hand", meet_by_hand),
-    ("meet-backwards", "construct", "MEET backwards", meet_backwards),
-    ("write-meet", "write", "Write MEET", write_meet),
-]

@@ -2,33 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from numbers import Integral
 from typing import Any
 
 # This package loads its names on first use, so other lessons do not wait for SciPy.
 import meetlab as ml
-from meetlab.common.names import Name, as_names, listing, unknown_name
-from meetlab.errors import InputError, LimitError, as_count
+from meetlab.common.names import Name, as_names, unknown_name
+from meetlab.errors import InputError, LimitError
 from meetlab.families import Family
 from meetlab.fca import Context
 
 MOST_OBJECTS, MOST_ATTRIBUTES, MOST_SETS, MOST_ITEMS = 30, 20, 8, 20
-
-
-def is_own(size: object, needed: Mapping[str, object], **optional: object) -> bool:
-    """Say whether the instructor gave the input. It needs all of `needed`, and has its own size."""
-    given = [name for name, value in {**needed, **optional}.items() if value is not None]
-    if given and size is not None:
-        raise InputError(f"size= is for a random problem; give either it or {given[0]}=")
-    if given and (lacking := [f"{name}=" for name in needed if name not in given]):
-        raise InputError(f"{given[0]}= needs {listing(lacking)} too")
-    return bool(given)
-
-
-def as_size(size: object, default: int, least: int, most: int) -> int:
-    """Return the size of a random problem."""
-    return default if size is None else as_count(size, "size", least, most)
+MOST_CONCEPTS = MOST_EDGES = 40
 
 
 def check_count(count: int, what: str, least: int, most: int) -> None:
@@ -65,7 +51,7 @@ def own_family(sets: Any, name: str, most: int = MOST_SETS, most_items: int = MO
     return Family(set(map(plain, members)) for members in family)
 
 
-def own_context(table: Any, most: int = MOST_OBJECTS) -> Context:
+def own_context(table: Any, name: str, most: int = MOST_OBJECTS) -> Context:
     """Read a Context, or the dict that makes one."""
     K = Context(table)
     check_count(len(K.objects), "objects", 2, most)
@@ -74,7 +60,7 @@ def own_context(table: Any, most: int = MOST_OBJECTS) -> Context:
     return Context(rows, map(plain, K.attributes))
 
 
-def own_graph(labelled: Any, most_edges: int) -> ml.LabelGraph:
+def own_graph(labelled: Any, name: str, most_edges: int = MOST_EDGES) -> ml.LabelGraph:
     """Read a LabelGraph, or the dict that makes one, with no weights and no lone node."""
     graph = ml.LabelGraph(labelled)
     check_count(graph.matrix.nnz, "edges", 2, most_edges)

@@ -1,60 +1,33 @@
 """Lesson 9: rules."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from fractions import Fraction
+from functools import partial, reduce
 from itertools import pairwise, product
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
-from meetlab.common.names import as_names, name_key, plural
+from meetlab.common.names import as_names, plural
 from meetlab.errors import InputError
-from meetlab.fca import Context, Implication, Implications
+from meetlab.fca import Context
 
-from .._judging.answers import (
-    FRACTION,
-    as_attributes,
-    as_list,
-    check_known,
-    first,
-    name_mistake,
-    number_judge,
-    same_members,
-)
-from .._judging.functions import Case, FunctionTask, without_repeats
+from .._judging.answers import as_attributes, as_list
+from .._judging.functions import Case, FunctionTask
+from .._judging.rubrics import Rubric, check_known, first, in_order, number_judge
 from ..notes import Code, InNotebook, literal, table
 from ..problem import Problem, Wrong
 from .choices import each_toggled, near_shares
-from .options import MOST_ATTRIBUTES, as_size, check_count, is_own, own_context, own_names, plain
-from .samples import letters, random_rows, subsets
-from .tables import context_of, cross_table, in_full
+from .declaring import OPTIONAL, Sizes, by_hand, construct, read_options, redraw_unless, write
+from .options import MOST_ATTRIBUTES, check_count, own_context, own_names, plain
+from .samples import Rule, letters, random_context, subsets
+from .wording import FRACTION, arrow, ask_for_set, cross_table, in_full
 
-# A premise and its conclusion.
-Rule: TypeAlias = tuple[set[Any], set[Any]]
-
-ATTRIBUTES = InNotebook("Give a set of attributes, such as `{'a', 'c'}`.")
 _MOST_RULES = 20
-
-
-def arrow(rule: Rule) -> str:
-    """Print a rule."""
-    return " → ".join(map(in_full, rule))
+_RULE_OPTIONS = {"context": own_context, "premise": OPTIONAL, "conclusion": OPTIONAL}
 
 
 def _named(rules: Sequence[Rule]) -> set[Any]:
     return set().union(*(premise | conclusion for premise, conclusion in rules))
-
-
-def _closure(rules: Sequence[Rule], A: Set[Any]) -> set[Any]:
-    listed = tuple(Implication(frozenset(p), frozenset(c), 0) for p, c in rules)
-    return set(Implications(Context({}, _named(rules) | set(A)), listed).closure(A))
-
-
-def _one_pass(rules: Sequence[Rule], A: Set[Any]) -> set[Any]:
-    closed = set(A)
-    for premise, conclusion in rules:
-        if premise <= closed:
-            closed |= conclusion
-    return closed
 
 
 def _firings(rules: Sequence[Rule], A: Set[Any]) -> Iterator[tuple[Rule, set[Any]]]:
@@ -65,44 +38,48 @@ def _firings(rules: Sequence[Rule], A: Set[Any]) -> Iterator[tuple[Rule, set[Any
         yield rule, closed
 
 
-_MISTAKES = {
-    "That goes through the list only once. What a later rule adds can complete the premise of an"
-    " earlier one.": _one_pass,
-    "That tests the premises against A alone. What one rule adds counts for the others.": (
-        lambda rules, A: set(A).union(*(c for p, c in rules if p <= A))
-    ),
-    "That applies a rule when any of its premise is there. It needs all of the premise.": (
-        lambda rules, A: _closure([({a}, c) for p, c in rules for a in p], A)
-    ),
-    "That leaves out A itself, which is part of its closure.": (
-        lambda rules, A: _closure(rules, A) - A
-    ),
-}
+def _closure(rules: Sequence[Rule], A: Set[Any]) -> set[Any]:
+    return set(A).union(*(closed for _, closed in _firings(rules, A)))
 
 
-def _compare(got: Set[Any], expected: Set[Any], rules: Sequence[Rule], A: Set[Any]) -> None:
+def _mistakes(got: Set[Any], rules: Sequence[Rule], A: Set[Any]) -> Iterator[str]:
+    if got == reduce(lambda closed, rule: _closure([rule], closed), rules, A):
+        yield (
+            "That goes through the list only once. What a later rule adds can complete the premise"
+            " of an earlier one."
+        )
+    if got == set(A).union(*(c for p, c in rules if p <= A)):
+        yield "That tests the premises against A alone. What one rule adds counts for the others."
+    if got == _closure([({a}, c) for p, c in rules for a in p], A):
+        yield "That applies a rule when any of its premise is there. It needs all of the premise."
+    if got == _closure(rules, A) - A:
+        yield "That leaves out A itself, which is part of its closure."
+
+
+def _faults(got: Set[Any], expected: Set[Any], rules: Sequence[Rule], A: Set[Any]) -> Iterator[str]:
     check_known(got, _named(rules) | set(A), "attribute")
-
-    def missing(a: Any) -> str:
+    for a in in_order(got - expected):
+        yield f"No rule that gives {a} ever has its whole premise."
+    for a in in_order(expected - got):
         if a in A:
-            return f"{a} is missing. The closure holds all of A."
-        rule = next(rule for rule, closed in _firings(rules, A) if a in closed)
-        return f"{a} is missing: look again at {arrow(rule)}."
-
-    same_members(
-        got, expected, lambda a: f"No rule that gives {a} ever has its whole premise.", missing
-    )
+            yield f"{a} is missing. The closure holds all of A."
+        else:
+            rule = next(rule for rule, closed in _firings(rules, A) if a in closed)
+            yield f"{a} is missing: look again at {arrow(rule)}."
 
 
-def _random_rules(rng: Random, n: int, attributes: str) -> list[Rule]:
+_RUBRIC = Rubric(_closure, as_attributes, _faults, _mistakes)
+
+
+def _random_rules(rng: Random, n: int, attributes: Sequence[str]) -> list[Rule]:
     return [
         (set(premise), {rng.choice([a for a in attributes if a not in premise])})
         for premise in rng.sample(subsets(attributes, 1, 2), n)
     ]
 
 
-def _own_rules(implications: Any) -> list[Rule]:
-    check_count(len(implications), "implications", 1, _MOST_RULES)
+def _own_rules(implications: Any, name: str) -> list[Rule]:
+    check_count(len(implications), name, 1, _MOST_RULES)
     rules = []
     for rule in implications:
         if isinstance(rule, str) or len(rule) < 2:
@@ -121,41 +98,29 @@ def _telling_start(rng: Random, rules: Sequence[Rule]) -> set[Any]:
         grows = A != _closure(rules, A) != named
         return grows, min(len(list(_firings(rules, A))), 2)
 
-    starts = [set(A) for A in subsets(sorted(named, key=name_key), 1, 2)]
+    starts = [set(A) for A in subsets(in_order(named), 1, 2)]
     return max(rng.sample(starts, len(starts)), key=worth)
 
 
-def implication_by_hand(
-    rng: Random, *, implications: Any = None, A: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"implications": implications}, A=A):
-        rules = _own_rules(implications)
-        A = _telling_start(rng, rules) if A is None else own_names(A, "A", _named(rules))
+@by_hand("What follows?", Sizes(4, 12, usual=6), implications=_own_rules, A=OPTIONAL)
+def implication_by_hand(rng: Random, n: int, rules: list[Rule] | None, A: Any) -> Problem:
+    if rules is None:
+        names: Sequence[Any] = letters(n + 2)
+        rules, A = _random_rules(rng, n, names), set(rng.sample(names, 2))
+        closed = _closure(rules, A)
+        redraw_unless(closed < _named(rules) and not any(_mistakes(closed, rules, A)))
     else:
-        n = as_size(size, 6, 4, 12)
-        names = letters(n + 2)
-        while True:
-            rules, A = _random_rules(rng, n, names), set(rng.sample(names, 2))
-            closed = _closure(rules, A)
-            is_telling = all(mistake(rules, A) != closed for mistake in _MISTAKES.values())
-            if is_telling and closed < _named(rules):
-                break
-    closed = _closure(rules, A)
-
-    def judge(answer: Any) -> None:
-        got = as_attributes(answer)
-        name_mistake(got, closed, _MISTAKES, rules, A)
-        _compare(got, closed, rules, A)
-
+        A = _telling_start(rng, rules) if A is None else own_names(A, "A", _named(rules))
+        names, closed = in_order(_named(rules)), _closure(rules, A)
     steps = [[arrow(rule), in_full(so_far)] for rule, so_far in _firings(rules, A)]
     return Problem(
         question=[
             f"These implications hold, and an object has the attributes A = {in_full(A)}. Find the"
             " closure of A: all the attributes that the object must have.",
             Code("\n".join(map(arrow, rules))),
-            ATTRIBUTES,
+            ask_for_set("attributes", names),
         ],
-        judge=judge,
+        judge=_RUBRIC.judge(rules, A, read=partial(as_attributes, names=names)),
         hints=[
             "Start from A. A rule applies once you have its whole premise, and adds the rest.",
             "Whenever you add something, look at the earlier rules again. You should end with"
@@ -184,17 +149,16 @@ def _small_rules(rng: Random, K: Context) -> list[Rule]:
 
 
 def _own_rule(K: Context, premise: Any, conclusion: Any) -> Rule | None:
-    if not is_own(None, {"premise": premise, "conclusion": conclusion}):
+    read = partial(own_names, known=K.attributes)
+    sides = {"premise": premise, "conclusion": conclusion}
+    if not (given := read_options(dict.fromkeys(sides, read), sides)):
         return None
-    rule = (
-        own_names(premise, "premise", K.attributes),
-        own_names(conclusion, "conclusion", K.attributes),
-    )
-    if rule[1] <= rule[0]:
+    A, B = given.values()
+    if B <= A:
         raise InputError("the conclusion needs an attribute that is not in the premise")
-    if not K.extent(rule[0]):
-        raise InputError(f"no object has {in_full(rule[0])}; choose another premise")
-    return rule
+    if not K.extent(A):
+        raise InputError(f"no object has {in_full(A)}; choose another premise")
+    return A, B
 
 
 def _rival_measures(K: Context, rule: Rule) -> dict[str, Fraction]:
@@ -219,29 +183,21 @@ def _is_telling(K: Context, rule: Rule) -> bool:
     return 2 <= both < premise and Fraction(both, premise) not in _rival_measures(K, rule).values()
 
 
-def confidence_by_hand(
-    rng: Random,
-    *,
-    context: Any = None,
-    premise: Any = None,
-    conclusion: Any = None,
-    size: int | None = None,
-) -> Problem:
-    if is_own(size, {"context": context}, premise=premise, conclusion=conclusion):
-        K = own_context(context)
+@by_hand("Confidence by hand", Sizes(10, 20, usual=12), **_RULE_OPTIONS)
+def confidence_by_hand(rng: Random, n: int, K: Any, *sides: Any) -> Problem:
+    if K is not None:
         inexact = (r for r in _small_rules(rng, K) if 0 < _counts(K, r)[0] < _counts(K, r)[1])
-        rule = _own_rule(K, premise, conclusion) or max(
+        rule = _own_rule(K, *sides) or max(
             inexact, key=lambda rule: _is_telling(K, rule), default=None
         )
         if rule is None:
             raise InputError("no short rule has exceptions here; give premise= and conclusion=")
     else:
-        n = as_size(size, 12, 10, 20)
         # The denominator is drawn first, or thirds and fifths would be most of the answers.
         wanted = rng.randint(5, 9)
         rule = None
         while rule is None:
-            K = context_of(random_rows(rng, n, "abcde", 1, 4))
+            K = random_context(rng, n, "abcde", 1, 4)
             fitting = (r for r in _small_rules(rng, K) if len(K.extent(r[0])) == wanted)
             rule = next((r for r in fitting if _is_telling(K, r)), None)
     both, having = _counts(K, rule)
@@ -275,41 +231,30 @@ def confidence_by_hand(
     )
 
 
-def break_a_rule(
-    rng: Random,
-    *,
-    context: Any = None,
-    premise: Any = None,
-    conclusion: Any = None,
-    size: int | None = None,
-) -> Problem:
-    def holding(K: Context) -> list[Rule]:
-        return [r for r in _small_rules(rng, K) if 0 < _counts(K, r)[0] == _counts(K, r)[1]]
-
-    if is_own(size, {"context": context}, premise=premise, conclusion=conclusion):
-        K = own_context(context)
-        rule = _own_rule(K, premise, conclusion) or max(
-            holding(K), key=lambda rule: min(_counts(K, rule)[0], 2), default=None
+@construct("Break a rule", Sizes(4, 12, usual=6), **_RULE_OPTIONS)
+def break_a_rule(rng: Random, n: int, own: Context | None, *sides: Any) -> Problem:
+    K = own or random_context(rng, n, "abcde", 1, 4)
+    rule = _own_rule(K, *sides) or max(
+        (r for r in _small_rules(rng, K) if 0 < _counts(K, r)[0] == _counts(K, r)[1]),
+        key=lambda rule: min(_counts(K, rule)[0], 2),
+        default=None,
+    )
+    redraw_unless(own or (rule and _counts(K, rule)[0] >= 2))
+    if rule is None:
+        raise InputError("no short rule holds here; give premise= and conclusion=")
+    (A, B), support = rule, _counts(K, rule)[0]
+    if exceptions := K.extent(A) - K.extent(B):
+        raise InputError(
+            f"{arrow(rule)} is already broken by {first(exceptions)!r}; give a rule that holds"
         )
-        if rule is None:
-            raise InputError("no short rule holds here; give premise= and conclusion=")
-        if exceptions := K.extent(rule[0]) - K.extent(rule[1]):
-            raise InputError(
-                f"{arrow(rule)} is already broken by {first(exceptions)!r}; give a rule that holds"
-            )
-    else:
-        n, rule = as_size(size, 6, 4, 12), None
-        while rule is None:
-            K = context_of(random_rows(rng, n, "abcde", 1, 4))
-            rule = next((r for r in holding(K) if _counts(K, r)[0] >= 2), None)
-    A, B = rule
-    support = _counts(K, rule)[0]
     n_new = rng.randint(3, 5)
     n_broken = rng.randint(1, n_new - 1)
     wanted = 1 - Fraction(n_broken, support + n_new)
+    example = [set(K.attributes[:width]) for width in (2, 1, 0)]
 
     def judge(answer: Any) -> None:
-        added = [as_attributes(row) for row in as_list(answer, "a list of sets of attributes")]
+        rows = as_list(answer, "a list of sets of attributes")
+        added = [as_attributes(row, K.attributes) for row in rows]
         check_known(set().union(*added), K.attributes, "attribute")
         if len(added) != n_new:
             raise Wrong(f"Give {n_new} new objects, not {len(added)}. Two may have the same row.")
@@ -326,7 +271,7 @@ def break_a_rule(
             f"The implication {arrow(rule)} holds in this context. Break it: add {n_new} objects"
             f" so that its confidence falls from 1 to exactly {wanted}.",
             cross_table(K),
-            InNotebook("Give a list of the new rows, such as `[{'a', 'b'}, {'a'}, set()]`."),
+            InNotebook(f"Give a list of the new rows, such as `{literal(example)}`."),
         ],
         judge=judge,
         hints=[
@@ -344,7 +289,7 @@ def break_a_rule(
     )
 
 
-def _cases() -> Iterator[Case]:
+def _cases() -> Iterable[Case]:
     rng = Random(0)
     tiny = [(set(p), {c}) for p in subsets("abc") for c in "abc" if c not in p]
     lists = [[], *([rule] for rule in tiny), *map(list, product(tiny, tiny))]
@@ -359,22 +304,12 @@ def _cases() -> Iterator[Case]:
     # These chains gain few attributes in each pass, to catch a function that stops after a few
     # passes.
     chain = [({a}, {b}) for a, b in pairwise(letters(26))]
-    cases += [(chain[::-1], {"a"}), (chain[::-2] + chain[-2::-2], {"a"})]
-    return (((rules, A), _closure(rules, A)) for rules, A in cases)
+    return [*cases, (chain[::-1], {"a"}), (chain[::-2] + chain[-2::-2], {"a"})]
 
 
-_CLOSURE = FunctionTask(
-    "implication_closure",
-    ["rules", "A"],
-    _cases,
-    without_repeats(as_attributes),
-    _compare,
-    _MISTAKES,
-)
-
-
+@write("Write the closure under implications")
 def write_implication_closure(rng: Random) -> Problem:
-    return _CLOSURE.problem(
+    return FunctionTask("implication_closure(rules, A)", _cases, _RUBRIC).problem(
         question=[
             "Write `implication_closure(rules, A)`, which returns the set `A` with every attribute"
             " that follows from it. `rules` is a list of pairs of sets `(premise, conclusion)`,"
@@ -396,16 +331,3 @@ def write_implication_closure(rng: Random) -> Problem:
             return closed
 """,
     )
-
-
-EXERCISES = [
-    ("implication-by-hand", "by hand", "What follows?", implication_by_hand),
-    ("confidence-by-hand", "by hand", "Confidence by hand", confidence_by_hand),
-    ("break-a-rule", "construct", "Break a rule", break_a_rule),
-    (
-        "write-implication-closure",
-        "write",
-        "Write the closure under implications",
-        write_implication_closure,
-    ),
-]

@@ -8,16 +8,29 @@ from typing import Any, TypeAlias, TypeVar
 
 from meetlab.common.names import name_key
 from meetlab.families import Family
+from meetlab.fca import Context
 
 T = TypeVar("T")
 
 # Objects 1, 2, … or P, Q, … with their attributes or labels a, b, …
 Rows: TypeAlias = dict[Any, set[Any]]
+# A premise and its conclusion.
+Rule: TypeAlias = tuple[set[Any], set[Any]]
 
 
 def attributes_of(rows: Rows) -> list[Any]:
     """Return the attributes or labels in use, in alphabetical order."""
     return sorted(set().union(*rows.values()), key=name_key)
+
+
+def context_of(rows: Rows) -> Context:
+    """Return the context, with its attributes in alphabetical order."""
+    return Context(rows, attributes_of(rows))
+
+
+def rows_of(K: Context) -> Rows:
+    """Return each object's set of attributes."""
+    return {o: set(K.intent([o])) for o in K.objects}
 
 
 def subsets(items: Iterable[T], least: int = 0, most: int | None = None) -> list[tuple[T, ...]]:
@@ -45,6 +58,11 @@ def random_rows(rng: Random, n_objects: int, items: str, least: int = 1, most: i
         rows = rng.sample(subsets(items, least, most), n_objects)
         if set().union(*rows) == set(items):
             return {o: set(row) for o, row in enumerate(rows, 1)}
+
+
+def random_context(rng: Random, n: int, items: str, least: int = 1, most: int = 3) -> Context:
+    """Draw the context of `random_rows`."""
+    return context_of(random_rows(rng, n, items, least, most))
 
 
 def family_pairs() -> Iterator[tuple[set[frozenset[str]], set[frozenset[str]]]]:

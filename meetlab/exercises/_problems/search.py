@@ -1,6 +1,7 @@
 """Lesson 7: surprising search."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Set
+from functools import partial
 from itertools import product
 from math import isfinite
 from numbers import Integral
@@ -11,22 +12,17 @@ from meetlab.errors import InputError
 from meetlab.errors import as_number as as_option
 from meetlab.fca import Context, concepts, fcfind
 
-from .._judging.answers import OBJECTS, as_number, as_pair, as_set, first, same_members
-from .._judging.functions import Case, FunctionTask, without_repeats
+from .._judging.answers import as_extents, as_number, as_objects, as_pair
+from .._judging.functions import Case, FunctionTask
+from .._judging.rubrics import Rubric, check_known, first, in_order
 from ..notes import NoteTable, literal, table
 from ..problem import Problem, Wrong
 from .choices import each_toggled, near_misses
-from .concepts import (
-    EXTENTS,
-    MOST_CONCEPTS,
-    as_extents,
-    check_closed,
-    concept_table,
-    extents_code,
-)
-from .options import MOST_OBJECTS, as_size, check_count, is_own, own_context, own_names, plain
-from .samples import random_rows
-from .tables import context_of, cross_table, in_full
+from .concepts import check_closed, concept_table, extents_code
+from .declaring import OPTIONAL, Sizes, by_hand, construct, read_options, redraw_unless, write
+from .options import MOST_CONCEPTS, MOST_OBJECTS, check_count, own_context, own_names, plain
+from .samples import random_context
+from .wording import ask_for_extents, ask_for_set, cross_table, in_full
 
 _RULE = (
     "An object is relevant when its distance from the query is at most δ_M, far when its place on"
@@ -55,8 +51,6 @@ class _Query(NamedTuple):
         return self.relevant() & self.far()
 
     def verdict(self, o: Any) -> str:
-        if o not in self.place:
-            return "not in the table"
         near = f"distance {self.distance[o]} {{}} {self.delta_m:.12g}"
         gap = f"|{self.query_place} − {self.place[o]}| = {self.gap(o)} {{}} {self.delta_l:.12g}"
         if o not in self.relevant():
@@ -86,27 +80,45 @@ def _own_number(value: Any, name: str) -> float:
     return int(number) if isinstance(value, Integral) else number
 
 
-def _own_query(distance: Any, place: Any, **numbers: Any) -> _Query:
-    for name, values in ("distance", distance), ("place", place):
-        if not hasattr(values, "items"):
-            raise TypeError(f"{name} must map each object to a number")
+def _own_numbers(values: Any, name: str) -> dict[Any, float]:
+    if not hasattr(values, "items"):
+        raise TypeError(f"{name} must map each object to a number")
+    return {plain(o): _own_number(x, f"each {name}") for o, x in values.items()}
+
+
+_PLACES = {"distance": _own_numbers, "place": _own_numbers, "query_place": _own_number}
+_QUERY = _PLACES | {"delta_m": _own_number, "delta_l": _own_number}
+
+
+def _own_query(distance: Any, place: Any, *numbers: float) -> _Query:
     check_count(len(distance), "objects", 2, MOST_OBJECTS)
-    distance = {plain(o): _own_number(x, "each distance") for o, x in distance.items()}
-    place = dict(place.items())
     if odd := set(distance) ^ set(place):
         raise InputError(f"give {first(odd)!r} both a distance and a place")
-    place = {o: _own_number(place[o], "each place") for o in distance}
-    return _Query(distance, place, **{name: _own_number(x, name) for name, x in numbers.items()})
+    return _Query(distance, {o: place[o] for o in distance}, *numbers)
 
 
-def _compare(got: Set[Any], expected: Set[Any], *arguments: Any) -> None:
-    verdict = _Query(*arguments).verdict
-    same_members(
-        got,
-        expected,
-        lambda o: f"Object {o!r} is {verdict(o)}.",
-        lambda o: f"Object {o} is missing. It is {verdict(o)}.",
-    )
+def _faults(got: Set[Any], expected: Set[Any], *query: Any) -> Iterator[str]:
+    check_known(got, _Query(*query).place)
+    verdict = _Query(*query).verdict
+    yield from (f"Object {o!r} is {verdict(o)}." for o in in_order(got - expected))
+    yield from (f"Object {o} is missing. It is {verdict(o)}." for o in in_order(expected - got))
+
+
+def _mistakes(got: Set[Any], *arguments: Any) -> Iterator[str]:
+    query = _Query(*arguments)
+    if got == {o for o in query.surprising() if query.place[o] > query.query_place}:
+        yield "That looks on one side of the query only. Take the absolute difference."
+    if got == {o for o in query.surprising() if query.place[o] < query.query_place}:
+        yield "That looks only below the query's place. Take the absolute difference."
+    if got == {o for o in query.relevant() if query.gap(o) >= query.delta_l}:
+        yield "A gap of exactly δ_L is not far: compare with `>`."
+    if got == {o for o in query.far() if query.distance[o] < query.delta_m}:
+        yield "A distance of exactly δ_M is still relevant: compare with `<=`."
+    if got == query.relevant() | query.far():
+        yield "Those objects are relevant or far. A surprising one is both."
+
+
+_RUBRIC = Rubric(lambda *query: _Query(*query).surprising(), as_objects, _faults, _mistakes)
 
 
 def _is_telling(query: _Query) -> bool:
@@ -116,26 +128,15 @@ def _is_telling(query: _Query) -> bool:
     return both_sides and on_the_edge and query.far() != found
 
 
-def surprising_by_hand(
-    rng: Random,
-    *,
-    distance: Mapping[Any, float] | None = None,
-    place: Mapping[Any, float] | None = None,
-    query_place: float | None = None,
-    delta_m: float | None = None,
-    delta_l: float | None = None,
-    size: int | None = None,
-) -> Problem:
-    given = dict(zip(_Query._fields, [distance, place, query_place, delta_m, delta_l], strict=True))
+@by_hand("Which objects surprise?", Sizes(5, 12, usual=7), **_QUERY)
+def surprising_by_hand(rng: Random, n: int, distance: Any, *rest: Any) -> Problem:
     vectors = {}
-    if is_own(size, given):
-        query = _own_query(**given)
+    if distance is not None:
+        query = _own_query(distance, *rest)
         landing = f"The query lands at {query.query_place}."
         hint = "Work out each object's gap from the query on the line."
     else:
-        n = as_size(size, 7, 5, 12)
-        while not _is_telling(query := _random_query(rng, n)):
-            pass
+        redraw_unless(_is_telling(query := _random_query(rng, n)))
         q = (rng.randint(1, 3), rng.randint(1, 2), 1)
         w = (2, -1, query.query_place - 2 * q[0] + q[1])
         vectors = {"q": q, "w": w}
@@ -147,9 +148,9 @@ def surprising_by_hand(
             f"{_RULE} {landing} With δ_M = {query.delta_m} and δ_L = {query.delta_l}, which"
             " objects are surprising?",
             query.facts(),
-            OBJECTS,
+            ask_for_set("objects", query.place),
         ],
-        judge=lambda answer: _compare(as_set(answer), found, *query),
+        judge=_RUBRIC.judge(*query, read=partial(as_objects, names=query.place), mistakes=None),
         hints=[
             hint,
             "Far objects lie on both sides of the query. A gap of exactly δ_L is not far.",
@@ -167,11 +168,9 @@ def _needs_both_thresholds(query: _Query) -> bool:
 
 
 def _random_thresholds(rng: Random, n: int) -> _Query:
-    while True:
-        query = _random_query(rng, n)
-        query = query._replace(delta_m=rng.randint(3, 8) / 10, delta_l=rng.randint(1, 4))
-        if _needs_both_thresholds(query):
-            break
+    query = _random_query(rng, n)
+    query = query._replace(delta_m=rng.randint(3, 8) / 10, delta_l=rng.randint(1, 4))
+    redraw_unless(_needs_both_thresholds(query))
     guesses = product(range(1, 10), range(9))
     outcomes = [query._replace(delta_m=m / 10, delta_l=gap).surprising() for m, gap in guesses]
     if outcomes.count(query.surprising()) <= 6:
@@ -208,31 +207,22 @@ def _own_thresholds(rng: Random, query: _Query, wanted: Any) -> _Query:
     return query
 
 
-def choose_thresholds(
-    rng: Random,
-    *,
-    distance: Mapping[Any, float] | None = None,
-    place: Mapping[Any, float] | None = None,
-    query_place: float | None = None,
-    wanted: Any = None,
-    size: int | None = None,
-) -> Problem:
-    given = {"distance": distance, "place": place, "query_place": query_place}
-    if is_own(size, given, wanted=wanted):
-        query = _own_thresholds(rng, _own_query(**given, delta_m=0, delta_l=0), wanted)
+@construct("Choose the thresholds", Sizes(5, 12, usual=8), **_PLACES, wanted=OPTIONAL)
+def choose_thresholds(rng: Random, n: int, *given: Any) -> Problem:
+    distance, place, query_place, wanted = given
+    if distance is None:
+        query = _random_thresholds(rng, n)
     else:
-        query = _random_thresholds(rng, as_size(size, 8, 5, 12))
+        query = _own_thresholds(rng, _own_query(distance, place, query_place, 0, 0), wanted)
     wanted = query.surprising()
 
     def judge(answer: Any) -> None:
         delta_m, delta_l = map(as_number, as_pair(answer, "`(delta_m, delta_l)`"))
         chosen = query._replace(delta_m=delta_m, delta_l=delta_l)
-        same_members(
-            chosen.surprising(),
-            wanted,
-            lambda o: f"With those, object {o} too is {chosen.verdict(o)}.",
-            lambda o: f"With those, object {o} is {chosen.verdict(o)}.",
-        )
+        if extra := chosen.surprising() - wanted:
+            raise Wrong(f"With those, object {first(extra)} too is {chosen.verdict(first(extra))}.")
+        if lost := wanted - chosen.surprising():
+            raise Wrong(f"With those, object {first(lost)} is {chosen.verdict(first(lost))}.")
 
     return Problem(
         question=[
@@ -247,12 +237,7 @@ def choose_thresholds(
         ],
         working=[query.verdicts()],
         solution=f"answer = ({query.delta_m}, {query.delta_l})",
-        data={
-            "distance": query.distance,
-            "place": query.place,
-            "query_place": query.query_place,
-            "wanted": wanted,
-        },
+        data={name: getattr(query, name) for name in _PLACES} | {"wanted": wanted},
         stub="answer = (..., ...)  # delta_m, delta_l",
     )
 
@@ -267,60 +252,51 @@ def _outcome(whole: Context, query: _Query) -> tuple[int, int]:
 
 def _placed_at_random(rng: Random, whole: Context) -> _Query:
     """Give an instructor's objects distances and places, for which the search skips something."""
-    while True:
-        query = _random_query(rng, 1)._replace(
-            distance={o: rng.randint(1, 9) / 10 for o in whole.objects},
-            place={o: rng.randint(1, 12) for o in whole.objects},
-        )
-        if 0 < len(query.surprising()) <= 3 and query.surprising() < query.relevant():
-            return query
+    query = _random_query(rng, 1)._replace(
+        distance={o: rng.randint(1, 9) / 10 for o in whole.objects},
+        place={o: rng.randint(1, 12) for o in whole.objects},
+    )
+    redraw_unless(0 < len(query.surprising()) <= 3 and query.surprising() < query.relevant())
+    return query
 
 
-def search_by_hand(
-    rng: Random,
-    *,
-    context: Any = None,
-    distance: Mapping[Any, float] | None = None,
-    place: Mapping[Any, float] | None = None,
-    query_place: float | None = None,
-    delta_m: float | None = None,
-    delta_l: float | None = None,
-    size: int | None = None,
-) -> Problem:
-    given = dict(zip(_Query._fields, [distance, place, query_place, delta_m, delta_l], strict=True))
-    if is_own(size, {"context": context}, **given):
-        whole = own_context(context)
-        query = _own_query(**given) if is_own(None, given) else _placed_at_random(rng, whole)
+@by_hand(
+    "The whole search by hand",
+    Sizes(5, 9, usual=5),
+    context=own_context,
+    **dict.fromkeys(_QUERY, OPTIONAL),
+)
+def search_by_hand(rng: Random, n: int, whole: Context | None, *numbers: Any) -> Problem:
+    if whole is None:
+        query, whole = _random_query(rng, n), random_context(rng, n, "abcd", 2, 3)
+        redraw_unless(len(query.relevant()) == min(n - 1, 6))
+        n_found, n_skipped = _outcome(whole, query)
+        redraw_unless(3 <= n_found <= n and n_skipped)
+    else:
+        given = read_options(_QUERY, dict(zip(_QUERY, numbers, strict=True)))
+        query = _own_query(*given.values()) if given else _placed_at_random(rng, whole)
         if odd := set(whole.objects) ^ set(query.place):
             raise InputError(f"give {first(odd)!r} a row, a distance and a place")
         check_count(len(query.surprising()), "surprising objects", 1, MOST_OBJECTS)
         check_count(_outcome(whole, query)[0], "extents in the answer", 1, MOST_CONCEPTS)
-    else:
-        n = as_size(size, 5, 5, 9)
-        while True:
-            query, whole = _random_query(rng, n), context_of(random_rows(rng, n, "abcd", 2, 3))
-            if len(query.relevant()) == min(n - 1, 6):
-                n_found, n_skipped = _outcome(whole, query)
-                if 3 <= n_found <= n and n_skipped:
-                    break
     relevant, surprising = query.relevant(), query.surprising()
     K = whole.restrict(relevant)
     found = list(fcfind(K, surprising))
+    intents = dict(found)
 
     def judge(answer: Any) -> None:
-        got = as_extents(answer)
+        got = as_extents(answer, whole.objects)
+        check_known(set().union(*got), whole.objects)
         if outside := set().union(*got) - relevant:
             raise Wrong(f"Object {first(outside)!r} is {query.verdict(first(outside))}.")
         check_closed(K, got)
-        same_members(
-            set(got),
-            dict(found).keys(),
-            lambda extent: f"{in_full(extent)} holds no surprising object.",
-            lambda extent: (
-                "An extent is missing: which relevant objects have everything in"
-                f" {in_full(K.intent(extent))}?"
-            ),
-        )
+        if extra := set(got) - set(intents):
+            raise Wrong(f"{in_full(first(extra))} holds no surprising object.")
+        if lost := set(intents) - set(got):
+            intent = in_full(intents[first(lost)])
+            raise Wrong(
+                f"An extent is missing: which relevant objects have everything in {intent}?"
+            )
 
     return Problem(
         question=[
@@ -332,7 +308,7 @@ def search_by_hand(
                 distance=[query.distance[o] for o in whole.objects],
                 place=[query.place[o] for o in whole.objects],
             ),
-            EXTENTS,
+            ask_for_extents(whole.objects),
         ],
         judge=judge,
         hints=[
@@ -343,42 +319,21 @@ def search_by_hand(
         working=[query.verdicts(), concept_table(found)],
         solution=extents_code(found),
         data={"context": whole} | query._asdict(),
-        mistakes=near_misses(rng, dict(found).keys(), whole.objects),
+        mistakes=near_misses(rng, intents.keys(), whole.objects),
     )
 
 
-def _cases() -> Iterator[Case]:
+def _cases() -> Iterable[Case]:
     rng = Random(0)
     single = product([0.2, 0.5, 0.8], [9, 1, 5, 7, 3])
     queries = [_Query({1: distance}, {1: place}, 5, 0.5, 2) for distance, place in single]
-    for query in queries + [_random_query(rng, n) for n in [2, 3, 5, 8] * 15]:
-        yield tuple(query), query.surprising()
+    return queries + [_random_query(rng, n) for n in [2, 3, 5, 8] * 15]
 
 
-_MISTAKES: dict[str, Callable[[Any, Any, int, float, float], set[int]]] = {
-    "That looks on one side of the query only. Take the absolute difference.": (
-        lambda d, p, q, dm, dl: {o for o in d if d[o] <= dm and p[o] - q > dl}
-    ),
-    "That looks only below the query's place. Take the absolute difference.": (
-        lambda d, p, q, dm, dl: {o for o in d if d[o] <= dm and q - p[o] > dl}
-    ),
-    "A gap of exactly δ_L is not far: compare with `>`.": (
-        lambda d, p, q, dm, dl: {o for o in d if d[o] <= dm and abs(q - p[o]) >= dl}
-    ),
-    "A distance of exactly δ_M is still relevant: compare with `<=`.": (
-        lambda d, p, q, dm, dl: {o for o in d if d[o] < dm and abs(q - p[o]) > dl}
-    ),
-    "Those objects are relevant or far. A surprising one is both.": (
-        lambda *query: _Query(*query).relevant() | _Query(*query).far()
-    ),
-}
-_SURPRISING = FunctionTask(
-    "surprising", _Query._fields, _cases, without_repeats(as_set), _compare, _MISTAKES
-)
-
-
+@write("Write the test for surprise")
 def write_surprising(rng: Random) -> Problem:
-    return _SURPRISING.problem(
+    signature = "surprising(distance, place, query_place, delta_m, delta_l)"
+    return FunctionTask(signature, _cases, _RUBRIC).problem(
         question=[
             f"{_RULE} Write a function that returns the set of surprising objects. The dicts"
             " `distance` and `place` give each object's distance from the query and its place on"
@@ -394,11 +349,3 @@ def write_surprising(rng: Random) -> Problem:
     return {o for o in relevant if abs(query_place - place[o]) > delta_l}
 """,
     )
-
-
-EXERCISES = [
-    ("surprising-by-hand", "by hand", "Which objects surprise?", surprising_by_hand),
-    ("choose-thresholds", "construct", "Choose the thresholds", choose_thresholds),
-    ("search-by-hand", "by hand", "The whole search by hand", search_by_hand),
-    ("write-surprising", "write", "Write the test for surprise", write_surprising),
-]

@@ -1,57 +1,49 @@
 """Lesson 2: similarity and clustering."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import count
 from random import Random
 from typing import Any
 
 from meetlab import families  # best_matching loads SciPy on first use.
-from meetlab.common.names import as_sequence, listing, name_key
+from meetlab.common.names import as_sequence, listing
 from meetlab.errors import InputError
 from meetlab.errors import as_number as as_option
 from meetlab.families import Family, jaccard_similarity, meet, meet_similarity
 from meetlab.families.notation import format_set
 
-from .._judging.answers import (
-    FRACTION,
-    as_family,
-    as_number,
-    as_pair,
-    first,
-    number_judge,
-    same_members,
-)
+from .._judging.answers import as_family, as_number, as_pair
 from .._judging.functions import FunctionTask
+from .._judging.rubrics import Rubric, first, in_order, number_judge
 from ..notes import Code, table
 from ..problem import Problem, Wrong
 from .choices import near_shares, neighbours
-from .meet import family_code, notation
-from .options import as_size, check_count, is_own, own_family, plain
+from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .options import check_count, own_family, plain
 from .samples import family_pairs, letters, random_family
+from .wording import FRACTION, family_code, notation
 
-
-def _ratio(part: int, whole: int) -> float:
-    return part / whole if whole else 1.0
+_small_family = partial(own_family, most=5)
 
 
 def _whole(F: Any, G: Any) -> Family:
     return meet(F | G, F | G)
 
 
-_MISTAKES: dict[str, Callable[..., Any]] = {
-    "That is Jaccard, which compares items. S compares the sets that MEET gives.": (
-        jaccard_similarity
-    ),
-    "That counts sets. ‖·‖ adds up their sizes.": (
-        lambda F, G: _ratio(len(meet(F, G)), len(_whole(F, G)))
-    ),
-    "That divides by ‖F ∪ G‖. The denominator is ‖(F ∪ G) ⊓ (F ∪ G)‖.": (
-        lambda F, G: _ratio(meet(F, G).total_items, Family(F | G).total_items)
-    ),
-    "That is the dissimilarity, 1 − S.": lambda F, G: 1 - meet_similarity(F, G),
-}
+def _rivals(F: Family, G: Family) -> dict[str, float]:
+    """Return what each typical mistake gives, under its reason."""
+    part, whole, jaccard = meet(F, G), _whole(F, G), jaccard_similarity(F, G)
+    by_count = len(part) / len(whole) if whole else 1
+    by_union = part.total_items / (F | G).total_items if whole.items else 1
+    return {
+        "That is Jaccard, which compares items. S compares the sets that MEET gives.": jaccard,
+        "That counts sets. ‖·‖ adds up their sizes.": by_count,
+        "That divides by ‖F ∪ G‖. The denominator is ‖(F ∪ G) ⊓ (F ∪ G)‖.": by_union,
+        "That is the dissimilarity, 1 − S.": 1 - meet_similarity(F, G),
+    }
 
 
 def _working(F: Family, G: Family) -> Code:
@@ -62,20 +54,13 @@ def _working(F: Family, G: Family) -> Code:
     )
 
 
-def similarity_by_hand(
-    rng: Random, *, F: Any = None, G: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"F": F, "G": G}):
-        F, G = own_family(F, "F", 5), own_family(G, "G", 5)
-    else:
-        n = as_size(size, 2, 2, 5)
-        while True:
-            F, G = random_family(rng, n, letters(n + 3)), random_family(rng, n, letters(n + 3))
-            values = [meet_similarity(F, G), *(mistake(F, G) for mistake in _MISTAKES.values())]
-            if len({round(float(value), 2) for value in values}) == 5:
-                break
-    S = meet_similarity(F, G, exact=True)
-    mistakes = {reason: mistake(F, G) for reason, mistake in _MISTAKES.items()}
+@by_hand("Similarity by hand", Sizes(2, 5, usual=2), F=_small_family, G=_small_family)
+def similarity_by_hand(rng: Random, n: int, F: Family | None, G: Family | None) -> Problem:
+    if F is None or G is None:
+        F, G = random_family(rng, n, letters(n + 3)), random_family(rng, n, letters(n + 3))
+        values = [meet_similarity(F, G), *_rivals(F, G).values()]
+        redraw_unless(len({round(float(value), 2) for value in values}) == 5)
+    S, mistakes = meet_similarity(F, G, exact=True), _rivals(F, G)
     part, whole = meet(F, G).total_items, _whole(F, G).total_items
     return Problem(
         question=[
@@ -104,12 +89,8 @@ def _right(groups: Sequence[Any], clusters: Sequence[Any]) -> tuple[int, int, in
     counts = Counter(zip(clusters, groups, strict=True))
     best = sum(counts[pair] for pair in families.best_matching(groups, clusters).items())
     greedy = sum(max(counts[c, g] for g in groups) for c in set(clusters))
-    in_order = zip(_kinds(clusters), _kinds(groups), strict=False)
-    return best, greedy, sum(counts[pair] for pair in in_order)
-
-
-def _kinds(names: Sequence[Any]) -> list[Any]:
-    return sorted(set(names), key=name_key)
+    by_number = zip(in_order(clusters), in_order(groups), strict=False)
+    return best, greedy, sum(counts[pair] for pair in by_number)
 
 
 def _random_clustering(rng: Random, n: int) -> tuple[list[str], list[int]]:
@@ -133,12 +114,13 @@ def _varied_clustering(rng: Random, n: int) -> tuple[list[str], list[int]]:
             return groups, clusters
 
 
-def accuracy_by_hand(
-    rng: Random, *, groups: Any = None, clusters: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"groups": groups, "clusters": clusters}):
-        groups = list(map(plain, as_sequence(groups, "groups")))
-        clusters = list(map(plain, as_sequence(clusters, "clusters")))
+def _own_list(names: Any, name: str) -> list[Any]:
+    return list(map(plain, as_sequence(names, name)))
+
+
+@by_hand("Score a clustering", Sizes(9, 30, usual=None), groups=_own_list, clusters=_own_list)
+def accuracy_by_hand(rng: Random, n: int | None, groups: Any, clusters: Any) -> Problem:
+    if groups is not None:
         if len(groups) != len(clusters):
             raise InputError(f"give a cluster for each of the {len(groups)} people, in order")
         check_count(len(groups), "people", 2, 30)
@@ -146,8 +128,8 @@ def accuracy_by_hand(
         check_count(len(set(clusters)), "clusters", 2, 5)
         if -1 in clusters:
             raise InputError("-1 means no cluster; leave those people out, or number their cluster")
-    elif size is not None:
-        groups, clusters = _varied_clustering(rng, as_size(size, 12, 9, 30))
+    elif n is not None:
+        groups, clusters = _varied_clustering(rng, n)
     else:
         groups, clusters = _random_clustering(rng, 12)
         # Seven in ten random clusterings score exactly a half, which is easy to guess. Three
@@ -156,21 +138,21 @@ def accuracy_by_hand(
         if _right(groups, clusters)[0] == 6 and not 0.5 <= rng.random() < 0.75:
             groups, clusters = _varied_clustering(rng, rng.choice([11, 13, 14]))
     n, (best, greedy, as_numbered) = len(groups), _right(groups, clusters)
-    in_order = zip(_kinds(clusters), _kinds(groups), strict=False)
+    by_number = zip(in_order(clusters), in_order(groups), strict=False)
     mistakes = {
         "That gives one group to two clusters. The matching must be one to one.": greedy / n,
-        f"That matches {listing(f'{c} to {g}' for c, g in in_order)}, but a cluster's number means"
+        f"That matches {listing(f'{c} to {g}' for c, g in by_number)}, but a cluster's number means"
         " nothing. Try the other matchings.": as_numbered / n,
         f"That is the number of people. Accuracy is their share of all {n}.": best,
         "That is a percentage. Give the share, from 0 to 1.": 100 * best / n,
     }
     counts = Counter(zip(clusters, groups, strict=True))
     matched = families.best_matching(groups, clusters)
-    matching = listing(f"{c} to {matched[c]}" for c in _kinds(clusters) if c in matched)
+    matching = listing(f"{c} to {matched[c]}" for c in in_order(clusters) if c in matched)
     return Problem(
         question=[
-            f"{n} people from groups {listing(_kinds(groups))} were put in clusters"
-            f" {listing(_kinds(clusters))}. What is the accuracy: the share of people in their"
+            f"{n} people from groups {listing(in_order(groups))} were put in clusters"
+            f" {listing(in_order(clusters))}. What is the accuracy: the share of people in their"
             " right cluster, under the best one-to-one matching of clusters to groups?",
             table(["person", *range(1, n + 1)], [["group", *groups], ["cluster", *clusters]]),
             FRACTION,
@@ -184,8 +166,8 @@ def accuracy_by_hand(
         ],
         working=[
             table(
-                ["cluster", *_kinds(groups)],
-                ([c, *(counts[c, g] for g in _kinds(groups))] for c in _kinds(clusters)),
+                ["cluster", *in_order(groups)],
+                ([c, *(counts[c, g] for g in in_order(groups))] for c in in_order(clusters)),
             ),
             f"Matching {matching} puts {best} people right, and no matching does better.",
         ],
@@ -197,25 +179,20 @@ def accuracy_by_hand(
 
 def _regrouped(rng: Random, F: Family) -> Family:
     """Deal the items of F into two or three new sets."""
-    items = rng.sample(sorted(F.items, key=name_key), len(F.items))
+    items = rng.sample(in_order(F.items), len(F.items))
     n = min(rng.randint(2, 3), len(items))
     return Family(items[i::n] for i in range(n))
 
 
-def fool_jaccard(
-    rng: Random, *, F: Any = None, bound: Any = None, size: int | None = None
-) -> Problem:
-    if is_own(size, {"F": F}, bound=bound):
-        F = own_family(F, "F")
+@construct("Fool Jaccard", Sizes(2, 4, usual=2), F=own_family, bound=OPTIONAL)
+def fool_jaccard(rng: Random, n: int, F: Family | None, bound: Any) -> Problem:
+    if F is None:
+        names = letters(n + 5)
+        F, G = random_family(rng, n, names, 3, 4), random_family(rng, n, names, 2, 4)
+        redraw_unless(F.items == G.items and Fraction(2, 5) >= meet_similarity(F, G, exact=True))
+    else:
         tried = (_regrouped(rng, F) for _ in range(20 if bound is None else 300))
         G = min(tried, key=lambda G: meet_similarity(F, G))
-    else:
-        n = as_size(size, 2, 2, 4)
-        names = letters(n + 5)
-        while True:
-            F, G = random_family(rng, n, names, 3, 4), random_family(rng, n, names, 2, 4)
-            if F.items == G.items and Fraction(2, 5) >= meet_similarity(F, G, exact=True):
-                break
     least = meet_similarity(F, G, exact=True)
     if least == 1:
         raise InputError("no regrouping of F was found with S below 1; give F more items")
@@ -227,12 +204,10 @@ def fool_jaccard(
 
     def judge(answer: Any) -> None:
         got = as_family(answer, F.items)
-        same_members(
-            got.items,
-            F.items,
-            lambda item: f"Jaccard is below 1, because F does not use the item {item}.",
-            lambda item: f"Jaccard is below 1, because your G does not use the item {item}.",
-        )
+        if extra := got.items - F.items:
+            raise Wrong(f"Jaccard is below 1, because F does not use the item {first(extra)}.")
+        if lost := F.items - got.items:
+            raise Wrong(f"Jaccard is below 1, because your G does not use the item {first(lost)}.")
         if (reached := meet_similarity(F, got, exact=True)) > S:
             raise Wrong(f"Jaccard is 1, but S = {reached} is above {S}.", _working(F, got))
 
@@ -255,11 +230,9 @@ def fool_jaccard(
     )
 
 
-def break_the_triangle(rng: Random, *, F: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"F": F}):
-        F = own_family(F, "F")
-    else:
-        n = as_size(size, 2, 1, 4)
+@construct("Break the triangle inequality", Sizes(1, 4, usual=2), F=own_family)
+def break_the_triangle(rng: Random, n: int, F: Family | None) -> Problem:
+    if F is None:
         # No item is called d, which names the dissimilarity here.
         F = random_family(rng, n, "abcefg" + "ijklmn" * (n > 2), 1, 3)
     spare = "hxyzwvutsrqponmlkjigf" if F.mode == "letters" else (f"new{i}" for i in count(1))
@@ -302,17 +275,21 @@ def break_the_triangle(rng: Random, *, F: Any = None, size: int | None = None) -
     )
 
 
-_SIMILARITY = FunctionTask(
-    "similarity",
-    ["F", "G"],
-    cases=lambda: (((F, G), round(meet_similarity(F, G), 6)) for F, G in family_pairs()),
-    read=lambda result: round(as_number(result), 6),
-    mistakes=_MISTAKES,
-)
+def _faults(got: float, expected: float, F: Any, G: Any) -> Iterator[str]:
+    if got != expected:
+        yield "The result is not the expected one."
 
 
+def _mistakes(got: float, F: Any, G: Any) -> Iterator[str]:
+    return (why for why, S in _rivals(Family(F), Family(G)).items() if got == round(S, 6))
+
+
+_RUBRIC = Rubric(meet_similarity, lambda result: round(as_number(result), 6), _faults, _mistakes)
+
+
+@write("Write the similarity")
 def write_similarity(rng: Random) -> Problem:
-    return _SIMILARITY.problem(
+    return FunctionTask("similarity(F, G)", family_pairs, _RUBRIC).problem(
         question=[
             "Write `similarity(F, G)`, which returns S(F, G) for two Python sets of frozensets."
             " If neither family has any item, return 1."
@@ -331,12 +308,3 @@ def write_similarity(rng: Random) -> Problem:
     return total(F, G) / whole if whole else 1
 """,
     )
-
-
-EXERCISES = [
-    ("similarity-by-hand", "by hand", "Similarity by hand", similarity_by_hand),
-    ("accuracy-by-hand", "by hand", "Score a clustering", accuracy_by_hand),
-    ("fool-jaccard", "construct", "Fool Jaccard", fool_jaccard),
-    ("break-the-triangle", "construct", "Break the triangle inequality", break_the_triangle),
-    ("write-similarity", "write", "Write the similarity", write_similarity),
-]

@@ -2,67 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 from random import Random
+from statistics import fmean
 from typing import Any
-
-import numpy as np
 
 # This package loads its names on first use, so other lessons do not wait for SciPy.
 import meetlab as ml
 from meetlab.common.names import plural
 from meetlab.errors import InputError
 
-from .._judging.answers import (
-    OBJECTS,
-    as_number,
-    as_order,
-    as_set,
-    check_known,
-    first,
-    number_judge,
-)
+from .._judging.answers import as_number, as_objects, as_order
 from .._judging.functions import Case, FunctionTask
+from .._judging.rubrics import Rubric, check_known, first, number_judge
 from ..notes import InNotebook, literal, table
 from ..problem import Problem, Wrong
 from .choices import crossed, neighbours, swapped
-from .crossings import (
-    MOST_SUMMED_EDGES,
-    edge_name,
-    graph_of,
-    labels_by_object,
-    show_drawing,
-    small_graphs,
-)
-from .options import as_size, check_count, is_own, own_graph
+from .crossings import edge_name, graph_of, labels_by_object, show_drawing, small_graphs
+from .declaring import Sizes, by_hand, construct, redraw_unless, write
+from .options import MOST_EDGES, check_count, own_graph
 from .samples import Rows, attributes_of, letters, random_rows, subsets
+from .wording import ask_for_set
 
 
-def _gaps(graph: ml.LabelGraph) -> list[int]:
-    return [graph.objects.index(o) - graph.labels.index(a) for o, a in graph.edges]
-
-
-def _rival_costs(graph: ml.LabelGraph) -> dict[str, float]:
-    gaps = _gaps(graph)
-    return {
+@by_hand("The cost of an arrangement", Sizes(4, 10, usual=4), graph=own_graph)
+def arrangement_by_hand(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
+    graph = own or graph_of(random_rows(rng, n, letters(n), 1, 2))
+    cost = ml.linear_arrangement_cost(graph)
+    gaps = [graph.objects.index(o) - graph.labels.index(a) for o, a in graph.edges]
+    mistakes = {
         "Signs cancelled. Each edge adds its absolute difference.": abs(sum(gaps)),
         "Those are squares. This cost adds plain distances.": sum(gap**2 for gap in gaps),
         "That is the number of crossings, a different cost.": ml.count_crossings(graph),
     }
-
-
-def arrangement_by_hand(rng: Random, *, graph: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"graph": graph}):
-        graph = own_graph(graph, MOST_SUMMED_EDGES)
-    else:
-        n = as_size(size, 4, 4, 10)
-        while True:
-            graph = graph_of(random_rows(rng, n, letters(n), 1, 2))
-            if len({ml.linear_arrangement_cost(graph), *_rival_costs(graph).values()}) == 4:
-                break
-    cost, mistakes = ml.linear_arrangement_cost(graph), _rival_costs(graph)
+    redraw_unless(own or len({cost, *mistakes.values()}) == 4)
     return Problem(
         question=[
             "Let h be a node's position on its own side, from 1. Work out the linear arrangement"
@@ -74,9 +49,7 @@ def arrangement_by_hand(rng: Random, *, graph: Any = None, size: int | None = No
             "Number the objects from 1 in their order, and then the labels likewise.",
             "An edge from the first object to the third label would add |1 − 3| = 2.",
         ],
-        working=[
-            table(["edge", *map(edge_name, graph.edges)], [["distance", *map(abs, _gaps(graph))]])
-        ],
+        working=[table(["edge", *map(edge_name, graph.edges)], [["distance", *map(abs, gaps)]])],
         solution=f"answer = {cost}",
         data={"graph": graph},
         mistakes=[*mistakes.values(), *neighbours(int(cost))],
@@ -85,31 +58,28 @@ def arrangement_by_hand(rng: Random, *, graph: Any = None, size: int | None = No
 
 def _random_path(rng: Random, n: int) -> ml.LabelGraph:
     """Draw a path whose objects do not already stand in its order."""
-    while True:
-        chain, objects = rng.sample(letters(n - 1), n - 1), rng.sample(range(1, n + 1), n)
-        if sorted(objects) not in (objects, objects[::-1]):
-            links = [set(chain[max(i - 1, 0) : i + 1]) for i in range(n)]
-            return graph_of(dict(sorted(zip(objects, links, strict=True))))
+    chain, objects = rng.sample(letters(n - 1), n - 1), rng.sample(range(1, n + 1), n)
+    redraw_unless(sorted(objects) not in (objects, objects[::-1]))
+    links = [set(chain[max(i - 1, 0) : i + 1]) for i in range(n)]
+    return graph_of(dict(sorted(zip(objects, links, strict=True))))
 
 
-def _check_path(graph: ml.LabelGraph) -> None:
-    from meetlab.common.sparse import components
-
-    check_count(len(graph.objects), "objects", 3, MOST_SUMMED_EDGES)
+def _own_path(labelled: Any, name: str) -> ml.LabelGraph:
+    graph = own_graph(labelled, name)
+    check_count(len(graph.objects), "objects", 3, MOST_EDGES)
     most_edges = max(graph.matrix.sum(axis=0).max(), graph.matrix.sum(axis=1).max())
     is_tree = len(graph.edges) == len(graph.objects) + len(graph.labels) - 1
-    if most_edges > 2 or not is_tree or components(graph.matrix)[0] > 1:
+    if most_edges > 2 or not is_tree or _pieces(labels_by_object(graph), ()) > 1:
         raise InputError(
             "the order can be told without computing only if the graph is one path;"
             " give a connected graph with no cycle and at most two edges at a node"
         )
+    return graph
 
 
-def predict_fiedler(rng: Random, *, graph: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"graph": graph}):
-        _check_path(graph := own_graph(graph, MOST_SUMMED_EDGES))
-    else:
-        graph = _random_path(rng, as_size(size, 6, 5, 12))
+@by_hand("Predict the Fiedler order", Sizes(5, 12, usual=6), graph=_own_path)
+def predict_fiedler(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
+    graph = own or _random_path(rng, n)
     rows = labels_by_object(graph)
     values = dict(zip(rows, ml.fiedler_vector(graph).object_array.tolist(), strict=True))
     expected = sorted(rows, key=values.__getitem__)
@@ -125,12 +95,13 @@ def predict_fiedler(rng: Random, *, graph: Any = None, size: int | None = None) 
                 " keeps every edge short."
             )
 
+    lines = ([o, ", ".join(map(str, graph.labels_of(o))), f"{values[o]:+.2f}"] for o in expected)
     return Problem(
         question=[
             "Without computing an eigenvector, list the objects in the order of their Fiedler"
             " values. Either direction will do.",
             show_drawing(graph),
-            InNotebook("Give a list, such as `[2, 1, 3]`."),
+            InNotebook(f"Give a list, such as `{swapped(graph.objects[:3], 0)}`."),
         ],
         judge=judge,
         hints=[
@@ -139,13 +110,7 @@ def predict_fiedler(rng: Random, *, graph: Any = None, size: int | None = None) 
         ],
         working=[
             "The graph is a path, and along a path the Fiedler values only rise or only fall.",
-            table(
-                ["object", "labels", "value"],
-                (
-                    [o, ", ".join(map(str, graph.labels_of(o))), f"{values[o]:+.2f}"]
-                    for o in expected
-                ),
-            ),
+            table(["object", "labels", "value"], lines),
         ],
         solution=f"answer = {expected}",
         data={"graph": graph},
@@ -162,28 +127,19 @@ def _pieces(rows: Rows, removed: Any) -> int:
     return len(pieces)
 
 
-def _smallest_cut(rows: Rows, most: int) -> set[Any] | None:
-    return next((set(s) for s in subsets(rows, most=most) if _pieces(rows, s) > 1), None)
-
-
-def split_the_graph(rng: Random, *, graph: Any = None, size: int | None = None) -> Problem:
-    if is_own(size, {"graph": graph}):
-        graph = own_graph(graph, MOST_SUMMED_EDGES)
-        cut = _smallest_cut(labels_by_object(graph), 3)
-        if cut is None:
-            raise InputError("no three objects split this graph; give one with fewer edges")
-        if not cut:
-            raise InputError("this graph is in pieces already; give a connected one")
-    else:
-        n, cut = as_size(size, 8, 6, 12), None
-        while not cut or len(cut) != 2:
-            graph = graph_of(random_rows(rng, n, letters(n - 2), 1, 3))
-            cut = _smallest_cut(labels_by_object(graph), 2)
-    rows, wanted = labels_by_object(graph), plural(len(cut), "object")
+@construct("Make 0 a repeated eigenvalue", Sizes(6, 12, usual=8), graph=own_graph)
+def split_the_graph(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
+    rows = labels_by_object(own) if own else random_rows(rng, n, letters(n - 2), 1, 3)
+    cut = next((set(s) for s in subsets(rows, most=3 if own else 2) if _pieces(rows, s) > 1), None)
+    redraw_unless(own or (cut and len(cut) == 2))
+    if cut is None:
+        raise InputError("no three objects split this graph; give one with fewer edges")
+    if not cut:
+        raise InputError("this graph is in pieces already; give a connected one")
+    graph, wanted = own or graph_of(rows), plural(len(cut), "object")
 
     def judge(answer: Any) -> None:
-        got = as_set(answer)
-        check_known(got, rows)
+        check_known(got := as_objects(answer, graph.objects), rows)
         if len(got) > len(cut):
             raise Wrong(f"Remove only {wanted}, not {len(got)}.")
         if _pieces(rows, got) == 1:
@@ -195,7 +151,7 @@ def split_the_graph(rng: Random, *, graph: Any = None, size: int | None = None) 
             f" Find {wanted} whose removal makes 0 a repeated eigenvalue, so that no single Fiedler"
             " vector orders the rest. A label that is left with no object goes too.",
             show_drawing(graph),
-            OBJECTS,
+            ask_for_set("objects", graph.objects),
         ],
         judge=judge,
         hints=[
@@ -217,53 +173,42 @@ def _read_places(result: Any) -> dict[Any, float]:
     return {label: round(as_number(x), 6) for label, x in result.items()}
 
 
-def _averaged(labels_of: Rows, x: dict[str, float]) -> dict[str, float]:
-    from meetlab.labels.barycenter import barycenters
-
-    matrix = graph_of(labels_of).matrix
-    objects = barycenters(matrix, np.array(list(x.values())))
-    return dict(zip(x, barycenters(matrix.T.tocsr(), objects).tolist(), strict=True))
+def _averaged(labels_of: Rows, x: Any, centre: Callable[..., float] = fmean) -> dict[str, float]:
+    y = {o: centre(x[a] for a in labels) for o, labels in labels_of.items()}
+    return {a: centre(y[o] for o in y if a in labels_of[o]) for a in x}
 
 
-def _recentred(x: dict[str, float]) -> dict[str, float]:
-    return {label: value - sum(x.values()) / len(x) for label, value in x.items()}
-
-
-def _averaging_cases() -> Iterator[Case]:
+def _cases() -> Iterator[Case]:
     rng = Random(0)
     for rows in small_graphs():
         labels = attributes_of(rows)
-        x = dict(zip(labels, map(float, rng.sample(range(1, 10), len(labels))), strict=True))
-        yield (rows, x), _read_places(_averaged(rows, x))
+        places = map(float, rng.sample(range(1, 10), len(labels)))
+        yield rows, dict(zip(labels, places, strict=True))
 
 
-def _compare(got: Any, expected: Any, labels_of: Rows, x: Any) -> None:
+def _faults(got: Any, expected: Any, labels_of: Rows, x: Any) -> Iterator[str]:
     if set(got) != set(expected):
-        raise Wrong("The keys of the result must be the labels.")
-    if wrong := [label for label in expected if got[label] != expected[label]]:
-        raise Wrong(f"Label {wrong[0]} is not at the mean of its objects' coordinates.")
+        yield "The keys of the result must be the labels."
+    elif wrong := [label for label in expected if got[label] != expected[label]]:
+        yield f"Label {wrong[0]} is not at the mean of its objects' coordinates."
 
 
-_AVERAGE = FunctionTask(
-    "average",
-    ["labels_of", "x"],
-    _averaging_cases,
-    _read_places,
-    _compare,
-    mistakes={
-        "The labels did not move. Return their new coordinates.": lambda labels_of, x: x,
-        "The result is recentred. That is a later step: return the plain means.": (
-            lambda labels_of, x: _recentred(_averaged(labels_of, x))
-        ),
-        "Those are sums. Divide each by the number of neighbours.": lambda labels_of, x: {
-            a: sum(x[b] for row in labels_of.values() if a in row for b in row) for a in x
-        },
-    },
-)
+def _mistakes(got: Any, labels_of: Rows, x: Any) -> Iterator[str]:
+    means = _averaged(labels_of, x)
+    if got == x:
+        yield "The labels did not move. Return their new coordinates."
+    if got == _read_places({a: means[a] - sum(means.values()) / len(x) for a in x}):
+        yield "The result is recentred. That is a later step: return the plain means."
+    if got == _averaged(labels_of, x, centre=sum):
+        yield "Those are sums. Divide each by the number of neighbours."
 
 
+_RUBRIC = Rubric(_averaged, _read_places, _faults, _mistakes)
+
+
+@write("Write the averaging step")
 def write_averaging(rng: Random) -> Problem:
-    return _AVERAGE.problem(
+    return FunctionTask("average(labels_of, x)", _cases, _RUBRIC).problem(
         question=[
             "Write the step that power iteration repeats: a sweep on real coordinates, with no"
             " sorting. Put each object at the mean coordinate of its labels, then each label at"
@@ -288,11 +233,3 @@ def write_averaging(rng: Random) -> Problem:
     return {a: mean([y[o] for o in y if a in labels_of[o]]) for a in x}
 """,
     )
-
-
-EXERCISES = [
-    ("arrangement-by-hand", "by hand", "The cost of an arrangement", arrangement_by_hand),
-    ("predict-fiedler", "by hand", "Predict the Fiedler order", predict_fiedler),
-    ("split-the-graph", "construct", "Make 0 a repeated eigenvalue", split_the_graph),
-    ("write-averaging", "write", "Write the averaging step", write_averaging),
-]
