@@ -5,15 +5,18 @@ import re
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
+from urllib.parse import unquote
 
 from meetlab.exercises import catalogue, exercise
 
+from .reading import tags
 from .statements import Check, Program, Statement, names_read
 
-__all__ = ["is_master", "personal_copy", "students_copy", "without_answers"]
+__all__ = ["COMMENT", "KEEP", "is_master", "personal_copy", "without_answers"]
 
 #: A cell with this tag is handed out as it is.
 KEEP = "keep"
+COMMENT = re.compile(r"(?s)<!--.*?-->")
 _MARKED = re.compile(r"(?ims)^([ \t]*)#+ *BEGIN SOLUTION\b.*?(?:#+ *END SOLUTION\b[^\n]*|\Z)")
 _SIGNS_OF_HOMEWORK = re.compile(r"\bexercise\(.*\bpoints=|\bprose\(|^homework\(")
 
@@ -29,33 +32,33 @@ def is_master(notebook: Any) -> bool:
     return any(before.source != after.source for before, after in pairs)
 
 
-def students_copy(notebook: Any) -> Any:
-    """Return a copy with no answers and no outputs, in which ``solution()`` is off."""
-    return personal_copy(without_answers(notebook))
-
-
 def personal_copy(notebook: Any, seed: object = ..., **identity: str) -> Any:
     """Return a copy that calls `homework` with `identity`, and has `seed` if one is given."""
     notebook = deepcopy(notebook)
     statements = Program(notebook).statements
     arguments = ", ".join(f"{key}={value!r}" for key, value in identity.items())
-    lines = ["from meetlab.exercises import homework", "", f"homework({arguments})"]
-    lines[-1] += "  # Leave this line as it is."
-    if setting := next((s for s in statements if s.binds == {"SEED"}), None):
-        own = setting.code if seed is ... else f"SEED = {seed!r}  # These problems are yours."
+    call = f"homework({arguments})  # Leave this line as it is."
+    homework = ["from meetlab.exercises import homework", "", call]
+    setting = next((s for s in statements if s.binds == {"SEED"}), None)
+    # The call must come before the first exercise, or that one's solution could be shown.
+    is_early = setting is next((s for s in statements if s is setting or s.makes_exercise), None)
+    if setting:
         cell, first, last = setting.cell, setting.tree.lineno - 1, setting.tree.end_lineno
-        old = notebook.cells[cell].source.split("\n")
-        # If the SEED line holds other statements too, it is kept, and the seed is set again below
-        # it.
+        lines = notebook.cells[cell].source.split("\n")
+        own = [] if seed is ... else [f"SEED = {seed!r}  # These problems are yours."]
+        # If the SEED line holds other statements too, it is kept, and the seed is set below it.
         is_alone = sum((s.cell, s.tree.lineno) == (cell, first + 1) for s in statements) == 1
-        kept = old[:first] if is_alone and seed is not ... else old[:last]
-        new = [*kept, *[own] * (seed is not ...), "", *lines, *old[last:]]
-        notebook.cells[cell].source = "\n".join(new)
-    elif cells := [c for c in notebook.cells if c.cell_type == "code" and c.source[:2] != "%%"]:
-        cells[0].source = "\n".join([*lines, "", cells[0].source])
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = re.sub(r"(?s)<!--.*?-->", "", cell.source)
+        lines[first if own and is_alone else last : last] = own + ["", *homework] * is_early
+        notebook.cells[cell].source = "\n".join(lines)
+    cells = [c for c in notebook.cells if c.cell_type == "code" and c.source[:2] != "%%"]
+    if cells and not (setting and is_early):
+        cells[0].source = "\n".join([*homework, "", cells[0].source])
+    for text in (c for c in notebook.cells if c.cell_type == "markdown"):
+        text.source = COMMENT.sub("", text.source)
+        # A picture that was pasted into a solution or a comment goes with it.
+        for name in list(text.get("attachments", ())):
+            if f"attachment:{name}" not in unquote(text.source):
+                del text.attachments[name]
     return notebook
 
 
@@ -63,7 +66,7 @@ def without_answers(notebook: Any) -> Any:
     """Return a copy, cell for cell, in which each answer is the exercise's starter again."""
     notebook = deepcopy(notebook)
     notebook.metadata.pop("widgets", None)
-    kept = {i for i, cell in enumerate(notebook.cells) if KEEP in cell.metadata.get("tags", ())}
+    kept = {i for i, cell in enumerate(notebook.cells) if KEEP in tags(cell)}
     for cell in notebook.cells:
         cell.source = _MARKED.sub(r"\1...", cell.source)
         if cell.cell_type == "code":

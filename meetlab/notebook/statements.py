@@ -8,9 +8,13 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from .reading import code_cells
+
 __all__ = ["Check", "Program", "Statement", "names_read"]
 
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
+# A magic or a shell command, perhaps assigned, or a request for help.
+_IPYTHON = re.compile(r"(?m)^([ \t]*)((\w+ *= *)?[%!?].*|[\w.]+\?+ *$)")
 _MUTATION = re.compile(
     r"(\w+)(?:\[.*\])?\.(?:add|append|discard|extend|insert|pop|remove|setdefault|sort|update)\("
     r"|(\w+)(?:\[.*\]|\.\w+) [-+|&^]?= "
@@ -63,7 +67,7 @@ class Program:
     """The statements of a notebook's code cells, in order."""
 
     def __init__(self, notebook: Any) -> None:
-        cells = ((i, c.source) for i, c in enumerate(notebook.cells) if c.cell_type == "code")
+        cells = code_cells(notebook).items()
         self.statements = [statement for cell in cells for statement in _statements(*cell)]
 
     def checks(self) -> Iterator[Check]:
@@ -114,8 +118,8 @@ def _local_names(tree: ast.AST) -> set[str]:
 
 
 def _statements(cell: int, source: str) -> list[Statement]:
-    # A magic or a shell command becomes "pass", which keeps every line in its place.
-    for code in source, re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source):
+    # What only IPython reads becomes "pass", which keeps every line in its place.
+    for code in source, _IPYTHON.sub(r"\1pass", source):
         with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return [Statement(cell, tree) for tree in ast.parse(code).body]

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 from urllib.parse import quote
 
-from bs4 import BeautifulSoup, Comment
+from bs4 import BeautifulSoup
 from mistune.plugins import import_plugin
 from nbconvert.filters.ansi import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
@@ -16,19 +16,11 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from meetlab.common.display import MIME_TYPE
+from meetlab.notebook.reading import tags
 
-WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 # These are nbconvert's plugins without the one for definition lists, which JupyterLab lacks.
 _PLUGINS = list(map(import_plugin, ["strikethrough", "table", "url", "task_lists"]))
 _HIDDEN_BAR = "\ufdd0"  # Unicode keeps this character for a program's own use.
-
-
-def tags(cell: Any) -> list[str]:
-    return cell.metadata.get("tags", [])
-
-
-def comments(soup: Any) -> list[Any]:
-    return soup.find_all(string=lambda text: isinstance(text, Comment))
 
 
 def cell_html(cell: Any, widgets: Mapping[str, Any] = {}) -> Any:
@@ -36,14 +28,10 @@ def cell_html(cell: Any, widgets: Mapping[str, Any] = {}) -> Any:
     if cell.cell_type == "markdown":
         return _markdown(cell.source, cell.get("attachments", {}))
     if cell.cell_type != "code" or not cell.source.strip():
-        return _parsed("")
+        return _with_outputs("", [], widgets)
     code = highlight(cell.source, PythonLexer(), HtmlFormatter())
     outputs = [] if "remove-output" in tags(cell) else cell.outputs
     return _with_outputs("" if "remove-input" in tags(cell) else code, outputs, widgets)
-
-
-def _parsed(html: str) -> Any:
-    return BeautifulSoup(html, "html.parser")
 
 
 def _markdown(source: str, attachments: Mapping[str, Any] = {}) -> Any:
@@ -53,7 +41,7 @@ def _markdown(source: str, attachments: Mapping[str, Any] = {}) -> Any:
     # In JupyterLab a bar in a formula does not end a table's cell, so it is hidden from nbconvert.
     source = re.sub(r"\$[^$`\n]+\$", lambda tex: tex[0].replace("|", _HIDDEN_BAR), source)
     html = MarkdownWithMath(renderer, plugins=_PLUGINS).render(source)
-    soup = _parsed(html.replace(_HIDDEN_BAR, "|"))
+    soup = BeautifulSoup(html.replace(_HIDDEN_BAR, "|"), "html.parser")
     # JupyterLab runs no script or style in Markdown.
     for tag in soup.select("script, style, .anchor-link"):
         tag.decompose()
@@ -64,7 +52,8 @@ def _markdown(source: str, attachments: Mapping[str, Any] = {}) -> Any:
 
 
 def _with_outputs(html: str, outputs: list[Any], widgets: Mapping[str, Any]) -> Any:
-    soup = _parsed(html + "".join(f'<div class="output">{_output(one)}</div>' for one in outputs))
+    html += "".join(f'<div class="output">{_output(one)}</div>' for one in outputs)
+    soup = BeautifulSoup(html, "html.parser")
     # `display.py` leaves a place for each Output widget, which is filled after it is displayed.
     for place in soup.select("[data-output]"):
         captured = widgets.get(place["data-output"], {}).get("state", {}).get("outputs", [])

@@ -14,14 +14,13 @@ from meetlab.common.names import listing, plural
 from meetlab.common.owned import Folder
 from meetlab.errors import InputError
 from meetlab.lessons import START_PAGE, WORKING_FOLDER, lessons_folder
-from meetlab.notebook.masters import is_master, students_copy
+from meetlab.notebook.masters import is_master, personal_copy, without_answers
 from meetlab.notebook.reading import read_notebook, tags
 from meetlab.notebook.running import run_notebooks
 
 from .earlier import was_exported
-from .links import Links
 from .live import for_the_browser, lab_extensions, live_files
-from .pages import lesson_cells, lesson_page, lesson_title
+from .pages import Pages
 
 INDEX = "index.html"
 _DISPLAY = "__import__('importlib').import_module('meetlab.site.display')"
@@ -61,22 +60,17 @@ def export_site(
     _tell_of_hidden_prose(notebooks, tell)
     run, used = _run(notebooks, n_jobs, live)
 
-    files: dict[str, bytes] = {}
-    links = {path: Links(path, pages, files) for path in pages}
-    cells = {path: lesson_cells(run[path], links[path]) for path in pages}
-    titles = {page: lesson_title(cells[path]) or path.stem for path, page in pages.items()}
-    names: dict[Path, str] = {}
+    made = Pages(run, pages)
+    files, names = made.files, {}
     if live:
-        used = used.union(*(one.linked for one in links.values()))
-        names = _names_in_one_tree([*pages, *sorted(used)])
+        names = _names_in_one_tree([*pages, *sorted(used | made.linked)])
         contents = {name: path.read_bytes() for path, name in names.items()}
         contents |= {names[path]: for_the_browser(notebooks[path]) for path in pages}
         if others := sorted(contents.keys() - {names[path] for path in pages}):
             tell(f"Publishing what the lessons use: {listing(others, len(others))}")
         files |= {f"live/{name}": content for name, content in live_files(contents).items()}
     for path, page in pages.items():
-        html = lesson_page(cells[path], page, titles, links[path], names.get(path, ""))
-        files[page] = html.encode(errors="replace")
+        made.add(page, names.get(path, ""))
     front = min(pages, key=lambda path: (pages[path] != INDEX, path.name != START_PAGE))
     files[INDEX] = files[pages[front]]
 
@@ -127,7 +121,7 @@ def _published(path: Path, solutions: bool | None, tell: Callable[[str], object]
     if solutions is None and path.name != START_PAGE and is_master(notebook):
         tell(f"{path} is homework, or holds answers, so its answers and solutions are withheld")
         solutions = False
-    return students_copy(notebook) if solutions is False else notebook
+    return personal_copy(without_answers(notebook)) if solutions is False else notebook
 
 
 def _tell_of_hidden_prose(notebooks: Mapping[Path, Any], tell: Callable[[str], object]) -> None:

@@ -1,6 +1,7 @@
 """JupyterLite, with the lessons and this installation's meetlab: the course with no server."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -16,10 +17,13 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from jupyter_core.paths import jupyter_path
 
 from meetlab import __version__
+from meetlab.common.owned import Folder
 from meetlab.errors import InputError
 from meetlab.lessons import without_predicted
+from meetlab.notebook.masters import COMMENT
+from meetlab.notebook.reading import tags
 
-from .cells import cell_html, comments, tags
+from .cells import cell_html
 
 #: What meetlab needs and Pyodide has. A student's browser fetches these from Pyodide's site.
 FROM_PYODIDE = (
@@ -51,15 +55,12 @@ _NOTICE = (
 
 def lab_extensions() -> list[str]:
     """Return the folders of the extensions that the lessons need, or say how to install them."""
-    found = []
-    for name in _EXTENSIONS:
-        folders = [p for p in jupyter_path("labextensions", name) if Path(p).is_dir()]
-        if not folders or not find_spec("jupyterlite_core"):
-            raise InputError(
-                "a live site needs JupyterLite; install meetlab again with its extra [live],"
-                " or run: python3 start.py export DIR --live"
-            )
-        found.append(folders[0])
+    places = [jupyter_path("labextensions", name) for name in _EXTENSIONS]
+    found = [next(filter(os.path.isdir, folders), "") for folders in places]
+    if not all(found) or not find_spec("jupyterlite_core"):
+        advice = "install meetlab again with its extra [live]"
+        command = "run: python3 start.py export DIR --live"
+        raise InputError("a live site needs JupyterLite", advice, command)
     return found
 
 
@@ -69,8 +70,10 @@ def for_the_browser(notebook: Any) -> bytes:
     notebook.metadata.update(kernelspec=_KERNEL, language_info={"name": "python"})
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and "<!--" in cell.source:
-            for comment in comments(cell_html(cell)):
-                cell.source = cell.source.replace(f"<!--{comment}-->", "")
+            # A comment stays only if the reader sees it anyway, as in an example of code.
+            seen = cell_html(cell).get_text()
+            for comment in COMMENT.findall(cell.source):
+                cell.source = cell.source.replace(comment, comment * (comment in seen))
         elif cell.cell_type == "code" and "remove-output" in tags(cell):
             cell.outputs = []
     notice = {"cell_type": "markdown", "metadata": {}, "source": _NOTICE}
@@ -134,18 +137,15 @@ def _build(contents: Mapping[str, bytes], packages: list[str]) -> dict[str, byte
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
     }
+    saving = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5}}
     sources = {
         "jupyter-lite.json": _json({"jupyter-lite-schema-version": 0, "jupyter-config-data": page}),
         "jupyter_lite_config.json": _json({"LiteBuildConfig": build}),
-        "overrides.json": _json(
-            {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5}}
-        ),
+        "overrides.json": _json(saving),
         **{f"files/{name}": content for name, content in contents.items()},
     }
     with TemporaryDirectory() as folder:
-        for name, content in sources.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(content)
+        Folder(Path(folder)).write(sources)
         command = [sys.executable, "-m", "jupyterlite_core", "build"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if done.returncode:

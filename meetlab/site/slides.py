@@ -10,6 +10,7 @@ from typing import Any
 from PIL import Image
 
 from meetlab.lessons import asks_prediction, opens_section
+from meetlab.notebook.reading import tags
 
 # Estimates for nbconvert's slides, in pixels and characters.
 _SLIDE_WIDTH, _SLIDE_HEIGHT = 780, 690
@@ -24,7 +25,7 @@ def mark_slides(notebook: Any) -> None:
     A section opens a slide, and what does not fit goes on to a subslide. What follows a Predict
     waits for a key. Cells tagged remove-cell or remove-output are skipped.
     """
-    shown = [c for c in notebook.cells if _SKIPPED.isdisjoint(c.metadata.get("tags", []))]
+    shown = [c for c in notebook.cells if _SKIPPED.isdisjoint(tags(c))]
     sections: list[list[Any]] = []
     for cell in shown:
         if opens_section(cell) or not sections:
@@ -79,9 +80,8 @@ def _block_height(block: str) -> float:
 
 
 def _code_height(text: str) -> float:
-    return (
-        sum(ceil(len(line) / _CODE_LENGTH) or 1 for line in text.splitlines()) * _CODE_LINE + _GAP
-    )
+    n_lines = sum(ceil(len(line) / _CODE_LENGTH) or 1 for line in text.splitlines())
+    return n_lines * _CODE_LINE + _GAP
 
 
 def _output_height(output: Any) -> float:

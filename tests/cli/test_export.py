@@ -19,6 +19,7 @@ import meetlab as ml
 from meetlab.cli import main
 from meetlab.common.owned import RECORD
 from meetlab.lessons import lessons_folder
+from meetlab.site.live import for_the_browser
 
 # The start of a page that version 0.1.0 wrote.
 FIRST_PAGE = (
@@ -240,6 +241,11 @@ class TestWhatAPageHolds:
         export()
         assert "exam" not in str(self.main())
         assert self.main().code.text == "<!-- b -->"
+
+    def test_a_comment_is_not_in_the_live_notebook(self):
+        text = "> A <!-- exam 1\n> exam 2 -->\n\n<!-- exam 3 --> and\n\n`<!-- b -->`"
+        published = for_the_browser(new_notebook(cells=[new_markdown_cell(text)])).decode()
+        assert "exam" not in published and "`<!-- b -->`" in published
 
     def test_prose_of_ones_own_that_is_left_out_is_named(self, export):
         cells = nbformat.read(lessons_folder() / "00-start.ipynb", 4).cells

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 import meetlab as ml
 from meetlab.cli import main
 from meetlab.grading import assign, grade
-from meetlab.notebook.masters import is_master, without_answers
+from meetlab.notebook.masters import is_master, personal_copy, without_answers
 
 from .handins import FUNCTION, cells, lesson_path, right, solved, write
 
@@ -33,6 +33,7 @@ def test_a_solved_lesson_becomes_the_lesson_again(number):
         ["answer = []\nfor x in 'SECRET':\n    answer.append(x)\nex.check(answer)"],
         ["def helper():\n    return 'SECRET'", "answer = helper()\nex.check(answer)"],
         ["%%time\nanswer = 'SECRET'\nex.check(answer)"],
+        ["ex.hint?\nfiles = !ls\nanswer = 'SECRET'\nex.check(answer)"],
         ["from SECRET import answer\nex.check(answer)"],
         ["answer: tuple[str, ...] = ('SECRET',)\nex.check(answer)"],
         ["answer = 'SECRET, ...)'\nex.check(answer)"],
@@ -64,14 +65,39 @@ def test_what_the_students_need_is_kept(tmp_path):
     assert last == "answer = ...\nown.check(answer)"
 
 
+def test_a_pasted_picture_goes_with_the_solution_that_shows_it():
+    text = "![](attachment:a%20b.png)\n### BEGIN SOLUTION\n![](attachment:b.png)\n### END SOLUTION"
+    pictures = {"a b.png": {"image/png": "GIVEN"}, "b.png": {"image/png": "SECRET"}}
+    master = new_notebook(cells=[new_markdown_cell(text, attachments=pictures)])
+    assert list(personal_copy(without_answers(master)).cells[0].attachments) == ["a b.png"]
+
+
+def test_solutions_are_off_for_an_exercise_above_the_seed():
+    master = new_notebook(cells=[new_code_cell(MAKE), new_code_cell("SEED = None")])
+    first, second = (cell.source for cell in personal_copy(master, "Ada").cells)
+    assert first.index("homework(") < first.index("ml.exercise(")
+    assert second.startswith("SEED = 'Ada'") and "homework" not in second
+
+
+def test_the_files_that_the_copy_needs_are_handed_out(tmp_path):
+    for name in "beside.txt", ".env":
+        (tmp_path / name).write_text("given")
+    (tmp_path / "helper.py").write_text("open(__file__.replace('helper.py', 'beside.txt')).read()")
+    reading = "import helper\nopen('.env').read(), open('m.ipynb').read()"
+    master = write(tmp_path / "m.ipynb", reading, *cells(None))
+    paths = assign(tmp_path / "out", master)
+    assert [path.name for path in paths] == ["m.ipynb", "beside.txt", "helper.py"]
+    assert "answer = ..." in paths[0].read_text("utf-8")
+
+
 def test_from_the_master_to_the_marks(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = new_markdown_cell("![A figure](figure.png) <!-- SECRET -->")
+    text = new_markdown_cell("![A figure](figure.png) <!-- ![](SECRET.png) -->")
     data = new_code_cell("open('data.txt').read()", outputs=[new_output("stream", text="SECRET")])
     write(tmp_path / "master.ipynb", text, *cells(None, function="from key import closure"), data)
     (tmp_path / "key.py").write_text(right(None, FUNCTION))
     (tmp_path / "class.csv").write_text('name,id\n"Reed, Ann",7\nBo O\'Neil,8\nCy,9\nDi,10\n')
-    for name in "figure.png", "data.txt":
+    for name in "figure.png", "data.txt", "SECRET.png":
         (tmp_path / name).write_text("given")
     for _ in range(2):
         assert main(["assign", "master.ipynb", "--roster", "class.csv", "-o", "out"]) == 0

@@ -128,6 +128,19 @@ def test_a_module_of_new_kinds_reaches_a_student_who_did_not_hand_it_in(tmp_path
     assert sorted(path.name for path in own.parent.iterdir()) == ["kinds.py", "own.ipynb"]
 
 
+def test_a_corrected_judge_tries_the_functions_again(tmp_path):
+    """The student handed in her copy of the instructor's module, so her files do not change."""
+    codes = "import kinds, meetlab as ml", "ml.exercise('write-twice').check({})"
+    own = write(tmp_path / "set/own.ipynb", codes[0], codes[1].format("..."))
+    write(tmp_path / "in/Ada/a.ipynb", codes[0], codes[1].format("lambda x: x + 4"))
+    (tmp_path / "in/Ada/kinds.py").write_text(OWN_KIND, "utf-8")
+    for judge, total in ("f(4) == 8", 1), ("f(50) == 100", 0):
+        own.with_name("kinds.py").write_text(OWN_KIND.replace("f(4) == 8", judge), "utf-8")
+        grades = grade(tmp_path / "in", own, table=tmp_path / "g.csv")
+        grades.write(tmp_path / "g.csv")
+        assert grades.results[0].total == total
+
+
 def test_points_and_prose_in_the_notebook():
     ex = pickle.loads(pickle.dumps(ml.exercise("meet-by-hand", points=2.5)))
     assert ex.with_seed("Ada").points == 2.5 and "2.5 points" in repr(ex)

@@ -82,6 +82,7 @@ def test_the_first_table_and_the_page_of_the_class(course):
     html = Path("g-class.html").read_text("utf-8")
     assert "50% passed (2 of 4)" in html and "100% passed (4 of 4)" in html
     assert html.count("<tr><td>2</td>") == 1 and "Ada" not in html
+    assert "4 hand-ins, 3 for you to decide, mean 1.0 of 6 for the 1 decided, 2 absent" in html
 
 
 def test_entries_survive_and_reach_the_pages(course):
@@ -101,6 +102,8 @@ def test_entries_survive_and_reach_the_pages(course):
     assert run() == 0
     assert [*table().total[["Bo", "Di", "Ed"]]] == ["1", "0", "1"]
     assert not Path("g-feedback/Di.html").exists()
+    edit({("Guest", "total"): ""})
+    assert run() == 0 and not Path("g-feedback/Guest.html").exists()
 
 
 @pytest.mark.parametrize("handin", ["in/Ada", "in/Ada/hw.ipynb", "late"])
