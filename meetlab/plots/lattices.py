@@ -3,13 +3,16 @@
 from typing import Any
 
 from meetlab.fca import Context, Lattice
-from meetlab.fca.line_diagram import LabelStyle
-from meetlab.scenes.lattice.diagram import hasse_scene
+from meetlab.fca.line_diagram import ROOMY, LabelStyle, LineDiagram
+from meetlab.scenes.lattice.diagram import Diagram, reading, typeset
+from meetlab.scenes.scene import Panel, still
 
 from .notebook_figure import NotebookFigure
 from .scene_figure import scene_figure
 
 __all__ = ["hasse_diagram"]
+
+_CAPTIONED_WIDTH = 520
 
 
 def hasse_diagram(
@@ -49,4 +52,10 @@ def hasse_diagram(
     >>> hasse_diagram(Lattice(load_planets())).savefig("planets.svg")
     """
     lattice = lattice if isinstance(lattice, Lattice) else Lattice(lattice)
-    return scene_figure(hasse_scene(lattice, labels, top, caption, supports, positions), dark=dark)
+    diagram = LineDiagram(lattice, typeset, labels, top, supports, positions)
+    drawn = Diagram(diagram, diagram.picture(ROOMY).widened(_CAPTIONED_WIDTH * caption))
+    panel = Panel("Hasse diagram", *drawn.size)
+    panel.keep(*drawn.skeleton())
+    panel.keep(*(drawn.node(n, "kept-soft", "kept") for n in range(diagram.count)))
+    scene = still(panel.name, reading(diagram, labels) if caption else "", [panel])
+    return scene_figure(scene, dark=dark)

@@ -12,7 +12,6 @@ from unicodedata import east_asian_width
 __all__ = [
     "FIGURE_FONT_SCALE",
     "fit",
-    "fit_list",
     "font_families",
     "missing_characters",
     "room_for",
@@ -103,27 +102,6 @@ def fit(text: str, width: float, size: float, bold: bool = False) -> str:
     return f"{head}…{tail}"
 
 
-def fit_list(names: Iterable[object], width: float, size: float, separator: str = ", ") -> str:
-    """Join as many names as fit in `width`, and count the rest.
-
-    >>> fit_list(["Mercury", "Venus", "Earth", "Mars"], 150, 14)
-    'Mercury, Venus +2'
-    """
-    texts = [str(name) for name in names]
-    room = width - text_width(f" +{len(texts)}", size)
-    used, count = -text_width(separator, size), 0
-    for index, text in enumerate(texts):
-        used += text_width(separator + text, size)
-        if used > width:
-            break
-        count = index + 1 if used <= room else count
-    else:
-        return fit(separator.join(texts), width, size)
-    count = max(count, 1)
-    rest = f" +{len(texts) - count}" if count < len(texts) else ""
-    return fit(separator.join(texts[:count]), room if rest else width, size) + rest
-
-
 def wrap_list(
     names: Iterable[object], width: float, size: float, most: int, separator: str = ", "
 ) -> list[str]:
@@ -134,26 +112,26 @@ def wrap_list(
     >>> wrap_list(["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn"], 115, 14, 2)
     ['Mercury, Venus,', 'Earth, Mars +2']
     """
-    texts, lines, mark = [str(name) for name in names], list[str](), separator.rstrip()
-    gap, used = text_width(separator, size) - text_width(mark, size), 0.0
-    for index, name in enumerate(texts):
-        name += mark * (index < len(texts) - 1)
-        needed = text_width(name, size)
-        if lines and used + gap + needed <= width:
-            lines[-1], used = f"{lines[-1]} {name}", used + gap + needed
-            continue
-        parts = (
-            [name] if needed <= width and "\n" not in name else wrap(name, width, size, most + 1)
-        )
-        if len(lines) + len(parts) >= most and (len(lines) + len(parts) > most or len(parts) == 1):
-            if not lines and most > 1:
-                more = f" +{len(texts) - 1}" * (len(texts) > 1)
-                return wrap(texts[0] + more, width, size, most)
-            if len(lines) == most:
-                return [*lines[:-1], fit(f"{lines[-1]} +{len(texts) - index}", width, size)]
-            return [*lines, fit_list(texts[index:], width, size, separator)]
-        lines += parts
-        used = text_width(parts[-1], size)
+    every, lines, mark = list(names), list[str](), separator.rstrip()
+    space, used = text_width(" ", size), 0.0
+    # The last place so far at which the list can end with a count: its line, and that line's words.
+    ending: tuple[int, str] | None = None
+    for number, name in enumerate(map(str, every), 1):
+        more = f" +{len(every) - number}" if number < len(every) else ""
+        words = " ".join(name.splitlines()) + mark * bool(more)
+        used += space + text_width(words, size)
+        if lines and used <= width:
+            lines[-1], is_first = f"{lines[-1]} {words}", False
+        else:
+            lines += wrap(words, width, size, most + 1)
+            used, is_first = text_width(lines[-1], size), True
+        if len(lines) > most:
+            if ending is None:
+                return wrap(name + more, width, size, most)
+            return [*lines[: ending[0]], fit(ending[1], width, size)]
+        # The first name of a line is shortened if the count needs the room.
+        if is_first or used + text_width(more, size) - text_width(mark, size) <= width:
+            ending = len(lines) - 1, lines[-1].removesuffix(mark) + more
     return lines
 
 

@@ -6,9 +6,6 @@ from functools import lru_cache
 from io import BytesIO
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 __all__ = [
     "Action",
     "Look",
@@ -16,7 +13,6 @@ __all__ = [
     "box",
     "boxes",
     "dots",
-    "fold_button",
     "image",
     "line",
     "segments",
@@ -24,6 +20,8 @@ __all__ = [
 ]
 
 Point = tuple[float, float]
+Area = tuple[float, float, float, float]  # x, y, width, height
+Rows = Iterable[Iterable[float]]  # a row of numbers for each shape
 
 
 class Look(NamedTuple):
@@ -84,33 +82,28 @@ class Mark(NamedTuple):
         """Return this mark with parts of its look changed."""
         return self._replace(look=self.look._replace(**look))
 
+    def moved(self, x: float, y: float) -> "Mark":
+        """Return this mark with its first point moved by (x, y)."""
+        return self._replace(at=(*_flat([(self.at[0] + x, self.at[1] + y)]), *self.at[2:]))
 
-def _flat(groups: Iterable[Iterable[float]]) -> tuple[float, ...]:
-    if isinstance(groups, np.ndarray):
-        return tuple((np.round(groups * 10.0) / 10).ravel().tolist())
+
+def _flat(groups: Any) -> tuple[float, ...]:
+    # An array is known by its method, so that a scene without arrays need not import NumPy.
+    if hasattr(groups, "ravel"):
+        return tuple(((groups * 10.0).round() / 10).ravel().tolist())
     return tuple([round(number * 10) / 10 for group in groups for number in group])
 
 
 @lru_cache(4096)
 def text(
-    x: float,
-    y: float,
-    words: str,
-    size: float = 14,
-    fill: str = "ink",
-    *,
-    tip: str = "",
-    layer: int = 3,
-    **look: Any,
+    x: float, y: float, words: str, size: float = 14, fill: str = "ink", tip: str = "", **look: Any
 ) -> Mark:
     """Return one line of text, centred vertically on `y`."""
-    style = Look("text", fill, size=size, layer=layer, **look)
+    style = Look("text", fill, size=size, layer=look.pop("layer", 3), **look)
     return Mark(style, _flat([(x, y)]), words, "" if tip == words else tip)
 
 
-def boxes(
-    rectangles: Iterable[Iterable[float]], fill: str = "", stroke: str = "", **look: Any
-) -> Mark:
+def boxes(rectangles: Rows, fill: str = "", stroke: str = "", **look: Any) -> Mark:
     """Return rectangles given as (x, y, width, height)."""
     return Mark(Look("boxes", fill, stroke, **look), _flat(rectangles))
 
@@ -122,33 +115,25 @@ def box(
     return boxes([(x, y, w, h)], fill, stroke, **look)
 
 
-def dots(
-    centres: Iterable[Iterable[float]], radius: float, fill: str = "", stroke: str = "", **look: Any
-) -> Mark:
+def dots(centres: Rows, radius: float, fill: str = "", stroke: str = "", **look: Any) -> Mark:
     """Return circles."""
     return Mark(Look("dots", fill, stroke, size=radius, **look), _flat(centres))
 
 
-def line(points: Iterable[Iterable[float]], stroke: str, *, layer: int = 1, **look: Any) -> Mark:
+def line(points: Rows, stroke: str, *, layer: int = 1, **look: Any) -> Mark:
     """Return a line through `points`."""
     return Mark(Look("line", stroke=stroke, layer=layer, **look), _flat(points))
 
 
-def segments(ends: Iterable[Iterable[float]], stroke: str, *, layer: int = 1, **look: Any) -> Mark:
+def segments(ends: Rows, stroke: str, *, layer: int = 1, **look: Any) -> Mark:
     """Return straight lines given as (x1, y1, x2, y2)."""
     return Mark(Look("segments", stroke=stroke, layer=layer, **look), _flat(ends))
 
 
-def image(x: float, y: float, w: float, h: float, pixels: NDArray[Any]) -> Mark:
-    """Return a bitmap of RGB or RGBA bytes, stretched over a rectangle without smoothing."""
+def image(x: float, y: float, w: float, h: float, pixels: Any) -> Mark:
+    """Return an array of RGB or RGBA bytes, stretched over a rectangle without smoothing."""
     from PIL import Image
 
     png = BytesIO()
     Image.fromarray(pixels).save(png, "png")
     return Mark(Look("image", layer=1), _flat([(x, y, w, h)]), b64encode(png.getvalue()).decode())
-
-
-def fold_button(x: float, y: float, last_y: float, tip: str) -> Mark:
-    """Return a button that folds away the rows below `y`, down to `last_y`."""
-    look = Look("fold", "paper", "muted", size=5.5, layer=4)
-    return Mark(look, _flat([(x, y)]), "", tip, Action("fold", value=last_y))

@@ -1,6 +1,6 @@
 """What several scenes share: groups of marks, and names written for a caption."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import ceil, inf
 from typing import Any, NamedTuple
@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from meetlab.common.names import Name, listing
 
 from .fonts import fit, text_width, wrap
-from .marks import Mark, box, line, text
+from .marks import Area, Mark, Point, box, line, segments, text
 
 __all__ = [
     "HEAD",
+    "Ruling",
     "Sample",
     "chip",
     "chip_width",
     "fraction",
-    "heading",
     "legend",
     "paragraph",
     "spoken",
@@ -26,26 +26,38 @@ __all__ = [
 ]
 
 
-class Sample(NamedTuple):
-    """An entry of a legend: what draws it from a point (x, y), its width, and its meaning."""
-
-    draw: Callable[[float, float], Iterable[Mark]]
-    width: float
-    meaning: str
-
-
+#: An entry of a legend: its marks around (0, 0), the width that they take, and their meaning.
+Sample = tuple[Sequence[Mark], float, str]
 #: The room above a panel for its `title`.
 HEAD = 24
 
 
+class Ruling(NamedTuple):
+    """The cells of a table: where the first starts, and the size of each."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def corner(self, row: float, column: float) -> Point:
+        """Return the top left of a cell. Halves give its middle."""
+        return self.left + column * self.width, self.top + row * self.height
+
+    def area(self, row: int, column: int, down: int = 1, across: int = 1) -> Area:
+        """Return a block of cells."""
+        return *self.corner(row, column), across * self.width, down * self.height
+
+    def rules(self, n_rows: int, n_columns: int, **look: Any) -> Mark:
+        """Return the lines around the cells."""
+        down = (self.corner(0, n) + self.corner(n_rows, n) for n in range(n_columns + 1))
+        across = (self.corner(n, 0) + self.corner(n, n_columns) for n in range(n_rows + 1))
+        return segments([*down, *across], "line", **look)
+
+
 def title(words: str, fill: str = "ink") -> Mark:
     """Return the title of a panel whose head is `HEAD`."""
-    return heading(1, -13, words, fill)
-
-
-def heading(x: float, y: float, words: str, fill: str = "ink") -> Mark:
-    """Return the title of a part of the picture."""
-    return text(x, y, words, 14, fill, bold=True)
+    return text(1, -13, words, 14, fill, bold=True)
 
 
 def paragraph(
@@ -66,22 +78,13 @@ def stacked(
 
 
 def fraction(
-    x: float,
-    y: float,
-    parts: tuple[str, str],
-    size: float,
-    fills: tuple[str, str],
-    bold: bool = False,
+    x: float, y: float, parts: Sequence[str], size: float, fill: str, bold: bool = False
 ) -> tuple[list[Mark], float]:
-    """Return a fraction whose bar starts at (x, y), and its width."""
-    width = max(text_width(words, size, bold) for words in parts) + 8
-    marks = [
-        text(
-            x + width / 2, y + side * (size / 2 + 7), words, size, fill, anchor="middle", bold=bold
-        )
-        for side, words, fill in zip((-1, 1), parts, fills, strict=True)
-    ]
-    return [*marks, line([(x, y), (x + width, y)], fills[1], width=1.5)], width
+    """Return a fraction whose bar starts at (x, y), and its width. `fill` is the numerator's."""
+    width, rise = max(text_width(words, size, bold) for words in parts) + 8, size / 2 + 7
+    above = text(x + width / 2, y - rise, parts[0], size, fill, anchor="middle", bold=bold)
+    below = text(x + width / 2, y + rise, parts[1], size, anchor="middle", bold=bold)
+    return [above, below, line([(x, y), (x + width, y)], "ink", width=1.5)], width
 
 
 @lru_cache(4096)
@@ -107,10 +110,13 @@ def chip(
 def legend(left: float, y: float, samples: Iterable[Sample], room: float = inf) -> list[Mark]:
     """Return samples, each followed by its meaning, in rows that are at most `room` wide."""
     marks, x = list[Mark](), left
-    for draw, width, meaning in samples:
+    for drawn, width, meaning in samples:
         if x > left and x + width + 5 + text_width(meaning, 12) > room:
             x, y = left, y + 18
-        marks += [*draw(x, y), text(x + width + 5, y, meaning, 12, "muted")]
+        marks += [
+            *(mark.moved(x, y) for mark in drawn),
+            text(x + width + 5, y, meaning, 12, "muted"),
+        ]
         x += width + text_width(meaning, 12) + 16
     return marks
 

@@ -16,7 +16,7 @@ from meetlab.io.files import Source
 from meetlab.labels import METHODS, Drawing, LabelGraph, OrderingStep
 from meetlab.labels.drawing import Start, start_step
 from meetlab.labels.graph import Side
-from meetlab.scenes.crossing.edges import with_edge_table
+from meetlab.scenes.crossing.edges import edge_table
 from meetlab.scenes.crossing.game import Game, Optimum, game_scene
 from meetlab.scenes.crossing.recording import crossing_scene
 from meetlab.scenes.crossing.run import Run, is_small
@@ -157,11 +157,10 @@ class CrossingExplorer(SceneWidget[_Settings]):
         super().__init__(settings, step, predict, **options)
 
     def _record(self, settings: _Settings) -> Scene:
+        table = edge_table(settings.run.start.graph) if settings.edit else None
         if settings.play and settings.game:
-            scene = game_scene(settings.game)
-        else:
-            scene = crossing_scene(settings.run, settings.fiedler)
-        return with_edge_table(scene, settings.run.start) if settings.edit else scene
+            return game_scene(settings.game, table)
+        return crossing_scene(settings.run, settings.fiedler, table)
 
     def _fields(self, settings: _Settings) -> list[Control]:
         play = Control("switch", "play", "Beat the algorithm", settings.play)

@@ -298,7 +298,7 @@ def _asked(search: SurpriseSearch, question: _Question) -> _Settings:
         question = question._replace(query=_opening_query(search))
     where = search.locate(question.query, labels=question.labels, about=question.about)
     result = _answer(search, where, question)
-    axes = Axes.around(where, search.embedding_.shape[1], result.delta_m)
+    axes = Axes(where, search.embedding_.shape[1], result.delta_m)
     return _Settings(search, question, SurpriseView(axes, result))
 
 

@@ -125,7 +125,7 @@ def test_before_and_now_scroll_together(screen):
         ),
         ("ml.MeetExplorer(step=-2)", "text=0.364"),
         ("ml.CrossingExplorer(films(24), step=20)", 'text[font-weight="bold"] >> text=/^= /'),
-        ("ml.CrossingExplorer(films(24), step=24)", '[data-key="title"]'),
+        ("ml.CrossingExplorer(films(24), step=24)", '[data-key="Now title"]'),
     ],
 )
 def test_a_phone_shows_the_number_that_a_step_is_about(screen, code, number):

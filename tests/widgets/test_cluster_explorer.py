@@ -22,8 +22,9 @@ def marks(w):
 
 
 def texts(w, prefix=""):
-    shown = marks(w).items()
-    return [m.text for key, m in shown if m.look.shape == "text" and key.startswith(prefix)]
+    """Return the words under the keys, or in the panels, that start with a prefix."""
+    shown = (p for p in w._scene.marks_at(0) if p.key.startswith(prefix) or p.panel == prefix)
+    return [placed.mark.text for placed in shown if placed.mark.look.shape == "text"]
 
 
 def pixels(w, measure):
@@ -118,7 +119,7 @@ def test_arrow_keys_move_one_cell_and_stop_at_the_edge():
 def test_many_families_are_averaged_yet_every_pair_is_reached():
     w = ml.ClusterExplorer(random_families(0, 400), [0] * 200 + [1] * 200)
     assert pixels(w, "meet").shape == (SIDE, SIDE)
-    assert any("averaged" in words for words in texts(w, "meet title"))
+    assert any("averaged" in words for words in texts(w, "MEET"))
     w.pair = 390, 3
     for step in range(1, 6):
         press(w, 1, 1)

@@ -46,13 +46,13 @@ def shown(widget, step=None):
     return {p.key: p.mark for p in widget._scene.marks_at(widget.step if step is None else step)}
 
 
-def drawn_order(marks, side, prefix=""):
-    names = [mark for key, mark in marks.items() if re.fullmatch(rf"{prefix}{side} \d+ 0", key)]
+def drawn_order(marks, side, panel="Now"):
+    names = [mark for key, mark in marks.items() if key.startswith(f"{panel} {side} names")]
     return tuple(mark.tip or mark.text for mark in sorted(names, key=lambda mark: mark.at[1]))
 
 
-def drawn_orders(marks, prefix=""):
-    return drawn_order(marks, "objects", prefix), drawn_order(marks, "labels", prefix)
+def drawn_orders(marks, panel="Now"):
+    return drawn_order(marks, "objects", panel), drawn_order(marks, "labels", panel)
 
 
 def error_of(widget):
@@ -80,17 +80,17 @@ def test_every_step_counts_and_marks_what_it_draws(method, fixed):
         for step in range(widget.n_steps):
             marks = shown(widget, step)
             count = brute_crossings(graph, *drawn_orders(marks))
-            assert marks["title"].text.split()[1] == str(count)
-            assert len(marks["crossings"].at) == 2 * count
-            assert drawn_orders(marks, "before ") == (graph.objects, graph.labels)
+            assert marks["Now title"].text.split()[1] == str(count)
+            assert len(marks["Now crossings"].at) == 2 * count
+            assert drawn_orders(marks, "Before") == (graph.objects, graph.labels)
         assert widget.drawing == ml.minimize_crossings(graph, method, fixed=fixed)
         assert drawn_orders(marks) == (widget.drawing.objects, widget.drawing.labels)
 
 
 def test_crossing_dots_lie_on_two_edges():
     marks = shown(ml.CrossingExplorer())
-    x1, y1, x2, y2 = np.reshape(marks["edges 4"].at, (-1, 4)).T
-    for x, y in np.reshape(marks["crossings"].at, (-1, 2)):
+    x1, y1, x2, y2 = np.reshape(marks["Now edges 4"].at, (-1, 4)).T
+    for x, y in np.reshape(marks["Now crossings"].at, (-1, 2)):
         assert (abs(y1 + (y2 - y1) * (x - x1) / (x2 - x1) - y) < 0.3).sum() >= 2
 
 
@@ -143,7 +143,7 @@ def test_sifting_shows_the_cost_of_each_place():
         for place in range(5)
     ]
     margin = [mark.text for key, mark in shown(widget).items() if key.startswith("costs")]
-    assert margin == [*map(str, costs), "cost"]
+    assert margin == ["cost", *map(str, costs)]
     (question,) = widget._scene.frames[1].questions
     for label, right, _ in question.choices:
         assert right == (costs[int(label.split()[1]) - 1] == min(costs))
@@ -178,7 +178,7 @@ def test_davis_shows_every_name_in_full():
     davis = load_davis()
     widget = ml.CrossingExplorer(davis, "auto", step=-1)
     assert {*davis.objects, *davis.labels} <= {mark.text for mark in shown(widget).values()}
-    assert shown(widget)["title"].text == "After: 605 crossings"
+    assert shown(widget)["Now title"].text == "After: 605 crossings"
 
 
 def test_bad_arguments_are_refused():
@@ -199,7 +199,7 @@ def test_reshuffling_is_seeded_and_spares_the_fixed_side():
         widget, starts = ml.CrossingExplorer(fixed="labels"), []
         for _ in range(3):
             widget._handle(Event("reshuffle"))
-            starts.append(drawn_orders(shown(widget), "before "))
+            starts.append(drawn_orders(shown(widget), "Before"))
         runs.append(starts)
     assert runs[0] == runs[1]
     assert len(set(starts)) == 3
@@ -212,7 +212,7 @@ def test_a_refused_upload_or_method_keeps_the_picture():
     widget._handle(Event("upload", Upload("g.csv", f"object,label\n{rows}".encode())))
     widget._handle(Event("import apply"))
     assert len(widget.graph.objects) == 300
-    assert "matrix" in shown(widget)
+    assert "Now matrix" in shown(widget)
     script = widget._script
     widget._handle(Event("method", "exact"))
     assert "auto" in error_of(widget)
@@ -226,7 +226,7 @@ def test_playing_counts_each_move_and_can_reach_the_optimum():
     drawings = [(o, a) for o in permutations(graph.objects) for a in permutations(graph.labels)]
     best = min(drawings, key=lambda orders: brute_crossings(graph, *orders))
     widget = ml.CrossingExplorer(graph, play=True)
-    board = [mark.text for key, mark in shown(widget).items() if "board" in key and mark.text]
+    board = [p.mark.text for p in widget._scene.marks_at(0) if p.panel == "Scores" and p.mark.text]
     barycenter = ml.minimize_crossings(graph, "barycenter").crossings
     assert board[3:] == [
         "Barycenter",
@@ -237,7 +237,7 @@ def test_playing_counts_each_move_and_can_reach_the_optimum():
     for side, order in zip(("objects", "labels"), best, strict=True):
         for place, name in enumerate(order):
             move(widget, side, name, place - getattr(widget.drawing, side).index(name))
-            orders = drawn_orders(shown(widget))
+            orders = drawn_orders(shown(widget), "Your drawing")
             assert orders == (widget.drawing.objects, widget.drawing.labels)
             assert f"has {brute_crossings(graph, *orders)} weighted" in widget.caption
     assert orders == best

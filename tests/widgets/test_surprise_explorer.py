@@ -24,8 +24,15 @@ def marks(w):
 
 
 def texts(w, prefix=""):
-    shown = marks(w).items()
-    return [m.text for key, m in shown if m.look.shape == "text" and key.startswith(prefix)]
+    """Return the words under the keys, or in the panels, that start with a prefix."""
+    shown = (p for p in w._scene.marks_at(0) if p.key.startswith(prefix) or p.panel == prefix)
+    return [placed.mark.text for placed in shown if placed.mark.look.shape == "text"]
+
+
+def on_card(w, key):
+    _, top, _, height = marks(w)[key].at
+    listed = (p.mark for p in w._scene.marks_at(0) if p.panel == "Ranked concepts")
+    return [mark.text for mark in listed if mark.text and top < mark.at[1] < top + height]
 
 
 def control(w, name):
@@ -147,8 +154,8 @@ def test_queries_from_python_and_from_the_field(films):
     assert w.query == "Alien"
     w.query = "a robot falls in love"
     assert (control(w, "query")["error"], control(w, "query")["value"]) == ("", w.query)
-    assert "Known labels:" not in texts(w, "header")
-    assert ", ".join(w.result.predicted) in texts(w, "header")
+    assert "Known labels:" not in texts(w, "Asked for")
+    assert ", ".join(w.result.predicted) in texts(w, "Asked for")
 
 
 def test_numbered_objects_can_be_typed():
@@ -252,7 +259,7 @@ def test_the_plot_the_cards_and_the_stepper_give_one_verdict(films, about):
 def test_a_cut_list_says_so_and_the_rest_is_a_click_away(films):
     w = ml.SurpriseExplorer(films, "Alien", delta_m=0.97)
     whole = films.search("Alien", 1000, 0.97)
-    assert texts(w, "list") == [f"Ranked concepts (10 of {len(whole)})"]
+    assert texts(w, "Ranked concepts title") == [f"Ranked concepts (10 of {len(whole)})"]
     assert control(w, "more")["label"] == f"Show {len(whole) - 10} more"
     w._handle(Event("more"))
     assert (w.result.groups, control(w, "more")) == (whole.groups, None)
@@ -264,12 +271,12 @@ def test_a_card_says_that_it_shows_a_part_and_opens_whole(films):
     deepest = max(w.result, key=lambda group: len(group.intent))
     for group, cut in (largest, " more"), (deepest, " more in the intent"):
         key = f"card {group.surprising[0]}"
-        assert any(words.endswith(cut) for words in texts(w, key))
+        assert any(words.endswith(cut) for words in on_card(w, key))
         w._handle_mark({"mark": key})
-        shown = " ".join(texts(w, key))
+        shown = " ".join(on_card(w, key))
         assert all(name in shown for name in (*group.members, *group.intent))
     w._handle_mark({"mark": key})
-    assert any(words.endswith(cut) for words in texts(w, key))
+    assert any(words.endswith(cut) for words in on_card(w, key))
 
 
 def test_dragged_thresholds_last_until_a_reset_or_another_query(films):
@@ -308,5 +315,5 @@ def test_its_code_rebuilds_it_as_it_stands(films):
         assert eval(w.to_code(), {"ml": ml}).result == w.result
         w._handle(Event("object", 1))
         again = eval(w.to_code(), {"ml": ml})
-        assert (again.caption, texts(again, "card")) == (w.caption, texts(w, "card"))
+        assert (again.caption, texts(again)) == (w.caption, texts(w))
     assert len(ml.SurpriseExplorer().to_code()) < 100

@@ -1,7 +1,6 @@
 """One heat map with its groups, scale and cursor, and the way back from a point to a cell."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 from zlib import crc32
 
@@ -13,7 +12,8 @@ from meetlab.families.clustering import UNCLUSTERED
 
 from ..fonts import fit, room_for, wrap
 from ..marks import Action, Mark, box, boxes, dots, image, segments, text
-from ..scene import Scene
+from ..parts import Ruling
+from ..scene import Panel
 from .study import MOST_PIXELS, Arrangement, Pair, greys
 
 SIDE, TOP = MOST_PIXELS, 8
@@ -48,95 +48,68 @@ def pair_at(laid: Arrangement, x: float, y: float) -> Pair:
     return heat.names[row], heat.names[column]
 
 
-def draw_map(scene: Scene, measure: str, title: str, laid: Arrangement, pair: Pair) -> None:
-    """Draw a measure's map, with the cursor on a pair, in the panel named `title`."""
-    heat, left, keep = laid.heat, left_of(laid), partial(scene.keep, panel=title)
-    # The key includes the order of the rows, so that a late click on a reordered map is ignored.
-    key = f"{measure} {crc32(repr(heat.names).encode())}"
-    cell = SIDE / len(heat.names)
-    keep(
-        laid.bitmap._replace(at=(left, TOP, SIDE, SIDE)),
-        *_scale(heat, left),
-        key=f"{measure} cells",
-    )
-    frame = box(left, TOP, SIDE, SIDE, stroke="line")
-    keep(frame.on(Action("click", "cell", measure), f"{title} heat map"), key=key)
-    if len(heat.bands) > 1 or heat.bands[0].group != "":
-        squares = [
-            (left + start * cell, TOP + start * cell, (stop - start) * cell, (stop - start) * cell)
-            for _, start, stop in heat.bands
-        ]
-        keep(boxes(squares, stroke="kept", width=2), key=f"{measure} groups")
-        keep(*_labels(laid, _group_room(laid) + 2), key=f"{measure} labels")
-    if laid.misplaced:
+class MapPanel(Panel):
+    """A measure's map, with the cursor on a pair."""
+
+    def __init__(self, measure: str, name: str, laid: Arrangement, pair: Pair) -> None:
+        heat, left = laid.heat, left_of(laid)
+        super().__init__(name, left + SIDE + 14, HEIGHT, 46, 44)
+        self.left, cell = left, SIDE / len(heat.names)
+        cells = Ruling(left, TOP, cell, cell)
+        self.keep(laid.bitmap._replace(at=(left, TOP, SIDE, SIDE)), key=f"{measure} cells")
+        # The key includes the rows' order, so that a late click on a reordered map is ignored.
+        key = f"{measure} {crc32(repr(heat.names).encode())}"
+        frame = box(left, TOP, SIDE, SIDE, stroke="line")
+        self.keep(frame.on(Action("click", "cell", measure), f"{name} heat map"), key=key)
+        self._scale(heat)
+        self.is_all_named = True
+        if len(heat.bands) > 1 or heat.bands[0].group != "":
+            squares = (cells.area(at, at, stop - at, stop - at) for _, at, stop in heat.bands)
+            self.keep(boxes(squares, stroke="kept", width=2))
+            self.keep(*self._group_names(laid, cell), key=f"{measure} labels")
         ys = sorted({round(TOP + (row + 0.5) * cell, 1) for row in laid.misplaced})
         ticks = [(left + SIDE + 3, y, left + SIDE + 11, y) for y in ys]
         width = min(max(cell - 0.8, 0.8), 4)
-        keep(segments(ticks, "waste", width=width), key=f"{measure} misplaced")
+        self.keep(segments(ticks, "waste", width=width), key=f"{measure} misplaced")
+        room = _row_room(heat)
+        for row, family in enumerate(map(str, heat.names if room else ())):
+            y, words = TOP + (row + 0.5) * cell, fit(family, room - 6, 12)
+            label = text(left - 5, y, words, 12, "first", family, anchor="end")
+            self.keep(label, key=f"{measure} names {row}")
 
-    if room := _row_room(heat):
-        names = (
-            text(
-                left - 5,
-                TOP + (n + 0.5) * cell,
-                fit(name, room - 6, 12),
-                12,
-                "first",
-                anchor="end",
-                tip=name,
-            )
-            for n, name in enumerate(map(str, heat.names))
-        )
-        keep(*names, key=f"{measure} names")
+        x, y = cells.corner(*(heat.names.index(family) + 0.5 for family in pair))
+        radius = min(max(cell * 0.4, 6), 14)
+        self.keep(segments([(left, y, max(left, x - radius), y)], "first", width=2, layer=3))
+        self.keep(segments([(x, TOP, x, max(TOP, y - radius))], "second", width=2, layer=3))
+        self.keep(dots([(x, y)], radius, stroke="paper", width=6, layer=3))
+        # The place is set directly, since `dots` rounds it, and a cell may be smaller than that.
+        cursor = dots([], radius, stroke="ink", width=2.5, layer=4)._replace(at=(x, y))
+        action = Action("drag", "cell", measure, (cell, cell))
+        self.keep(cursor.on(action, f"{name} cursor: {pair[0]} and {pair[1]}"), key=f"{key} cursor")
 
-    row, column = (heat.names.index(name) + 0.5 for name in pair)
-    x, y, radius = left + column * cell, TOP + row * cell, min(max(cell * 0.4, 6), 14)
-    keep(
-        segments([(left, y, max(left, x - radius), y)], "first", width=2, layer=3),
-        segments([(x, TOP, x, max(TOP, y - radius))], "second", width=2, layer=3),
-        dots([(x, y)], radius, stroke="paper", width=6, layer=3),
-        key=f"{measure} guides",
-    )
-    # The place is set directly, since `dots` rounds it, and a cell may be smaller than that step.
-    cursor = dots([], radius, stroke="ink", width=2.5, layer=4)._replace(at=(x, y))
-    action = Action("drag", "cell", measure, (cell, cell))
-    tip = f"{title} cursor: {pair[0]} and {pair[1]}"
-    keep(cursor.on(action, tip), key=f"{key} cursor")
+    def _scale(self, heat: HeatMap) -> None:
+        y, inset = TOP + SIDE + 16, 82
+        bar = self.left + inset, y - 5, SIDE - 2 * inset, 10
+        self.keep(image(*bar, greys(np.linspace(0, 1, 48)[None])), box(*bar, stroke="line"))
+        self.keep(text(self.left, y, f"far ≤ {heat.low:.3g}", 12, "muted"))
+        self.keep(text(self.left + SIDE, y, f"≥ {heat.high:.3g} near", 12, "muted", anchor="end"))
 
-
-def _scale(heat: HeatMap, left: float) -> list[Mark]:
-    y, inset = TOP + SIDE + 16, 82
-    bar = left + inset, y - 5, SIDE - 2 * inset, 10
-    return [
-        text(left, y, f"far ≤ {heat.low:.3g}", 12, "muted"),
-        image(*bar, greys(np.linspace(0, 1, 48)[None])),
-        box(*bar, stroke="line"),
-        text(left + SIDE, y, f"≥ {heat.high:.3g} near", 12, "muted", anchor="end"),
-    ]
-
-
-def named_bands(laid: Arrangement) -> list[tuple[float, list[tuple[str, str, str]]]]:
-    """Return the top and the (words, tone, tip) lines of each group's label that has room."""
-    cell, free_from, labels = SIDE / len(laid.heat.names), 0.0, []
-    room = _group_room(laid)
-    for group, start, stop in laid.heat.bands:
-        n_lines = min((stop - start) * cell // _LABEL_HEIGHT, 3)
-        name = cluster_name(group) if laid.by_cluster else str(group)
-        lines = [(words, "ink", name) for words in wrap(name, room, 12, 3)]
-        if laid.by_cluster and group in laid.matches:
-            match = f"≈ {laid.matches[group]}"
-            wrapped = [(words, "muted", match) for words in wrap(match, room, 12)]
-            lines += wrapped if len(lines) + len(wrapped) <= n_lines else []
-        top = TOP + (start + stop) / 2 * cell - len(lines) * _LABEL_HEIGHT / 2
-        if top >= free_from:
-            labels.append((top, lines))
+    def _group_names(self, laid: Arrangement, cell: float) -> Iterator[Mark]:
+        """Name each group that has room."""
+        room, free_from = _group_room(laid), 0.0
+        for group, start, stop in laid.heat.bands:
+            name = cluster_name(group) if laid.by_cluster else str(group)
+            lines = [(words, "ink", name) for words in wrap(name, room, 12, 3)]
+            if laid.by_cluster and group in laid.matches:
+                match = f"≈ {laid.matches[group]}"
+                wrapped = [(words, "muted", match) for words in wrap(match, room, 12)]
+                has_room = len(lines + wrapped) <= min((stop - start) * cell // _LABEL_HEIGHT, 3)
+                lines += wrapped * has_room
+            top = TOP + (start + stop) / 2 * cell - len(lines) * _LABEL_HEIGHT / 2
+            if top < free_from:
+                self.is_all_named = False
+                continue
             free_from = top + len(lines) * _LABEL_HEIGHT
-    return labels
-
-
-def _labels(laid: Arrangement, right: float) -> Iterator[Mark]:
-    for top, lines in named_bands(laid):
-        for n, (words, tone, tip) in enumerate(lines):
-            yield text(
-                right, top + (n + 0.5) * _LABEL_HEIGHT, words, 12, tone, anchor="end", tip=tip
-            )
+            for n, (words, tone, tip) in enumerate(lines):
+                y = top + (n + 0.5) * _LABEL_HEIGHT
+                yield text(room + 2, y, words, 12, tone, tip, anchor="end")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from heapq import nsmallest
+from heapq import nlargest, nsmallest
 from typing import NamedTuple
 
 import numpy as np
@@ -31,16 +31,6 @@ class Clustering(NamedTuple):
 
     found: dict[Name, int]
     failure: str = ""
-
-
-class Overlap(NamedTuple):
-    """What two families share. `n_sets` is None if their MEET is too large to list."""
-
-    shared_items: int
-    all_items: int
-    n_sets: int | None
-    total_items: int
-    largest: list[list[Name]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +82,7 @@ class Study:
         }
         self.clustering = lru_cache(64)(self._clustering)
         self.arrangement = lru_cache(4)(self._arrangement)
-        self.overlap = lru_cache(64)(self._overlap)
+        self.overlap = lru_cache(2)(self._overlap)
 
     def similarity(self, measure: str, pair: Pair) -> float:
         """Return one cell of a matrix."""
@@ -132,19 +122,15 @@ class Study:
         if not (truth and found):
             return Arrangement(heat, by_cluster, {}, [])
         matches = best_matching(list(truth.values()), [found[name] for name in truth])
-        misplaced = [
-            row for row, name in enumerate(heat.names) if matches.get(found[name]) != truth[name]
-        ]
-        return Arrangement(heat, by_cluster, matches, misplaced)
+        wrong = [n for n, name in enumerate(heat.names) if matches.get(found[name]) != truth[name]]
+        return Arrangement(heat, by_cluster, matches, wrong)
 
-    def _overlap(self, pair: Pair) -> Overlap:
-        F, G = (self.families[name] for name in pair)
-        items = len(F.items & G.items), len(F.items | G.items)
+    def _overlap(self, pair: Pair) -> tuple[Family | None, list[list[Name]]]:
+        """Return a pair's MEET, or None if that is too large to list, and its largest sets."""
         try:
-            both = meet(F, G)
+            both = meet(*(self.families[name] for name in pair))
         except LimitError:
-            return Overlap(*items, None, 0, [])
-        least = min(sorted(map(len, both.sets))[-_LARGEST_SETS:], default=0)
+            return None, []
+        least = min(nlargest(_LARGEST_SETS, map(len, both.sets)), default=0)
         large = (sorted(one, key=name_key) for one in both.sets if len(one) >= least)
-        largest = nsmallest(_LARGEST_SETS, large, lambda one: (-len(one), [*map(name_key, one)]))
-        return Overlap(*items, len(both), both.total_items, largest)
+        return both, nsmallest(_LARGEST_SETS, large, lambda one: (-len(one), [*map(name_key, one)]))

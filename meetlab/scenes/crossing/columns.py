@@ -1,6 +1,7 @@
 """A small label graph drawn in two columns, objects on the left and labels on the right."""
 
-from functools import cache
+from collections.abc import Collection, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,9 @@ from meetlab.labels import LabelGraph, OrderingStep
 from meetlab.labels.graph import Side
 
 from ..fonts import room_for, text_width, wrap
-from ..marks import Mark, box, boxes, dots, segments, text
+from ..marks import Area, Mark, box, boxes, dots, segments, text
 from ..parts import stacked
+from ..scene import Panel
 from .words import SIDES, number
 
 #: More crossings than this are counted but not marked.
@@ -32,6 +34,7 @@ class Measures(NamedTuple):
     height: float
     font: float
     radius: float
+    names: dict[Side, list[str]]
     lines: dict[Side, list[list[str]]]  # each name, wrapped into lines
     rows: dict[Side, Array]  # the height that each node takes
     room: dict[Side, float]  # the width for each side's names
@@ -74,7 +77,7 @@ def measure(graph: LabelGraph, usual_room: float, most_room: float) -> Measures:
     height = max(height, float(needed))
     rows = {side: _levelled(needs[side], height) for side in SIDES}
     radius = min([11, *(row / 2 for side in SIDES for row in rows[side].tolist())])
-    return Measures(height, font, radius, lines, rows, room)
+    return Measures(height, font, radius, names, lines, rows, room)
 
 
 def _levelled(needs: Array, total: float) -> Array:
@@ -90,101 +93,86 @@ class Columns:
     def __init__(
         self, graph: LabelGraph, measures: Measures, left: float, top: float, gap: float
     ) -> None:
-        self.graph, self.measures, self.top = graph, measures, top
-        first = left + measures.reach("objects")
+        self.measures, self.top, self.bottom = measures, top, top + measures.height
+        first, matrix = left + measures.reach("objects"), graph.matrix
         self.x: dict[Side, float] = {"objects": first, "labels": first + gap}
-        self.bottom = top + measures.height
         self.right = first + gap + measures.reach("labels")
-        matrix = graph.matrix
         self.ends: dict[Side, Array] = {"objects": row_numbers(matrix), "labels": matrix.indices}
-        self.names = {side: [str(name) for name in getattr(graph, side)] for side in SIDES}
-        self.row_heights, self.weights = measures.rows, matrix.data
-        # Cached, because each step of a sweep shows the same scores again.
+        self.weights = matrix.data
+        # Cached, because each step of a sweep shows the same drawing and scores again.
+        self.heights, self.edges = lru_cache(8)(self._heights), lru_cache(4)(self._edges)
         self.score = cache(self._score)
-
-    def slots(self, step: OrderingStep, side: Side) -> Array:
-        """Return the height of each place of a side."""
-        rows = self.row_heights[side][step.orders(side)[0]]
-        return self.top + np.cumsum(rows) - rows / 2
-
-    def heights(self, step: OrderingStep, side: Side) -> Array:
-        """Return the height of each node of a side."""
-        return self.slots(step, side)[places(step.orders(side)[0])]
 
     def outwards(self, side: Side, distance: float) -> float:
         """Return the x at a distance from a side's nodes, away from the edges."""
         return self.x[side] + (distance if side == "labels" else -distance)
 
-    def marks(self, step: OrderingStep) -> dict[str, Mark]:
-        """Return a drawing, under keys that let each part glide to the next drawing."""
-        radius, edges = self.measures.radius, self._edges(step)
-        weights = self.weights
+    def draw(self, panel: Panel, step: OrderingStep, on_handles: Collection[Side] = ()) -> None:
+        """Draw a step, so that each part glides to its place in the next."""
+        measures, edges, weights = self.measures, self.edges(step), self.weights
         thickness = np.ceil(weights / weights.max(initial=0) * _WEIGHT_CLASSES)
-        base = 1.4 if len(edges) <= 40 else 0.8
-        marks = {}
-        for level in np.unique(thickness):
-            width = base * (level**0.85 if np.ptp(weights) else 1)
-            marks[f"edges {level:.0f}"] = segments(
-                edges[thickness == level], "muted", width=round(width, 1), opacity=0.7, glide=True
-            )
+        base, is_sparse = 1.4 if len(edges) <= 40 else 0.8, len(edges) <= _MOST_RINGED_EDGES
+        for level in sorted(set(thickness.tolist())):
+            width = round(base * (level**0.85 if np.ptp(weights) else 1), 1)
+            lines = segments(edges[thickness == level], "muted", width=width, opacity=0.7)
+            panel.keep(lines.styled(glide=True), key=f"{panel.name} edges {level:.0f}")
         points = _crossing_points(edges)
-        room = (
-            (self.x["labels"] - self.x["objects"]) * self.measures.height / max(len(edges), 1) ** 2
-        )
+        room = (self.x["labels"] - self.x["objects"]) * measures.height / max(len(edges), 1) ** 2
         size = 3.2 if room > 60 else 2.2 if room > 15 else 1.7 if room > 9 else 1.2
-        marks["crossings"] = dots(points, size, "waste", waits=True)
-        ringed = points if len(edges) <= _MOST_RINGED_EDGES else points[:0]
-        spots, count = np.unique(ringed.round(), axis=0, return_counts=True)
-        marks["shared crossings"] = dots(spots[count > 1], size + 2.4, stroke="waste", waits=True)
-        if len(edges) <= _MOST_RINGED_EDGES:
-            marks |= self._weights(edges, np.arange(len(edges)), (0.25, 0.75, 0.4, 0.6, 0.5))
-        for side, tone in TONES.items():
-            for position, y in enumerate(self.slots(step, side).tolist(), 1):
-                written = text(self.x[side], y, str(position), 12, anchor="middle", glide=True)
-                marks[f"position {side} {position}"] = written
-            heights = self.heights(step, side).tolist()
-            centres = [(self.x[side], y) for y in heights]
-            marks[side] = dots(centres, radius, f"{tone}-soft", tone, glide=True)
-            x, font = self.outwards(side, radius + _NAME_GAP), self.measures.font
-            anchor = "end" if side == "objects" else "start"
-            for node, lines in enumerate(self.measures.lines[side]):
-                tip = self.names[side][node]
-                name = stacked(x, heights[node], lines, font, tip=tip, anchor=anchor, glide=True)
-                marks |= {f"{side} {node} {n}": one for n, one in enumerate(name)}
-        return marks
+        marks = [dots(points, size, "waste", waits=True)]
+        if is_sparse:
+            spots, count = np.unique(points.round(), axis=0, return_counts=True)
+            marks.append(dots(spots[count > 1], size + 2.4, stroke="waste", waits=True))
+            marks += self._weights(edges, np.arange(len(edges)), (0.25, 0.75, 0.4, 0.6, 0.5))
+        panel.keep(*marks, key=f"{panel.name} crossings")
+        for side in SIDES:
+            self._draw_nodes(panel, side, self.heights(step, side).tolist(), side in on_handles)
+
+    def _draw_nodes(self, panel: Panel, side: Side, ys: list[float], on_handles: bool) -> None:
+        x, tone, measures = self.x[side], TONES[side], self.measures
+        marks = [dots([(x, y) for y in ys], measures.radius, f"{tone}-soft", tone, glide=True)]
+        for position, y in enumerate(sorted(ys), 1):
+            marks.append(text(x, y, str(position), 12, anchor="middle", glide=True))
+        panel.keep(*marks, key=f"{panel.name} {side}")
+        x, marks = self.outwards(side, measures.radius + _NAME_GAP), []
+        anchor = "end" if side == "objects" else "start"
+        for y, name, lines in zip(ys, measures.names[side], measures.lines[side], strict=True):
+            # A tooltip would catch the pointer before a drag handle did.
+            tip = "" if on_handles else name
+            marks += stacked(x, y, lines, measures.font, tip=tip, anchor=anchor, glide=True)
+        panel.keep(*marks, key=f"{panel.name} {side} names")
 
     def note(self, step: OrderingStep) -> str:
         """Say how to read a drawing."""
-        weights = self.weights
         marked = "Dots mark crossings."
-        if len(weights) <= _MOST_RINGED_EDGES:
+        if len(self.weights) <= _MOST_RINGED_EDGES:
             marked = "Dots mark crossings; a ring is several at one point."
-        elif step.crossings and not len(_crossing_points(self._edges(step))):
+        elif step.crossings and not len(_crossing_points(self.edges(step))):
             marked = "There are too many crossings to mark."
-        if (weights == 1).all():
+        if (self.weights == 1).all():
             return f"Circles hold positions. {marked}"
         return f"{marked} Thick edges are heavy; a crossing costs weight × weight."
 
-    def row(self, side: Side, node: int, y: float) -> tuple[float, float, float, float]:
+    def row(self, side: Side, node: int, y: float) -> Area:
         """Return the rectangle around a node at height `y` and its name."""
         radius, reach = self.measures.radius, self.measures.reach(side)
         left = self.x[side] - (reach + 3 if side == "objects" else radius + 2)
         n_lines = len(self.measures.lines[side][node])
-        half = min(max(radius + 3, 7 * n_lines + 2), self.row_heights[side][node] / 2)
+        half = min(max(radius + 3, 7 * n_lines + 2), self.measures.rows[side][node] / 2)
         return left, y - half, reach + radius + 5, 2 * half
 
     def spotlight(self, step: OrderingStep, side: Side, node: int) -> list[Mark]:
         """Return a highlight on a node, its edges and its neighbours."""
-        every, own = self._edges(step), np.flatnonzero(self.ends[side] == node)
+        every, own = self.edges(step), np.flatnonzero(self.ends[side] == node)
         edges, far = every[own], 0.72 if side == "objects" else 0.28
-        weights = self._weights(every, own, (far, 0.5)) if len(every) > _MOST_RINGED_EDGES else {}
+        weights = self._weights(every, own, (far, 0.5)) if len(every) > _MOST_RINGED_EDGES else ()
         neighbours = edges[:, 2:] if side == "objects" else edges[:, :2]
         y = self.heights(step, side)[node]
         return [
             box(*self.row(side, node, y), "now", size=6, layer=0),
             segments(edges, TONES[side], width=3),
             dots([(self.x[side], y), *neighbours], self.measures.radius, "now", "ink", width=1.6),
-            *weights.values(),
+            *weights,
         ]
 
     def margin_heading(self, side: Side, words: str) -> Mark:
@@ -193,40 +181,43 @@ class Columns:
 
     def _score(self, side: Side, y: float, value: float, fill: str = "", tip: str = "") -> Mark:
         """Return a number in the margin outside a side's names, as exactly as it fits."""
-        decimals = f"{value:.3f}".replace("0.", ".").replace("-", "−")
-        forms = [
-            decimals if 0.001 <= abs(value) < 1 else number(value),
-            f"{value:.4f}".replace("0.", ".").replace("-", "−") if 0.0001 <= abs(value) < 1 else "",
-            f"{value:.0f}" if value >= 10 else "",
-            f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-"),
-        ]
-        fitting = (one for one in forms if 0 < text_width(one, 12, True) <= SCORE_ROOM)
+        forms = [number(value), f"{value:.0f}"] if abs(value) >= 1 or not value else []
+        for digits in 3, 4:
+            if 10**-digits <= abs(value) < 1:
+                forms.append(f"{value:.{digits}f}".replace("0.", ".").replace("-", "−"))
+        forms.append(f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-"))
+        fitting = (one for one in forms if text_width(one, 12, True) <= SCORE_ROOM)
         x, words, size = self._margin(side), next(fitting, "…"), max(self.measures.font - 1, 12)
         size = size if text_width(words, size, True) <= SCORE_ROOM else 12
         fill, tip = fill or TONES[side], tip or number(value)
-        return text(x, y, words, size, fill, tip=tip, anchor="middle", bold=True, glide=True)
+        return text(x, y, words, size, fill, tip, anchor="middle", bold=True, glide=True)
 
-    def _weights(self, edges: Array, chosen: Array, shares: tuple[float, ...]) -> dict[str, Mark]:
+    def _weights(self, edges: Array, chosen: Array, shares: tuple[float, ...]) -> Iterator[Mark]:
         """Write each weight at the point of its edge that is clearest of everything else."""
-        weights, marks, taken = self.weights, {}, list[tuple[float, float, float]]()
-        for edge in chosen if (weights != 1).any() else ():
-            words = number(weights[edge])
+        taken: list[tuple[float, float, float]] = []
+        for edge in chosen if (self.weights != 1).any() else ():
+            words = number(self.weights[edge])
             half, spots = text_width(words, 12) / 2 + 2, []
             for share in shares:
                 xs, ys = (edges[:, :2] + share * (edges[:, 2:] - edges[:, :2])).T
                 x, y = float(xs[edge]), float(ys[edge])
                 if all(abs(x - u) >= half + w or abs(y - v) >= 13 for u, v, w in taken):
                     spots.append((np.count_nonzero(abs(ys - y) < 9), x, y))
+            # A weight with no room is left blank, so that the later ones keep their keys.
             _, x, y = min(spots, key=lambda spot: spot[0], default=(0, 0, 0))
             taken += [(x, y, half)] * bool(spots)
             area = [(x - half, y - 6.5, 2 * half, 13)] * bool(spots)
-            marks[f"weight {edge} backing"] = boxes(area, "paper", size=4, layer=3, glide=True)
-            written = text(x, y, words * bool(spots), 12, anchor="middle", layer=4, glide=True)
-            marks[f"weight {edge}"] = written
-        return marks
+            yield boxes(area, "paper", size=4, layer=3, glide=True)
+            yield text(x, y, words * bool(spots), 12, anchor="middle", layer=4, glide=True)
 
     def _margin(self, side: Side) -> float:
         return self.outwards(side, self.measures.reach(side) + SCORE_ROOM / 2 + 2)
+
+    def _heights(self, step: OrderingStep, side: Side) -> Array:
+        """Return the height of each node of a side."""
+        order = step.orders(side)[0]
+        rows = self.measures.rows[side][order]
+        return (self.top + np.cumsum(rows) - rows / 2)[places(order)]
 
     def _edges(self, step: OrderingStep) -> Array:
         left, right = (self.heights(step, side)[self.ends[side]] for side in SIDES)

@@ -13,14 +13,14 @@ from meetlab.labels import LabelGraph, OrderingStep, minimize_crossings
 from meetlab.labels.graph import Side
 
 from ..fonts import fit
-from ..marks import Action, Mark, box, text
-from ..parts import HEAD, paragraph, title
-from ..scene import Panel, Scene
+from ..marks import Action, box, text
+from ..scene import Panel, Scene, still
 from .columns import TONES, Columns, measure
 from .run import MOST_DRAWN_EDGES, MOST_DRAWN_NODES, is_small
 from .words import SIDES, crossings, name_of, number, sizes
 
-_DRAWING, _BOARD, _BOARD_WIDTH = "Your drawing", "Scores", 200
+_BOARD_WIDTH = 200
+_HANDLE = {"size": 6, "layer": 0, "width": 0.5, "glide": True, "handle": True}
 
 
 class Optimum(NamedTuple):
@@ -81,8 +81,8 @@ class Game:
     def dragged(self, side: Side, node: int, top: float) -> "Game":
         """Return the game after a node's handle is dragged so that its upper edge is at `top`."""
         view, order = _columns(self.start.graph), self.drawing.orders(side)[0]
-        others = view.row_heights[side][order[order != node]]
-        first = view.row(side, node, view.top + view.row_heights[side][node] / 2)[1]
+        others = view.measures.rows[side][order[order != node]]
+        first = view.row(side, node, view.top + view.measures.rows[side][node] / 2)[1]
         tops = first + np.cumsum([0, *others])
         here, there = places(order)[node], int(abs(tops - top).argmin())
         if here == there:
@@ -92,42 +92,27 @@ class Game:
         return replace(self, drawing=drawing, last_move=move)
 
 
-def game_scene(game: Game) -> Scene:
+def game_scene(game: Game, table: Panel | None = None) -> Scene:
     """Record the student's drawing, with a handle on each node that may move."""
-    step, graph = game.drawing, game.start.graph
-    view = _columns(graph)
-    scene = Scene(f"beat the algorithm on {sizes(graph)}")
-    drawing = Panel(_DRAWING, view.right + 5, view.bottom + 4, 0, 36, (inf, 340))
-    scene.columns = [[drawing], [Panel(_BOARD, _BOARD_WIDTH, 160, HEAD)]]
-    note = paragraph(0, drawing.height + 11, view.note(step), drawing.width, 12, 2, "muted")
-    scene.keep(*note, panel=_DRAWING)
-    scene.subjects[0] = step
-    for key, mark in view.marks(step).items():
-        # A name on a drag handle gets no tooltip, which would catch the pointer before the handle
-        # did.
-        is_on_handle = key.split()[0] != game.fixed
-        scene.keep(mark._replace(tip="") if is_on_handle else mark, key=key, panel=_DRAWING)
-    for side in (side for side in SIDES if side != game.fixed):
+    step, view = game.drawing, _columns(game.start.graph)
+    drawing = Panel("Your drawing", view.right + 5, view.bottom + 4, foot=36, least=(inf, 340))
+    drawing.footnote(view.note(step))
+    free = [side for side in SIDES if side != game.fixed]
+    view.draw(drawing, step, on_handles=free)
+    for side in free:
         heights, place = view.heights(step, side), places(step.orders(side)[0])
         # An arrow key must move a node past one neighbour, however tall, and never past two.
-        rows = view.row_heights[side].tolist() or [0]
+        rows = view.measures.rows[side].tolist() or [0]
         nudge = max(min(rows), max(rows) / 2 + 0.5)
-        for node, name in enumerate(getattr(graph, side)):
-            handle = box(
-                *view.row(side, node, heights[node]),
-                "faint",
-                TONES[side],
-                size=6,
-                layer=0,
-                width=0.5,
-                glide=True,
-                handle=True,
-            )
+        for node, name in enumerate(getattr(step.graph, side)):
+            handle = box(*view.row(side, node, heights[node]), "faint", TONES[side], **_HANDLE)
             action = Action("drag", "move", (side, node), (0, nudge))
             tip = f"{name}, {side[:-1]} at position {place[node] + 1}"
-            scene.keep(handle.on(action, tip), key=f"handle {side} {name!r}", panel=_DRAWING)
-    scene.keep(*_scoreboard(game), key="board", panel=_BOARD)
-    scene.end_step(f"{game.last_move}Your drawing has {crossings(step)}{_verdict(game)}.")
+            drawing.keep(handle.on(action, tip), key=f"handle {side} {name!r}")
+    caption = f"{game.last_move}Your drawing has {crossings(step)}{_verdict(game)}."
+    columns = ([panel] for panel in (table, drawing, _scoreboard(game)) if panel)
+    scene = still(f"beat the algorithm on {sizes(step.graph)}", caption, *columns)
+    scene.subjects[0] = step
     return scene
 
 
@@ -136,23 +121,25 @@ def _columns(graph: LabelGraph) -> Columns:
     return Columns(graph, measures, 5, 4, max(350 - measures.margins, 130))
 
 
-def _scoreboard(game: Game) -> list[Mark]:
+def _scoreboard(game: Game) -> Panel:
     rows = [
         ("You", game.drawing.crossings, "waste"),
         ("Barycenter", game.barycenter, "muted"),
         ("Optimum" if game.optimum.is_proved else "Best known", game.optimum.crossings, "kept"),
     ]
     most = max(game.start.crossings, game.drawing.crossings) or 1
-    marks = [title("Crossings")]
+    board = Panel("Scores", _BOARD_WIDTH, 160)
+    board.entitle("Crossings")
     for row, (who, count, tone) in enumerate(rows):
         y, shown = 16 + 56 * row, fit(number(count), 90, 20, bold=True)
-        marks += [
+        board.keep(
             text(0, y, who, 15),
-            text(_BOARD_WIDTH - 1, y, shown, 20, tone, anchor="end", bold=True, tip=number(count)),
+            text(_BOARD_WIDTH - 1, y, shown, 20, tone, number(count), anchor="end", bold=True),
             box(0, y + 14, _BOARD_WIDTH, 10, "faint", layer=1),
             box(0, y + 14, _BOARD_WIDTH * count / most, 10, tone, glide=True),
-        ]
-    return marks
+            key=f"score {row}",
+        )
+    return board
 
 
 def _verdict(game: Game) -> str:

@@ -7,7 +7,8 @@ from meetlab.common.sparse import row_numbers
 from meetlab.labels import LabelGraph, OrderingStep
 
 from ..fonts import fit, room_for, text_width
-from ..marks import Mark, box, image, text
+from ..marks import box, image, text
+from ..scene import Panel
 
 _HEIGHT, _NAME_PITCH, _FONT = 290, 14.2, 12
 _MOST_BANDS = 145  # With no more bands than this, each is at least two units thick.
@@ -18,7 +19,7 @@ _SHADES = 7
 class Matrix:
     """Places the matrices of one graph, with their names, in a given width."""
 
-    def __init__(self, graph: LabelGraph, left: float, top: float, width: float) -> None:
+    def __init__(self, graph: LabelGraph, width: float) -> None:
         self.graph, matrix = graph, graph.matrix
         self.rows, self.shape = row_numbers(matrix), matrix.shape
         degree = np.bincount(matrix.indices, minlength=len(graph.labels))
@@ -30,39 +31,35 @@ class Matrix:
         name_room = room_for(graph.objects[:2000], _FONT) + 6
         self.names_objects = name_room <= min(spare, width / 2)
         number_room = text_width(f"{len(graph.objects):,}", _FONT) + 7
-        self.object_room = name_room if self.names_objects else number_room
-        self.left, self.top = left + self.object_room, top + self.label_room + 5
-        self.width = width - self.object_room - 1
-        self.bottom = self.top + _HEIGHT
-        self.right = left + width
+        self.left, self.top = name_room if self.names_objects else number_room, self.label_room + 5
+        self.right, self.bottom = width, self.top + _HEIGHT
         self.bands = [max(min(count, _MOST_BANDS), 1) for count in self.shape]
 
-    def marks(self, step: OrderingStep) -> dict[str, Mark]:
-        """Return the matrix in a drawing's order, and as many names as fit beside it."""
-        marks = {"matrix": image(self.left, self.top, self.width, _HEIGHT, self._pixels(step))}
-        marks["outline"] = box(self.left, self.top, self.width, _HEIGHT, stroke="line")
-        n_objects, n_labels = self.shape
-        across = self.left + (places(step.label_order) + 0.5) * self.width / max(n_labels, 1)
-        taken: list[float] = []
-        for rank, column in enumerate(self.commonest):
-            x, name = across[column], str(self.graph.labels[column])
-            is_free = all(abs(x - other) >= _NAME_PITCH - 0.2 for other in taken)
-            if is_free and x <= self.left + self.width - 6:
-                taken.append(x)
-                words = fit(name, self.label_room, _FONT)
-                marks[f"labels {rank}"] = text(
-                    x, self.top - 5, words, _FONT, "second", tip=name, angle=90, glide=True
-                )
+    def draw(self, panel: Panel, step: OrderingStep) -> None:
+        """Draw the matrix in a drawing's order, and as many names as fit beside it."""
+        (n_objects, n_labels), width = self.shape, self.right - self.left - 1
+        area = self.left, self.top, width, _HEIGHT
+        marks = [image(*area, self._pixels(step)), box(*area, stroke="line")]
         stride = max(-(-n_objects // (18 if self.names_objects else 5)), 1)
         for place in range((stride - 1) // 2, n_objects, stride):
-            name = f"{place + 1:,}"
-            if self.names_objects:
-                name = str(self.graph.objects[step.object_order[place]])
-            y, words = (place + 0.5) / n_objects * _HEIGHT, fit(name, self.object_room - 6, _FONT)
-            marks[f"objects {place}"] = text(
-                self.left - 5, self.top + y, words, _FONT, "first", tip=name, anchor="end"
+            row = step.object_order[place]
+            name = str(self.graph.objects[row]) if self.names_objects else f"{place + 1:,}"
+            y, words = (place + 0.5) / n_objects * _HEIGHT, fit(name, self.left - 6, _FONT)
+            marks.append(
+                text(self.left - 5, self.top + y, words, _FONT, "first", name, anchor="end")
             )
-        return marks
+        panel.keep(*marks, key=f"{panel.name} matrix")
+        across = self.left + (places(step.label_order) + 0.5) * width / max(n_labels, 1)
+        taken: list[float] = []
+        for column in self.commonest:
+            x, name, key = across[column], str(self.graph.labels[column]), f"{panel.name} {column}"
+            if x <= self.right - 7 and all(abs(x - other) >= _NAME_PITCH - 0.2 for other in taken):
+                taken.append(x)
+                words = fit(name, self.label_room, _FONT)
+                label = text(x, self.top - 5, words, _FONT, "second", name, angle=90, glide=True)
+                panel.keep(label, key=key)
+            else:
+                panel.keep(key=key)
 
     def note(self, _step: OrderingStep) -> str:
         """Say how to read the matrix."""

@@ -1,7 +1,7 @@
 """What predict mode asks about an ordering, and why each wrong answer is wrong."""
 
-from collections.abc import Sequence
-from statistics import mean, median
+from collections.abc import Callable, Sequence
+from statistics import fmean, median
 
 import numpy as np
 
@@ -24,19 +24,17 @@ def score_questions(working: Working) -> list[Question]:
         divisor = "the total weight" if working.is_weighted else f"the number of {others}"
         total = float(np.dot(at, working.weights))
         slips = [
-            (mean(at), "That ignores the weights: a heavy edge pulls harder."),
+            (fmean(at), "That ignores the weights: a heavy edge pulls harder."),
             (total, f"That is the sum; divide it by {divisor}."),
             (median(at), "That is the median; the barycenter is the mean of the positions."),
         ]
     else:
         slips = [
             (median(at), "That ignores the weights: find where half the weight is reached."),
-            (mean(at), "That is the mean; the median is the middle one of the positions."),
+            (fmean(at), "That is the mean; the median is the middle one of the positions."),
         ]
-        if len(middle := working.middle()) == 2:
-            slips += [
-                (p, "The split is even, so go halfway between the middle two.") for p in middle
-            ]
+        middle, even = working.middle(), "The split is even, so go halfway between the middle two."
+        slips += [(position, even) for position in middle if len(middle) == 2]
     slips += [
         (working.position, f"That is where {working.name} stands; look at where its {others} do."),
         (len(at), f"That is how many {others} it has; use their positions."),
@@ -80,31 +78,29 @@ def place_questions(
         return f"{other} has a {size} {measure} ({values}), so it goes {where} {name}."
 
     tempting = [here, round(scores[node]) - 1, right - 1, right + 1, len(order) - 1 - right, 0]
-    offered = _offer(right, [place for place in tempting if 0 <= place < len(order)])
-    choices = (
-        Choice(f"Position {p + 1}", p == right, "" if p == right else reason(p)) for p in offered
-    )
-    return [
-        Question(f"Next, the {side} are sorted by {measure}. Where does {name} go?", tuple(choices))
-    ]
+    prompt = f"Next, the {side} are sorted by {measure}. Where does {name} go?"
+    return [_where(prompt, right, [place for place in tempting if 0 <= place < len(order)], reason)]
 
 
 def sift_questions(name: str, costs: Sequence[float], here: int, best: int) -> list[Question]:
     """Ask where sifting leaves a node. Places that tie with the best are not offered."""
     tempting = [here, 0, len(costs) - 1, len(costs) // 2, *range(len(costs))]
-    worse = [place for place in tempting if number(costs[place]) != number(costs[best])]
+    least = number(costs[best])
+    worse = [place for place in tempting if number(costs[place]) != least]
 
-    def choice(place: int) -> Choice:
+    def reason(place: int) -> str:
         direction = "higher up" if best < place else "lower down"
-        reason = (
+        return (
             f"With {name} at position {place + 1} the count is {number(costs[place])}; "
             f"{direction} it is {number(costs[place] - costs[best])} less."
         )
-        return Choice(f"Position {place + 1}", place == best, "" if place == best else reason)
 
     prompt = f"{name} is at position {here + 1}. Where does it give the fewest crossings?"
-    return [Question(prompt, tuple(map(choice, _offer(best, worse))))] if worse else []
+    return [_where(prompt, best, worse, reason)] if worse else []
 
 
-def _offer(right: int, tempting: list[int]) -> list[int]:
-    return sorted(list(dict.fromkeys([right, *tempting]))[:_MOST_CHOICES])
+def _where(prompt: str, right: int, tempting: list[int], reason: Callable[[int], str]) -> Question:
+    """Offer the right place among the most tempting of the wrong ones."""
+    offered = sorted(list(dict.fromkeys([right, *tempting]))[:_MOST_CHOICES])
+    why = {place: "" if place == right else reason(place) for place in offered}
+    return Question(prompt, tuple(Choice(f"Position {p + 1}", p == right, why[p]) for p in offered))

@@ -1,6 +1,5 @@
 """One run of an ordering method, as far as a widget can afford to follow it."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -28,15 +27,6 @@ class Trace(NamedTuple):
     steps: list[OrderingStep]
     best: OrderingStep
     is_cut: bool
-
-    def times(self) -> list[float]:
-        """Return when each step ends, counted in sweeps."""
-        total, seen = Counter(step.sweep for step in self.steps), Counter[int]()
-        times = []
-        for step in self.steps:
-            seen[step.sweep] += 1
-            times.append(step.sweep - 1 + seen[step.sweep] / total[step.sweep])
-        return times
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,8 @@ from meetlab.common.names import Name
 
 from ..fonts import wrap_list
 from ..marks import Mark, box, text
-from ..parts import HEAD, title
 from ..scene import Panel
 
-CODE, VARIABLES = "Pseudocode", "Variables"
 # The most lines that each variable's value may take. P, Ext and Int get enough to show in full.
 _MOST_LINES = {"P": 20, "Ext": 40, "Int": 40, "PrevExt": 3, "Cand": 3}
 
@@ -43,21 +41,16 @@ _PRINTED = [
 _WIDTH, _SIZE, _LEADING, _VALUE_LEADING, _NAME_WIDTH = 290, 13, 17, 16, 60
 
 
-class Code:
+class Code(Panel):
     """The listing."""
 
     def __init__(self, printed: bool) -> None:
-        self.name = "Figure 2 as printed" if printed else CODE
         self.lines = _PRINTED if printed else _CORRECTED
-        self.panel = Panel(CODE, _WIDTH, _line_y(len(self.lines)) - 5, HEAD)
-
-    def listing(self) -> list[Mark]:
-        """Return the title and the code."""
-        marks = [title(self.name), box(0, 0, _WIDTH, self.panel.height, "faint", size=5, layer=0)]
-        for number, (role, indent, words) in enumerate(self.lines):
-            x, y = 16 + 12 * indent, _line_y(number)
-            marks.append(text(x, y, words, _SIZE, bold=not role and not indent))
-        return marks
+        super().__init__("Pseudocode", _WIDTH, _line_y(len(self.lines)) - 5)
+        self.entitle("Figure 2 as printed" if printed else self.name)
+        self.keep(box(0, 0, _WIDTH, self.height, "faint", size=5, layer=0))
+        for n, (role, indent, words) in enumerate(self.lines):
+            self.keep(text(16 + 12 * indent, _line_y(n), words, _SIZE, bold=not (role or indent)))
 
     def spotlight(self, role: str) -> list[Mark]:
         """Return the highlight on the lines of a role."""
@@ -66,42 +59,33 @@ class Code:
         return [band, text(2, ys[0], "►", 12)]
 
 
-class Variables:
-    """Writes the variables' values. Its panel is as tall as the most that it has written."""
+class Variables(Panel):
+    """Writes the variables' values. It is as tall as the most that it has written."""
 
     def __init__(self) -> None:
-        self.height = 0.0
+        super().__init__("Variables", _WIDTH, least=(_WIDTH, 7 * _VALUE_LEADING))
         self._written = cache(_write_variable)
-
-    @property
-    def panel(self) -> Panel:
-        """The panel, once every step is recorded."""
-        return Panel(VARIABLES, _WIDTH, self.height, least=(_WIDTH, 7 * _VALUE_LEADING))
 
     def values(self, **sets: tuple[Name, ...]) -> list[Mark]:
         """Return every variable. One that is not given has not been computed."""
         marks, top = list[Mark](), 0.0
         for name in _MOST_LINES:
-            written = self._written(name, sets.get(name), top)
+            written = self._written(name, sets.get(name), top + _VALUE_LEADING / 2)
             marks += written
             top += (len(written) - 1) * _VALUE_LEADING + 3
         self.height = max(self.height, top)
         return marks
 
 
-def _write_variable(name: str, value: tuple[Name, ...] | None, top: float) -> list[Mark]:
-    y = top + _VALUE_LEADING / 2
-    label = text(_NAME_WIDTH - 6, y, name, _SIZE, anchor="end", bold=True)
+def _write_variable(name: str, value: tuple[Name, ...] | None, y: float) -> list[Mark]:
+    marks = [text(_NAME_WIDTH - 6, y, name, _SIZE, anchor="end", bold=True)]
     if value is None:
-        return [label, text(_NAME_WIDTH, y, "–", _SIZE, "muted")]
+        return [*marks, text(_NAME_WIDTH, y, "–", _SIZE, "muted")]
     lines = wrap_list(value, _WIDTH - _NAME_WIDTH - 14, _SIZE, _MOST_LINES[name])
-    lines = ("{" + "\n".join(lines) + "}").split("\n") if value else ["∅"]
     tone = "second" if name == "Int" else "first"
-    rows = enumerate(lines)
-    return [
-        label,
-        *(text(_NAME_WIDTH, y + n * _VALUE_LEADING, one, _SIZE, tone) for n, one in rows),
-    ]
+    for n, words in enumerate(("{" + "\n".join(lines) + "}").split("\n") if value else ["∅"]):
+        marks.append(text(_NAME_WIDTH, y + n * _VALUE_LEADING, words, _SIZE, tone))
+    return marks
 
 
 def _line_y(number: int) -> float:

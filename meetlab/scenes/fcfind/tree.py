@@ -1,19 +1,18 @@
 """The set-enumeration tree as an outline: one row for each node, indented under its parent."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import combinations, takewhile
 
 from meetlab.common.names import Name
 from meetlab.fca import FCFindStep
 
 from ..fonts import fit, text_width
-from ..marks import Action, Mark, Point, box, fold_button, line, text
-from ..parts import HEAD, Sample, chip, chip_width, legend, spoken_set, title
+from ..marks import Action, Look, Mark, Point, box, line, text
+from ..parts import chip, chip_width, legend, spoken_set
 from ..scene import NARROW, Panel
 
 MOST_OBJECTS_FOR_ALL_SUBSETS = 6
-TREE = "Set-enumeration tree"
 
 Path = tuple[Name, ...]
 _WIDTH, _ROW, _SIZE, _NOTE_SIZE, _WIDEST_NAME = 296, 26, 13, 12, 600
@@ -34,8 +33,8 @@ def is_call(step: FCFindStep) -> bool:
     return step.kind in ("output", "duplicate")
 
 
-class Tree:
-    """Lays out the nodes of a run, or with `all_subsets` every subset of `objects`."""
+class Tree(Panel):
+    """Draws the nodes of a run, or with `all_subsets` every subset of `objects`."""
 
     def __init__(self, steps: Sequence[FCFindStep], objects: Path, all_subsets: bool) -> None:
         self.names_are_short = len(objects) <= 9 and all(len(str(o)) <= 2 for o in objects)
@@ -44,88 +43,74 @@ class Tree:
             place = {name: n for n, name in enumerate(objects)}
             subsets = (s for size in range(len(objects) + 1) for s in combinations(objects, size))
             self.paths = sorted(subsets, key=lambda path: [place[name] for name in path])
+        # Under its key, a node replaces its faint self.
         self.keys = {path: f"node {n}" for n, path in enumerate(self.paths) if all_subsets}
+        self.foldable: set[Path] = {()}
         self.labels = {path: self._label(path) for path in self.paths}
-        self.row = {path: n for n, path in enumerate(self.paths)}
+        self.places = {path: n for n, path in enumerate(self.paths)}
 
         widths = {path: chip_width(label, _SIZE) for path, label in self.labels.items()}
         indents = ((_WIDTH - 56 - widths[path]) // len(path) for path in self.paths[1:])
         self.indent = max(min([24, *indents]), 14)
         self.rights = {path: self._x(path) + width for path, width in widths.items()}
         self.notes = {step.path: self._note(step) for step in steps}
-        ends = (
-            right + text_width(self.notes.get(path, ""), _NOTE_SIZE) + 12
-            for path, right in self.rights.items()
-        )
-        width = max(_WIDTH, *ends)
-        least = min(width, NARROW), 6 * _ROW
-        height = len(self.paths) * _ROW
-        self.panel = Panel(TREE, width, height, HEAD, 26, least, row=_ROW, zoomable=True)
+        noted = (self.rights[path] + text_width(n, _NOTE_SIZE) for path, n in self.notes.items())
+        width = max(_WIDTH, 12 + max([*noted, *self.rights.values()]))
+        size, least = (width, len(self.paths) * _ROW), (NARROW, 6 * _ROW)
+        super().__init__("Set-enumeration tree", *size, 0, 26, least, row=_ROW, zoomable=True)
         self._lit_link = cache(lambda path: line(self._route(path), "ink", width=2.2))
 
-    def centre(self, path: Path) -> Point:
-        """Return the middle of a node."""
-        return (self._x(path) + self.rights[path]) / 2, self._y(path)
+        self.entitle("Subsets P")
+        samples = (
+            (chip(0, 0, words, tone, 12, tone == "muted"), chip_width(words, 12), meaning)
+            for words, tone, meaning in _KINDS
+        )
+        self.keep(*legend(1, self.height + 15, samples), *self._chip((), "muted"))
+        # A node that has not been reached gives no hint of what it will come to.
+        for path in self.paths[1:] if all_subsets else ():
+            self.keep(line(self._route(path), "line", layer=0, opacity=0.5))
+            outline, label = self._chip(path, "line")
+            faint = outline.styled(opacity=0.5, layer=1), label.styled(fill="muted", opacity=0.7)
+            self.keep(*faint, key=self.keys[path])
 
-    def opening(self) -> list[Mark]:
-        """Return the title, the legend and the node of the empty set."""
-        samples = [_sample(*kind) for kind in _KINDS]
-        return [
-            title("Subsets P"),
-            *legend(1, self.panel.height + 15, samples),
-            *chip(self._x(()), self._y(()), "∅", "muted", _SIZE),
-        ]
+    def reach(self, step: FCFindStep) -> None:
+        """Draw the line to a node, and give its parent a button that folds what lies under it."""
+        path, parent = step.path, step.path[:-1]
+        self.keep(line(self._route(path), "muted", dashed=not is_call(step)))
+        self.follow((self._x(path) + self.rights[path]) / 2, self._y(path))
+        if parent not in self.foldable:
+            self.foldable.add(parent)
+            later = self.paths[self.places[parent] + 1 :]
+            *_, last = takewhile(lambda other: len(other) > len(parent), later)
+            button = Mark(Look("fold", "paper", "muted", size=5.5, layer=4), self._route(parent)[1])
+            tip = f"Collapse or expand {spoken_set(parent)}"
+            self.keep(button.on(Action("fold", value=self._y(last)), tip))
 
-    def key(self, path: Path) -> str:
-        """Return the key under which a node replaces its faint self, if it has one."""
-        return self.keys.get(path, "")
+    def open(self, path: Path) -> None:
+        """Show a node whose outcome is not yet known, in this step and before it."""
+        for show in self.preview, self.flash:
+            show(*self._chip(path, "ink"), key=self.keys.get(path, ""))
+        self.preview(*self.spotlight(path))
 
-    def faint_node(self, path: Path) -> list[Mark]:
-        """Return a node that has not been reached, with no hint of what it will come to."""
-        outline, label = chip(self._x(path), self._y(path), self.labels[path], "line", _SIZE)
-        return [outline.styled(opacity=0.5, layer=1), label.styled(fill="muted", opacity=0.7)]
-
-    def faint_links(self) -> list[Mark]:
-        """Return the line to every node of the layout."""
-        return [line(self._route(path), "line", layer=0, opacity=0.5) for path in self.paths[1:]]
-
-    def link(self, step: FCFindStep) -> Mark:
-        """Return the line from a node's parent to it."""
-        return line(self._route(step.path), "muted", dashed=not is_call(step))
-
-    def fold(self, path: Path) -> Mark:
-        """Return the button that collapses what lies under a node."""
-        later = self.paths[self.row[path] + 1 :]
-        *_, last = takewhile(lambda other: len(other) > len(path), later)
-        x, tip = self._route(path)[1][0], f"Collapse or expand {spoken_set(path)}"
-        return fold_button(x, self._y(path), self._y(last), tip)
-
-    def open_node(self, path: Path) -> Sequence[Mark]:
-        """Return a node whose outcome is not yet known."""
-        return chip(self._x(path), self._y(path), self.labels[path], "ink", _SIZE)
-
-    def node(self, step: FCFindStep, shown_at: int) -> list[Mark]:
-        """Return a node with its outcome. Clicking it goes to the step `shown_at`."""
+    def settle(self, step: FCFindStep, shown_at: int) -> None:
+        """Draw a node with its outcome. Clicking it goes to the step `shown_at`."""
         path, tone = step.path, _TONES.get(step.kind, "waste")
-        x, y = self._x(path), self._y(path)
-        outline, label = chip(x, y, self.labels[path], tone, _SIZE, dashed=not is_call(step))
-        marks = [
-            outline.on(Action("jump", value=shown_at), f"{spoken_set(path)}: {step.kind}"),
-            label,
-        ]
+        outline, label = self._chip(path, tone, dashed=not is_call(step))
+        outline = outline.on(Action("jump", value=shown_at), f"{spoken_set(path)}: {step.kind}")
+        self.keep(outline, label, key=self.keys.get(path, ""))
         if note := self.notes[path]:
             fill = "waste" if tone == "waste" else "muted"
-            marks.append(text(self.rights[path] + 8, y, note, _NOTE_SIZE, fill))
-        return marks
+            self.keep(text(self.rights[path] + 8, self._y(path), note, _NOTE_SIZE, fill))
 
     def spotlight(self, path: Path) -> list[Mark]:
         """Return the highlight on a node and on the way to it, which spells P."""
         depths = range(max(len(path) - 8, 1), len(path) + 1)
-        x, width = self._x(path), self.rights[path] - self._x(path)
-        return [
-            *(self._lit_link(path[:depth]) for depth in depths),
-            box(x - 3, self._y(path) - 12, width + 6, 24, "now", "ink", size=7, width=2, layer=1),
-        ]
+        x, y, width = self._x(path), self._y(path), self.rights[path] - self._x(path)
+        ring = box(x - 3, y - 12, width + 6, 24, "now", "ink", size=7, width=2, layer=1)
+        return [*(self._lit_link(path[:depth]) for depth in depths), ring]
+
+    def _chip(self, path: Path, tone: str, dashed: bool = False) -> tuple[Mark, Mark]:
+        return chip(self._x(path), self._y(path), self.labels[path], tone, _SIZE, dashed)
 
     def _label(self, path: Path) -> str:
         if not path or self.names_are_short:
@@ -141,13 +126,8 @@ class Tree:
         return 5 + len(path) * self.indent
 
     def _y(self, path: Path) -> float:
-        return (self.row[path] + 0.5) * _ROW
+        return (self.places[path] + 0.5) * _ROW
 
     def _route(self, path: Path) -> list[Point]:
         x, y = self._x(path[:-1]) + self.indent // 3, self._y(path)
         return [(x, self._y(path[:-1]) + 10), (x, y), (self._x(path), y)]
-
-
-def _sample(words: str, tone: str, meaning: str) -> Sample:
-    draw = partial(chip, words=words, tone=tone, size=12, dashed=tone == "muted")
-    return Sample(draw, chip_width(words, 12), meaning)

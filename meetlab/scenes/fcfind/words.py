@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from meetlab.common.names import Name
+from meetlab.common.bits import members
+from meetlab.common.names import Name, plural
 from meetlab.fca import FCFindStep
 
 from ..parts import spoken, spoken_set
@@ -49,16 +50,12 @@ def outcome_caption(step: FCFindStep, number: int | None, is_repeat: bool) -> st
             return (
                 f"No object before {tail} has just entered Ext, so this is new: concept #{number}."
             )
-        case "duplicate" if number is None:
-            return (
-                f"{spoken([step.witness])} has entered Ext but comes before {tail}, so the test "
-                "calls this a duplicate, yet no earlier branch has output it."
-            )
         case "duplicate":
-            return (
-                f"{spoken([step.witness])} has entered Ext but comes before {tail}, "
-                f"so this concept belongs to an earlier branch: a duplicate of #{number}."
-            )
+            why = f"{spoken([step.witness])} has entered Ext but comes before {tail}"
+            if number is None:
+                unseen = "no earlier branch has output it"
+                return f"{why}, so the test calls this a duplicate, yet {unseen}."
+            return f"{why}, so this concept belongs to an earlier branch: a duplicate of #{number}."
         case "skipped":
             return f"{tail} is already in Ext, so adding it would change nothing: it is skipped."
         case "dropped":
@@ -69,46 +66,55 @@ def outcome_caption(step: FCFindStep, number: int | None, is_repeat: bool) -> st
     return f"{tail} is near, so it starts no search: all subsets under it hold only near objects."
 
 
+def verdict(count: str, n_calls: int, n_objects: int, far: Collection[Name]) -> str:
+    """Say what a whole run found, and with how much work."""
+    if not far:
+        return "Done: with no far object, FCFIND closes no subset and finds no concept."
+    subsets = plural(2**n_objects - 1, "non-empty subset") if n_objects < 40 else ""
+    work = f"by closing {n_calls:,} of the {subsets or f'2^{n_objects} subsets'}"
+    return f"Done: FCFIND found {count} with a far object, each once, {work}."
+
+
+def printed_verdict(count: str, lost: Sequence[int], objects: Sequence[Name]) -> str:
+    """Say which extents the printed variant loses."""
+    if not lost:
+        return f"On this input, Figure 2 as printed happens to lose none of the {count}."
+    extents = ", ".join(spoken_set(list(members(extent, objects)), 4) for extent in lost[:3])
+    more = f" and {len(lost) - 3:,} more" if len(lost) > 3 else ""
+    return f"Figure 2 as printed loses {len(lost):,} of the {count}: Ext = {extents}{more}."
+
+
 def closure_question(step: FCFindStep, shown: Sequence[Name]) -> list[Question]:
     """Ask which of the objects that are `shown` the closure adds to P."""
-    context, path, intent = step.context, spoken_set(step.path), spoken_set(step.intent)
-    others = [name for name in shown if name not in step.path]
-    inside = set(step.extent)
-    choices = []
-    for name in _sample(others, inside):
-        if name in inside:
-            why = f"P has {intent} in common, and {name} has all of that."
-            why = why if step.intent else f"P has nothing in common, so {name} lacks nothing."
-        else:
+    context, intent, inside = step.context, spoken_set(step.intent), set(step.extent)
+
+    def choice(name: Name) -> Choice:
+        if name not in inside:
             has = context.intent([name])
-            why = (
-                f"{name} lacks {next(a for a in step.intent if a not in has)}, which all of P has."
-            )
-        choices.append(Choice(str(name), name in inside, why))
-    which = (
-        "Which of these" if len(choices) + len(step.path) < len(context.objects) else "Which other"
-    )
-    prompt = f"Next, P = {path}. {which} objects, if any, are in its closure Ext?"
-    return [Question(prompt, tuple(choices), many=True)] if choices else []
+            lacked = next(attribute for attribute in step.intent if attribute not in has)
+            return Choice(str(name), False, f"{name} lacks {lacked}, which all of P has.")
+        if step.intent:
+            return Choice(str(name), True, f"P has {intent} in common, and {name} has all of that.")
+        return Choice(str(name), True, f"P has nothing in common, so {name} lacks nothing.")
+
+    path = step.path
+    choices = tuple(map(choice, _sample([name for name in shown if name not in path], inside)))
+    which = "of these" if len(choices) + len(path) < len(context.objects) else "other"
+    prompt = f"Next, P = {spoken_set(path)}. Which {which} objects, if any, are in its closure Ext?"
+    return [Question(prompt, choices, many=True)] if choices else []
 
 
 def duplicate_question(step: FCFindStep) -> list[Question]:
     """Ask for the verdict of the duplicate test."""
-    tail, before = step.path[-1], set(step.prev_extent)
-    extent = step.extent
-    entered = spoken_set([name for name in extent if name not in before])
-    is_new = step.kind == "output"
-    choices = (
-        Choice("New", is_new, f"{step.witness} is in Ext \\ PrevExt and comes before {tail}."),
-        Choice(
-            "Duplicate", not is_new, f"Ext \\ PrevExt is {entered}: none of it is before {tail}."
-        ),
-    )
+    tail, extent, before = step.path[-1], step.extent, set(step.prev_extent)
+    entered, is_new = spoken_set([o for o in extent if o not in before]), step.kind == "output"
+    new = Choice("New", is_new, f"{step.witness} is in Ext \\ PrevExt and comes before {tail}.")
+    why_new = f"Ext \\ PrevExt is {entered}: none of it is before {tail}."
     # A long set is cut short, which could hide the answer, so the prompt gives the difference.
     sets = f"Ext = {spoken_set(extent)}, PrevExt = {spoken_set(step.prev_extent)}"
     sets = sets if len(extent) <= _MOST_WRITTEN else f"Ext \\ PrevExt = {entered}"
     prompt = f"{sets} and tail(P) = {tail}. What does the test say?"
-    return [Question(prompt, choices)]
+    return [Question(prompt, (new, Choice("Duplicate", not is_new, why_new)))]
 
 
 def _sample(names: Sequence[Name], inside: set[Name]) -> list[Name]:

@@ -1,7 +1,7 @@
 """A context as a cross table, perhaps with a far/near mark on each row, and with a concept lit."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import groupby
+from collections.abc import Collection, Iterable, Mapping
+from itertools import groupby, product
 from math import ceil, cos, radians, sin
 from typing import NamedTuple
 
@@ -10,10 +10,8 @@ from meetlab.fca import Context
 
 from ..fonts import room_for, wrap, wrap_list
 from ..marks import Action, Mark, box, boxes, segments, text
-from ..parts import HEAD, stacked, title
-from ..scene import Panel, Scene
-
-TABLE = "Cross table"
+from ..parts import Ruling, stacked
+from ..scene import Panel
 
 MOST_ROWS, MOST_COLUMNS, _MOST_LATER_FAR_ROWS = 60, 45, 10
 _WIDTH, _SIZE, _FAR_WIDTH, _TALLEST_HEADER = 296, 13, 40, 200
@@ -32,168 +30,127 @@ class _Headers(NamedTuple):
     height: float
 
 
-class CrossTable:
-    """Lays out a context. Its rows stand as in `names`, so that no edit moves one.
+class CrossTable(Panel):
+    """Draws a context. A click sends "cell" (object, attribute) or "far mark" (object).
 
-    `context` has the objects in the order of the search, and bit sets count in that order. With
-    `far` None there is no search. `weights` stand in place of the crosses of their cells.
+    `context` has the objects in the order of the search, and bit sets count in that order. The
+    rows stand as in `names`, so that no edit moves one. With `far` None there is no search.
+    `weights` stand in place of the crosses of their cells. Unless only some rows are `editable`,
+    a name sends "heading" (its axis, the name).
     """
 
     def __init__(
         self,
         context: Context,
-        names: tuple[Name, ...],
-        far: Collection[Name] | None,
+        names: tuple[Name, ...] = (),
+        far: Collection[Name] | None = None,
         weights: Mapping[tuple[Name, Name], str] | None = None,
+        editable: Collection[Name] | None = None,
     ) -> None:
-        self.context, self.far, self.weights = context, far, weights or {}
+        self.context, self.weights, self.editable = context, weights or {}, editable
+        names = names or context.objects
         later = [name for name in names[MOST_ROWS:] if name in (names[-1:] if far is None else far)]
         self.objects = *names[:MOST_ROWS], *later[:_MOST_LATER_FAR_ROWS]
         self.attributes = context.attributes[:MOST_COLUMNS]
         self.places = [context.objects.index(name) for name in self.objects]
 
-        self.name_room, lines = _room(self.objects, _SIZE)
-        if (14 * lines + 4) * len(self.objects) > _WHOLE[1]:
+        room, n_lines = _room(self.objects, _SIZE)
+        if (14 * n_lines + 4) * len(self.objects) > _WHOLE[1]:
             # The table is too tall, so names get longer lines: a screen has more width to spare.
-            self.name_room, lines = _room(self.objects, _SIZE, _LONGEST)
-        self.row_height = max(22 if len(self.objects) <= 9 else 18, 14 * lines + 4)
+            room, n_lines = _room(self.objects, _SIZE, _LONGEST)
+        row_height = max(22 if len(self.objects) <= 9 else 18, 14 * n_lines + 4)
         self.indent = 0 if far is None else _FAR_WIDTH
-        self.left = self.indent + self.name_room + 10
-        least_cell = room_for(set(self.weights.values()), 12) + 3
-        self.headers = _headers(self.attributes, _WIDTH - self.left - 2, least_cell)
-        self.cell_width, self.top = self.headers.cell_width, self.headers.height
-        width = max(self.left + self.headers.width + 2, _WIDTH)
-
-        order = [] if far is None else wrap_list(context.objects, _WIDTH, 12, 4, " ≺ ")
-        self.notes = [*order, *self._left_out()]
-        height = self.top + self.row_height * len(self.objects) + 2
+        left, least_cell = self.indent + room + 10, room_for(set(self.weights.values()), 12) + 3
+        headers = _headers(self.attributes, _WIDTH - left - 2, least_cell)
+        top, width = headers.height, ceil(max(left + headers.width + 2, _WIDTH))
+        self.cells = Ruling(left + 1, top + 1, headers.cell_width, row_height)
+        height = top + row_height * len(self.objects) + 2
         least = (
-            ceil(width) if width <= _WHOLE[0] else max(_WIDTH, min(self.left + 100, 330)),
-            height if height <= _WHOLE[1] else max(self.top + 5 * self.row_height, 260),
+            width if width <= _WHOLE[0] else max(_WIDTH, min(left + 100, 330)),
+            height if height <= _WHOLE[1] else max(top + 5 * row_height, 260),
         )
-        foot, frozen = 15 * len(self.notes) + 5, (self.left, self.top)
-        self.panel = Panel(TABLE, ceil(width), height, HEAD, foot, least, frozen)
+        notes = [] if far is None else wrap_list(context.objects, _WIDTH, 12, 4, " ≺ ")
+        for what in "objects", "attributes":
+            if (some := len(getattr(self, what))) < (every := len(getattr(context, what))):
+                notes.append(f"Showing {some} of {every:,} {what}")
+        super().__init__("Cross table", width, height, 0, 15 * len(notes) + 5, least, (left, top))
+
+        self.entitle(self.name)
+        self.keep(self.cells.rules(len(self.objects), len(self.attributes), width=0.7, layer=2))
+        for n, note in enumerate(notes):
+            self.keep(text(1, height + 12 + 15 * n, note, 12, "muted"))
+        for column, name in enumerate(self.attributes):
+            label = _heading(self.cells.corner(0, column + 0.5)[0], str(name), headers)
+            self.keep(*self._renaming(label, 1, name), key=f"column {name!r}")
+        for row, name in enumerate(self.objects):
+            y, lines = self.row_y(name), wrap(str(name), room, _SIZE, 3)
+            label = stacked(left - 6, y, lines, _SIZE, "first", anchor="end", tip=str(name))
+            switch = [] if far is None else self._switch(row, name, name in far)
+            marks = *self._renaming(label, 0, name), *switch, *self._row(row, name)
+            self.keep(*marks, key=f"row {name!r}")
 
     def shows_rows(self, objects: int) -> bool:
         """Tell whether the rows of a bit set of objects are drawn in full."""
         is_every_row = sum(objects >> place & 1 for place in self.places) == objects.bit_count()
         return is_every_row and self.attributes == self.context.attributes
 
-    def draw(self, scene: Scene, editable: Collection[Name] | None = None) -> None:
-        """Draw the table. A click sends "cell" (object, attribute) or "far mark" (object).
-
-        By default, every row can be edited, and a name sends "heading" (its axis, the name).
-        """
-        scene.keep(*self._frame(), panel=TABLE)
-        for column, name in enumerate(self.attributes):
-            marks = self._heading(column, str(name))
-            marks = _renaming(marks, 1, name) if editable is None else marks
-            scene.keep(*marks, key=f"column {name!r}", panel=TABLE)
-        for name, marks in zip(self.objects, self._rows(editable), strict=True):
-            scene.keep(*marks, key=f"row {name!r}", panel=TABLE)
-
-    def _frame(self) -> list[Mark]:
-        """Return the table's title, grid lines and footnotes."""
-        xs = [self._x(column) for column in range(len(self.attributes) + 1)]
-        ys = [self._y(row) for row in range(len(self.objects) + 1)]
-        rules = [(x, ys[0], x, ys[-1]) for x in xs] + [(xs[0], y, xs[-1], y) for y in ys]
-        marks = [title(TABLE), segments(rules, "line", width=0.7, layer=2)]
-        for n, note in enumerate(self.notes):
-            marks.append(text(1, self.panel.height + 12 + 15 * n, note, 12, "muted"))
-        return marks
-
-    def _heading(self, column: int, name: str) -> list[Mark]:
-        x, angle = self._x(column + 0.5), self.headers.angle
-        if not angle:
-            return [text(x, self.top - 10, name, _SIZE, "second", anchor="middle")]
-        lines = wrap(name, self.headers.room, 12, 3)
-        x -= (len(lines) - 1) / 2 * 13.5
-        return [
-            text(x + 13.5 * n, self.top - 6, words, 12, "second", angle=angle, tip=name)
-            for n, words in enumerate(lines)
-        ]
-
-    def _rows(self, editable: Collection[Name] | None) -> Iterator[list[Mark]]:
-        height = self.row_height
-        for row, (name, place) in enumerate(zip(self.objects, self.places, strict=True)):
-            y, middle, crosses = self._y(row), self._y(row + 0.5), []
-            marks, written = self._far_mark(name, row), []
-            for column, attribute in enumerate(self.attributes):
-                has = self.context.rows[place] >> column & 1
-                tip = f"{name} {'has' if has else 'lacks'} {attribute}"
-                cell = box(self._x(column), y, self.cell_width, height, layer=4)
-                if editable is None or name in editable:
-                    marks.append(cell.on(Action("click", "cell", (name, attribute)), tip))
-                x = self._x(column + 0.5)
-                if weight := self.weights.get((name, attribute)):
-                    written.append(text(x, middle, weight, 12, anchor="middle"))
-                elif has:
-                    crosses += [(x - 4, middle - d, x + 4, middle + d) for d in (-4, 4)]
-            lines = wrap(str(name), self.name_room, _SIZE, 3)
-            label = stacked(
-                self.left - 6, middle, lines, _SIZE, "first", anchor="end", tip=str(name)
-            )
-            label = _renaming(label, 0, name) if editable is None else label
-            yield [*label, *marks, segments(crosses, "ink", width=1.6, layer=3), *written]
-
-    def spotlight(
-        self, path: int, extent: int = 0, intent: int = 0, tone: str = "kept"
-    ) -> list[Mark]:
+    def spotlight(self, path: int, extent: int, intent: int, tone: str = "kept") -> list[Mark]:
         """Return the highlights on the names in P and the cells of Ext × Int, all bit sets."""
-        height = self.row_height
-        names = [
-            (self.indent, self._y(row), self.left - self.indent, count * height)
-            for row, count in _runs(path, self.places)
-        ]
-        rows = _runs(extent, self.places)
-        bars = [(self.left - 3, self._y(row) + 1, 3, down * height - 2) for row, down in rows]
-        return [boxes(names, "now", layer=0), self.cells(extent, intent, tone), boxes(bars, tone)]
+        left = self.cells.left - 1
+        named = (self.cells.area(row, 0, down) for row, down in _runs(path, self.places))
+        rows = (self.cells.area(row, 0, down) for row, down in _runs(extent, self.places))
+        names = [(self.indent, y, left - self.indent, height) for _, y, _, height in named]
+        bars = [(left - 3, y + 1, 3, height - 2) for _, y, _, height in rows]
+        return [boxes(names, "now", layer=0), self.block(extent, intent, tone), boxes(bars, tone)]
 
-    def cells(self, objects: int, attributes: int, tone: str) -> Mark:
+    def block(self, objects: int, attributes: int, tone: str) -> Mark:
         """Return the highlight on the cells where two bit sets meet."""
-        cells = [
-            (self._x(column), self._y(row), across * self.cell_width, down * self.row_height)
-            for row, down in _runs(objects, self.places)
-            for column, across in _runs(attributes, range(len(self.attributes)))
-        ]
-        return boxes(cells, f"{tone}-soft", tone, layer=1)
+        runs = product(_runs(objects, self.places), _runs(attributes, range(len(self.attributes))))
+        areas = (self.cells.area(top, left, down, across) for (top, down), (left, across) in runs)
+        return boxes(areas, f"{tone}-soft", tone, layer=1)
 
     def row_y(self, name: Name) -> float:
         """Return where an object is, or the foot of the table if it has no row."""
-        return self._y(
-            self.objects.index(name) + 0.5 if name in self.objects else len(self.objects)
-        )
+        row = self.objects.index(name) + 0.5 if name in self.objects else len(self.objects)
+        return self.cells.corner(row, 0)[1]
 
-    def _far_mark(self, name: Name, row: int) -> list[Mark]:
-        if self.far is None:
-            return []
-        is_far = name in self.far
+    def _row(self, row: int, name: Name) -> list[Mark]:
+        """Return a row's cells that can be clicked, and then what is written in them."""
+        cells, crosses, written = [], [], []
+        for column, attribute in enumerate(self.attributes):
+            has = self.context.rows[self.places[row]] >> column & 1
+            if self.editable is None or name in self.editable:
+                cell = box(*self.cells.area(row, column), layer=4)
+                tip = f"{name} {'has' if has else 'lacks'} {attribute}"
+                cells.append(cell.on(Action("click", "cell", (name, attribute)), tip))
+            x, y = self.cells.corner(row + 0.5, column + 0.5)
+            if weight := self.weights.get((name, attribute)):
+                written.append(text(x, y, weight, 12, anchor="middle"))
+            elif has:
+                crosses += [(x - 4, y - d, x + 4, y + d) for d in (-4, 4)]
+        return [*cells, segments(crosses, "ink", width=1.6, layer=3), *written]
+
+    def _switch(self, row: int, name: Name, is_far: bool) -> list[Mark]:
         state, tone, fill = ("far", "far", "far-soft") if is_far else ("near", "muted", "paper")
-        switch = box(1, self._y(row) + 1.5, _FAR_WIDTH - 4, self.row_height - 3, fill, tone, size=7)
-        return [
-            switch.on(Action("click", "far mark", name), f"{name}: {state}"),
-            text(_FAR_WIDTH / 2 - 1, self._y(row + 0.5), state, 12, tone, anchor="middle"),
-        ]
+        _, y, _, height = self.cells.area(row, 0)
+        switch = box(1, y + 1.5, _FAR_WIDTH - 4, height - 3, fill, tone, size=7)
+        label = text(_FAR_WIDTH / 2 - 1, y + height / 2, state, 12, tone, anchor="middle")
+        return [switch.on(Action("click", "far mark", name), f"{name}: {state}"), label]
 
-    def _left_out(self) -> list[str]:
-        sides = (
-            (len(self.objects), len(self.context.objects), "objects"),
-            (len(self.attributes), len(self.context.attributes), "attributes"),
-        )
-        return [
-            f"Showing {some} of {every:,} {what}" for some, every, what in sides if some < every
-        ]
-
-    def _x(self, column: float) -> float:
-        return self.left + 1 + column * self.cell_width
-
-    def _y(self, row: float) -> float:
-        return self.top + 1 + row * self.row_height
+    def _renaming(self, lines: list[Mark], axis: int, name: Name) -> list[Mark]:
+        action, tip = Action("rename", "heading", (axis, name)), f"{name}: rename or delete"
+        return [line.on(action, tip) for line in lines] if self.editable is None else lines
 
 
-def _renaming(lines: list[Mark], axis: int, name: Name) -> list[Mark]:
-    action = Action("rename", "heading", (axis, name))
-    return [line.on(action, f"{name}: rename or delete") for line in lines]
+def _heading(x: float, name: str, headers: _Headers) -> list[Mark]:
+    if not headers.angle:
+        return [text(x, headers.height - 10, name, _SIZE, "second", anchor="middle")]
+    lines = wrap(name, headers.room, 12, 3)
+    x -= (len(lines) - 1) / 2 * 13.5
+    return [
+        text(x + 13.5 * n, headers.height - 6, words, 12, "second", name, angle=headers.angle)
+        for n, words in enumerate(lines)
+    ]
 
 
 def _headers(names: Collection[Name], width: float, least_cell: float) -> _Headers:

@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from meetlab.fca import Lattice
-from meetlab.fca.line_diagram import LEADING, RADIUS, ROOMY, Label, LabelStyle, LineDiagram, Picture
+from meetlab.errors import LimitError
+from meetlab.fca import Context, Lattice
+from meetlab.fca.line_diagram import LEADING, RADIUS, Label, LabelStyle, LineDiagram, Picture
 
 from ..fonts import room_for, text_width, wrap_list
 from ..marks import Mark, Point, box, dots, line, text
-from ..scene import Scene
+from ..parts import paragraph
+from ..scene import Panel
 
 _SIZE = 13
 _USUAL_LINE, _LONGEST_LINE = 110, 300
-_CAPTIONED_WIDTH = 520
-#: A lattice of this height still fits a laptop when its panel is enlarged.
-SCREEN_HEIGHT = 500
+# A lattice of this height still fits a laptop when its panel is enlarged.
+_SCREEN_HEIGHT = 500
 
 
 class Diagram:
@@ -25,12 +26,6 @@ class Diagram:
     def __init__(self, diagram: LineDiagram, picture: Picture, glide: bool = False) -> None:
         self.diagram, self.picture, self.glide = diagram, picture, glide
         self.size = picture.size
-
-    @classmethod
-    def of(cls, lattice: Lattice, width: float, room: float) -> "Diagram":
-        """Lay a lattice out in the middle of at least `width`, spread out by `room`."""
-        diagram = LineDiagram(lattice, typeset)
-        return cls(diagram, diagram.flattened(diagram.picture(room), SCREEN_HEIGHT).widened(width))
 
     def centre(self, concept: int) -> Point:
         """Return where a concept is."""
@@ -51,14 +46,15 @@ class Diagram:
         points = ends[0], *((bend.real, bend.imag) for bend in bends), ends[1]
         return line(points, tone, width=width, glide=self.glide)
 
-    def edges(self) -> list[Mark]:
-        """Return all covers."""
-        return [self.edge(*cover) for cover in self.diagram.covers]
-
     def node(self, concept: int, fill: str, stroke: str, tip: str = "", **look: Any) -> Mark:
         """Return a concept's circle."""
         look = {"width": 1.5, "glide": self.glide} | look
         return dots([self.centre(concept)], RADIUS, fill, stroke, **look)._replace(tip=tip)
+
+    def sign(self, concept: int, words: str) -> list[Mark]:
+        """Return what is written in a concept's circle, if anything."""
+        written = text(*self.centre(concept), words, 12, anchor="middle", bold=True, layer=4)
+        return [written] if words else []
 
     def ring(self, concept: int) -> Mark:
         """Return the highlight around a concept."""
@@ -77,27 +73,52 @@ class Diagram:
             marks += [backing, text(label.x, y, words, _SIZE, tone, anchor="middle")]
         return [mark.styled(glide=self.glide) for mark in marks]
 
-    def labels(self) -> list[Mark]:
-        """Return all labels."""
-        return [mark for label in self.picture.labels for mark in self.label(label)]
+    def skeleton(self) -> list[Mark]:
+        """Return all the covers and labels."""
+        labels = (mark for label in self.picture.labels for mark in self.label(label))
+        return [*(self.edge(*cover) for cover in self.diagram.covers), *labels]
 
 
-def hasse_scene(
-    lattice: Lattice,
-    labels: LabelStyle,
-    top: int | None,
-    caption: bool,
-    supports: bool | None,
-    positions: Any,
-) -> Scene:
-    """Return the diagram as a scene of one step."""
-    diagram = LineDiagram(lattice, typeset, labels, top, supports, positions)
-    drawn = Diagram(diagram, diagram.picture(ROOMY).widened(_CAPTIONED_WIDTH * caption))
-    scene = Scene("Hasse diagram", drawn.size[1], drawn.size[0])
-    nodes = (drawn.node(concept, "kept-soft", "kept") for concept in range(diagram.count))
-    scene.keep(*drawn.edges(), *drawn.labels(), *nodes)
-    scene.end_step(reading(diagram, labels) if caption else "")
-    return scene
+class LatticeView(Panel):
+    """A context's lattice beside other panels. A concept is known by its extent, a bit set."""
+
+    def __init__(self, context: Context, limit: int, least: Point, room: float) -> None:
+        super().__init__("Lattice", least[0], 40)
+        self.entitle(self.name)
+        self.places: dict[int, int] = {}
+        try:
+            lattice = Lattice(context, limit=limit)
+        except LimitError:
+            note = f"It has over {limit:,} concepts, and is not drawn."
+            self.keep(*paragraph(1, 10, note, self.width, 13, 2, "muted"))
+            return
+        diagram = LineDiagram(lattice, typeset)
+        self.drawn = Diagram(diagram, on_screen(diagram, self.width, room))
+        (self.width, self.height), self.least, self.zoomable = self.drawn.size, least, True
+        self.keep(*self.drawn.skeleton())
+        self.follow(*self.drawn.centre(0))
+        if diagram.lacks_bottom:
+            self.footnote(f"Too large to draw, so its top {diagram.count} of {len(lattice):,}")
+        for place, extent in enumerate(lattice.concepts[: diagram.count].extent_bits()):
+            self.places[extent] = place
+            self.keep(self.drawn.node(place, "paper", "muted", "Not found"), key=f"concept {place}")
+
+    def fill(self, extent: int, tone: str, tip: str, sign: str = "") -> None:
+        """Fill in a concept, if it is among those drawn."""
+        if (place := self.places.get(extent)) is not None:
+            node = self.drawn.node(place, f"{tone}-soft", tone, tip)
+            self.keep(node, *self.drawn.sign(place, sign), key=f"concept {place}")
+
+    def point_at(self, extent: int) -> None:
+        """Ring a concept for this step."""
+        if (place := self.places.get(extent)) is not None:
+            self.flash(self.drawn.ring(place))
+            self.follow(*self.drawn.centre(place))
+
+
+def on_screen(diagram: LineDiagram, width: float, room: float = 1) -> Picture:
+    """Lay a diagram out to fit a screen, in the middle of at least `width`."""
+    return diagram.flattened(diagram.picture(room), _SCREEN_HEIGHT).widened(width)
 
 
 def typeset(names: Sequence[str]) -> tuple[list[str], float]:

@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 
-from meetlab.common.names import Name, plural
+from meetlab.common.names import plural
 from meetlab.fca import Concept, Context, Lattice
 
-from ..marks import Action, text
-from ..parts import HEAD, spoken_set, title
-from ..scene import Panel, Scene
+from ..marks import Action
+from ..parts import spoken_set
+from ..scene import Panel, Scene, still
 from . import spotlight
-from .cross_table import MOST_COLUMNS, MOST_ROWS, TABLE, CrossTable
+from .cross_table import MOST_COLUMNS, MOST_ROWS, CrossTable
 from .diagram import Diagram, reading
 from .iceberg import LEAST_CONFIDENCE, RuleKind
-from .rule_list import Rule, list_rules
+from .rule_list import Rule, rule_list
 from .sheet import Sheet
 from .spotlight import Spotlight
 
-_LATTICE = "Lattice"
-_RULES_WIDTH, _MOST_RULES, _NUDGE = 264, 100, 12
+_MOST_RULES, _NUDGE = 100, 12
 _LEAST_DIAGRAM = 400, 320
 
 
@@ -31,7 +30,6 @@ def explorer_scene(
 ) -> Scene:
     """Return the one picture. Concepts on the sheet that are not in the iceberg are faint."""
     context = iceberg.context
-    scene = Scene(f"{plural(len(iceberg), 'concept')} of {plural(len(context.objects), 'object')}")
     if rule:
         lit = spotlight.of_rule(iceberg, rule)
     elif len(chosen) == 2:
@@ -43,48 +41,42 @@ def explorer_scene(
     else:
         least = plural(iceberg.min_extent, "object")
         lit = Spotlight(f"An iceberg: the concepts with at least {least}. The others are dashed.")
-    heading = "Too many implications to list" if rules is None else _rules_heading(kind, len(rules))
-    listed = list_rules(
-        scene, heading, context, (rules or ())[:_MOST_RULES], _RULES_WIDTH, rule, can_choose=True
-    )
-    scene.columns = [[_table(scene, iceberg, lit), listed], [_lattice(scene, sheet, iceberg, lit)]]
-    scene.end_step(lit.caption)
-    return scene
+    listed = rule_list(context, (rules or ())[:_MOST_RULES], True, rule)
+    listed.entitle("Too many implications to list" if rules is None else _heading(kind, len(rules)))
+    name = f"{plural(len(iceberg), 'concept')} of {plural(len(context.objects), 'object')}"
+    return still(name, lit.caption, [_table(context, lit), listed], [_lattice(sheet, iceberg, lit)])
 
 
-def _rules_heading(kind: RuleKind, count: int) -> str:
+def _heading(kind: RuleKind, count: int) -> str:
     listed = f"{_MOST_RULES} of " if count > _MOST_RULES else ""
     if kind == "association":
         return f"{listed}{plural(count, 'rule')}, with confidence ≥ {LEAST_CONFIDENCE:.0%}"
     return f"{listed}{plural(count, 'implication')}, with support"
 
 
-def _table(scene: Scene, lattice: Lattice, lit: Spotlight) -> Panel:
-    context = _lit_first(lattice.context, lit)
-    table = CrossTable(context, context.objects, None)
-    table.draw(scene)
+def _table(context: Context, lit: Spotlight) -> Panel:
+    # What is lit comes to the front, on a side of the table that is too long to show whole.
+    sides = [list(context.objects), list(context.attributes)]
+    for side, most in enumerate((MOST_ROWS, MOST_COLUMNS)):
+        for cells in lit.cells if len(sides[side]) > most else ():
+            sides[side].sort(key=cells[:2][side].__contains__, reverse=True)
+    context = context.restrict(*sides) if lit.cells else context
+    table = CrossTable(context)
     for objects, attributes, tone in lit.cells:
-        cells = table.cells(context.object_bits(objects), context.attribute_bits(attributes), tone)
-        scene.keep(cells, panel=TABLE)
+        bits = context.object_bits(objects), context.attribute_bits(attributes)
+        table.keep(table.block(*bits, tone))
         if first := [name for name in table.objects if name in objects][:1]:
-            scene.follow(TABLE, 0, table.row_y(*first))
-    return table.panel
+            table.follow(0, table.row_y(*first))
+    return table
 
 
-def _lit_first(context: Context, lit: Spotlight) -> Context:
-    """Bring what is lit to the front, on a side of the table that is too long to show whole."""
-    sides: list[list[Name] | None] = [None, None]
-    for side, (names, most) in enumerate(
-        [(context.objects, MOST_ROWS), (context.attributes, MOST_COLUMNS)]
-    ):
-        if lit.cells and len(names) > most:
-            groups = [cells[:2][side] for cells in reversed(lit.cells)]
-            sides[side] = sorted(names, key=lambda name: [name not in group for group in groups])
-    return context.restrict(*sides)
-
-
-def _lattice(scene: Scene, sheet: Sheet, iceberg: Lattice, lit: Spotlight) -> Panel:
+def _lattice(sheet: Sheet, iceberg: Lattice, lit: Spotlight) -> Panel:
     drawn = Diagram(sheet.diagram, sheet.picture, glide=True)
+    panel = Panel("Lattice", *drawn.size)
+    if panel.width > 1.4 * _LEAST_DIAGRAM[0] or panel.height > 1.4 * _LEAST_DIAGRAM[1]:
+        panel.least, panel.zoomable = _LEAST_DIAGRAM, True
+    panel.entitle("Iceberg: " * bool(iceberg.min_extent) + plural(len(iceberg), "concept"))
+    panel.follow(*drawn.centre(0))
     concepts, context = sheet.concepts, iceberg.context
     # A concept is known by its intent, so that it glides when an edit moves it.
     keys = [f"concept {context.attribute_bits(concept.intent):x}" for concept in concepts]
@@ -106,10 +98,10 @@ def _lattice(scene: Scene, sheet: Sheet, iceberg: Lattice, lit: Spotlight) -> Pa
             edge = drawn.edge(lower, upper, tone, 3)
         else:
             edge = drawn.edge(lower, upper, "line" if bands else "muted")
-        scene.keep(edge, key=f"edge {keys[lower]} {keys[upper]}", panel=_LATTICE)
+        panel.keep(edge, key=f"edge {keys[lower]} {keys[upper]}")
     for label in sheet.picture.labels:
         marks = drawn.label(label, "muted" * is_sunk[label.concept])
-        scene.keep(*marks, key=f"{keys[label.concept]} label {label.is_above}", panel=_LATTICE)
+        panel.keep(*marks, key=f"{keys[label.concept]} label {label.is_above}")
     for n, concept in enumerate(concepts):
         sign = lit.signs.get(concept, "")
         tone = "kept" if concept in lit.signs or not bands else tone_of(n)
@@ -122,19 +114,9 @@ def _lattice(scene: Scene, sheet: Sheet, iceberg: Lattice, lit: Spotlight) -> Pa
             action = Action("move", "concept", n, (_NUDGE, _NUDGE), sheet.limits(n))
             intent = spoken_set([a for a in context.attributes if a in concept.intent])
             node = node.on(action, f"{intent}: {plural(len(concept.extent), 'object')}")
-        scene.keep(node.styled(layer=3), key=keys[n], panel=_LATTICE)
-        if sign:
-            written = text(*drawn.centre(n), sign, 12, anchor="middle", bold=True, layer=4)
-            scene.keep(written, key=f"{keys[n]} sign", panel=_LATTICE)
+        panel.keep(node.styled(layer=3), key=keys[n])
+        panel.keep(*drawn.sign(n, sign), key=f"{keys[n]} sign")
         if concept in lit.signs:
-            scene.keep(drawn.ring(n).styled(layer=2), key=f"{keys[n]} ring", panel=_LATTICE)
-            scene.follow(_LATTICE, *drawn.centre(n))
-    if not lit.signs:
-        scene.follow(_LATTICE, *drawn.centre(0))
-    heading = ("Iceberg: " if iceberg.min_extent else "") + plural(len(iceberg), "concept")
-    scene.keep(title(heading), panel=_LATTICE)
-    is_large = any(
-        side > 1.4 * least for side, least in zip(drawn.size, _LEAST_DIAGRAM, strict=True)
-    )
-    least = _LEAST_DIAGRAM if is_large else drawn.size
-    return Panel(_LATTICE, *drawn.size, HEAD, least=least, zoomable=is_large)
+            panel.keep(drawn.ring(n).styled(layer=2), key=f"{keys[n]} ring")
+            panel.follow(*drawn.centre(n))
+    return panel

@@ -14,7 +14,7 @@ from meetlab.errors import InputError
 from meetlab.fca import Concept, Lattice
 from meetlab.fca.line_diagram import RADIUS, LineDiagram, Picture
 
-from .diagram import SCREEN_HEIGHT, typeset
+from .diagram import on_screen, typeset
 
 _LEAST_WIDTH, _BORDER = 400, RADIUS + 6
 _LEAST_RISE, _SNAP, _USUAL_RISE = RADIUS, 5, 45
@@ -43,10 +43,7 @@ class Sheet:
         places = earlier.places_of(lattice) if earlier else np.full((len(lattice), 2), np.nan)
         if earlier and earlier.is_own and not np.isnan(places).all():
             return earlier._around(lattice, diagram, places)
-        picture, is_known = (
-            diagram.flattened(diagram.picture(), SCREEN_HEIGHT).widened(_LEAST_WIDTH),
-            ~np.isnan(places[:, 0]),
-        )
+        picture, is_known = on_screen(diagram, _LEAST_WIDTH), ~np.isnan(places[:, 0])
         now, before = picture.centres[is_known, 0], places[is_known, 0]
         is_reversed = is_known.any() and (now - now.mean()) @ before < -1
         picture = picture.mirrored() if is_reversed else picture

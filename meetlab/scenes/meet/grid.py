@@ -1,7 +1,7 @@
 """The grid of intersections, with one family down and one across."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
@@ -9,9 +9,9 @@ from typing import NamedTuple
 from meetlab.common.names import Name, name_key, plural
 from meetlab.families.notation import Mode, format_set
 
-from ..fonts import fit, fit_list, room_for, text_width, wrap_list
-from ..marks import Mark, Point, box, segments, text
-from ..parts import stacked
+from ..fonts import fit, room_for, text_width, wrap_list
+from ..marks import Mark, box, boxes, segments, text
+from ..parts import Ruling, stacked
 from ..scene import NARROW
 
 Items = frozenset[Name]
@@ -26,11 +26,11 @@ class Header(NamedTuple):
     tone: str
 
 
-def set_label(items: Items, mode: Mode, width: float, size: float) -> str:
-    """Write a set in the room there is."""
+def set_lines(items: Items, mode: Mode, width: float, size: float, most: int = 1) -> list[str]:
+    """Write a set in the room there is. Only words take more than one line."""
     if mode == "letters" or not items:
-        return fit(format_set(items, mode), width, size)
-    return fit_list(sorted(items, key=name_key), width, size)
+        return [fit(format_set(items, mode), width, size)]
+    return wrap_list(sorted(items, key=name_key), width, size, most)
 
 
 class Grid:
@@ -40,92 +40,63 @@ class Grid:
         self.rows, self.columns, self.mode = rows, columns, mode
         sets = {one.items for one in (*rows[:50], *columns[:50])}
         self.size = 16 if mode == "letters" and len(sets) <= 7 else 13
-        self.cell_height = 38 if len(rows) <= 6 or mode == "words" else 24
         names = (format_set(items, mode, 12) for items in sets)
         widest = max((text_width(name, self.size, bold=True) for name in names), default=0) + 10
         self.is_tagged = mode == "words" or widest > 90
-        self.left, self.top = ceil(max(widest + 4, 40)), 28
-        narrowest, room = widest, NARROW
+        left, top, narrowest, room = ceil(max(widest + 4, 40)), 28, widest, NARROW
         if self.is_tagged:
             # A cell has room for any one item, so that none is shortened.
             items = {item for one in sets for item in islice(one, 200)}
             longest = min(room_for(items, self.size, bold=True) + 16, 260)
             narrowest, room = longest if mode == "words" else min(widest, 150), _ROOMY
-            self.left, self.top = ceil(max(min(widest, 120), longest) + 30), 42
-        share = (room - self.left - 3) // max(len(columns), 1)
-        self.cell_width = max(min(share, 170 if self.is_tagged else 96), ceil(narrowest))
-        self._cell_words = cache(self._fit_in_cell)
+            left, top = ceil(max(min(widest, 120), longest) + 30), 42
+        share = (room - left - 3) // max(len(columns), 1)
+        width = max(min(share, 170 if self.is_tagged else 96), ceil(narrowest))
+        self.cells = Ruling(left, top, width, 38 if len(rows) <= 6 or mode == "words" else 24)
+        self.end = self.cells.corner(len(rows), len(columns))
+        self._lines = cache(partial(set_lines, mode=mode, size=self.size, most=2))
+        self._tip = cache(partial(format_set, mode=mode, most=30))
 
-    def corner(self, row: float, column: float) -> Point:
-        """Return the top left of a cell."""
-        return self.left + column * self.cell_width, self.top + row * self.cell_height
-
-    def area(self, rows: range, columns: range) -> tuple[float, float, float, float]:
-        """Return (x, y, width, height) of a block of cells."""
-        x, y = self.corner(rows.start, columns.start)
-        return x, y, len(columns) * self.cell_width, len(rows) * self.cell_height
-
-    def frame(self) -> list[Mark]:
-        """Return the ruled lines and the headers."""
-        right, bottom = self.corner(len(self.rows), len(self.columns))
-        xs = (self.corner(0, n)[0] for n in range(len(self.columns) + 1))
-        ys = (self.corner(n, 0)[1] for n in range(len(self.rows) + 1))
-        rules = [(x, self.top, x, bottom) for x in xs] + [(self.left, y, right, y) for y in ys]
-        marks = [segments(rules, "line")]
+    def frame(self) -> Iterator[Mark]:
+        """Yield the ruled lines and the headers."""
+        cells, size, bold = self.cells, self.size, not self.is_tagged
+        yield cells.rules(len(self.rows), len(self.columns))
         for row, (items, tag, tone) in enumerate(self.rows):
-            y = self.corner(row + 0.5, 0)[1]
+            (x, y), room = cells.corner(row + 0.5, 0), cells.left - 10
             if self.is_tagged:
-                marks.append(text(2, y, tag, 13, tone, bold=True))
-            room = self.left - 10 - (text_width(tag, 13, True) + 2 if self.is_tagged else 0)
-            lines = self._lines(items, room)
-            marks += self._name(self.left - 7, y, items, lines, tone, "end")
+                yield text(2, y, tag, 13, tone, bold=True)
+                room -= text_width(tag, 13, True) + 2
+            lines, tip = self._lines(items, width=room), self._tip(items)
+            yield from stacked(x - 7, y, lines, size, tone, anchor="end", bold=bold, tip=tip)
         for column, (items, tag, tone) in enumerate(self.columns):
-            x = self.corner(0, column + 0.5)[0]
+            x, y = cells.corner(0, column + 0.5)
             if self.is_tagged:
-                marks.append(text(x, 12, tag, 13, tone, anchor="middle", bold=True))
-            words = set_label(items, self.mode, self.cell_width - 4, self.size)
+                yield text(x, 12, tag, 13, tone, anchor="middle", bold=True)
+            [words] = set_lines(items, self.mode, cells.width - 4, size)
             words = plural(len(items), "item") if "…" in words else words
-            marks += self._name(x, self.top - 13, items, [words], tone)
-        return marks
+            yield text(x, y - 13, words, size, tone, self._tip(items), anchor="middle", bold=bold)
 
     def cell(self, row: int, column: int, items: Items, tone: str) -> list[Mark]:
         """Return an intersection: bold on `tone`, or a repeat, grey ("") or struck ("waste")."""
-        x, y, width, height = self.area(range(row, row + 1), range(column, column + 1))
-        is_repeat = tone in ("", "waste")
-        lines, tip = self._cell_words(items)
-        ink, centre, middle = "muted" if is_repeat else "ink", x + width / 2, y + height / 2
-        label = stacked(
-            centre, middle, lines, self.size, ink, anchor="middle", bold=not is_repeat, tip=tip
-        )
-        if not is_repeat:
-            return [box(x + 1, y + 1, width - 2, height - 2, tone, layer=1), *label]
-        if not tone:
-            return label
-        half = min(max(text_width(words, self.size) for words in lines) / 2 + 5, width / 2 - 2)
-        rise = 3 * len(lines) ** 2
-        stroke = (centre - half, middle + rise, centre + half, middle - rise)
-        return [*label, segments([stroke], "waste", width=1.2, layer=4, opacity=0.8)]
+        left, top, width, height = self.cells.area(row, column)
+        x, y, is_new = left + width / 2, top + height / 2, tone not in ("", "waste")
+        # The lines leave room to be bold.
+        lines, tip = self._lines(items, width=(width - 5) / 1.1), self._tip(items)
+        ink = "ink" if is_new else "muted"
+        marks = stacked(x, y, lines, self.size, ink, anchor="middle", bold=is_new, tip=tip)
+        if is_new:
+            marks.append(box(left + 1, top + 1, width - 2, height - 2, tone, layer=1))
+        elif tone:
+            half = min(max(text_width(words, self.size) for words in lines) / 2 + 5, width / 2 - 2)
+            rise = 3 * len(lines) ** 2
+            stroke = x - half, y + rise, x + half, y - rise
+            marks.append(segments([stroke], "waste", width=1.2, layer=4, opacity=0.8))
+        return marks
 
     def spotlight(self, row: int, column: int) -> list[Mark]:
         """Return the highlight on a cell and its two headers."""
-        x, y, width, height = self.area(range(row, row + 1), range(column, column + 1))
+        x, y, width, height = self.cells.area(row, column)
         return [
-            box(0, y, self.left, height, "now", layer=0),
-            box(x, 0, width, self.top, "now", layer=0),
+            boxes([(0, y, self.cells.left, height), (x, 0, width, self.cells.top)], "now", layer=0),
             box(x, y, width, height, stroke="ink", width=2.5, layer=4),
         ]
-
-    def _fit_in_cell(self, items: Items) -> tuple[list[str], str]:
-        """Return a cell's lines, with room to be bold, and its tooltip."""
-        return self._lines(items, (self.cell_width - 5) / 1.1), format_set(items, self.mode, 30)
-
-    def _lines(self, items: Items, room: float) -> list[str]:
-        if self.mode == "words" and items:
-            return wrap_list(sorted(items, key=name_key), room, self.size, 2)
-        return [set_label(items, self.mode, room, self.size)]
-
-    def _name(
-        self, x: float, y: float, items: Items, lines: list[str], tone: str, anchor: str = "middle"
-    ) -> list[Mark]:
-        tip, is_bold = format_set(items, self.mode, 30), not self.is_tagged
-        return stacked(x, y, lines, self.size, tone, anchor=anchor, bold=is_bold, tip=tip)

@@ -1,94 +1,73 @@
 """One pair of sets, intersected item by item: its picture, its caption and its questions."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice, zip_longest
+from itertools import islice
 
 from meetlab.common.names import Name, name_key
 from meetlab.families import MeetStep
-from meetlab.families.notation import Mode, format_set
 
 from ..fonts import fit
 from ..marks import Mark, Point, segments, text
 from ..parts import chip, chip_width
-from ..scene import NARROW, Choice, Question
+from ..scene import NARROW, Choice, Panel, Question
+from .grid import Items
 
-Prose = Callable[[frozenset[Name]], str]
+Prose = Callable[[Items], str]
 _LEFT, _RIGHT, _GAP, _SIZE, _LINE = 62, NARROW - 2, 4, 14, 26
 _TITLES = ("α in F", "first"), ("β in G", "second"), ("α ∩ β", "kept")
 _MOST_CHOICES = 10
 
 
-def set_in_prose(items: frozenset[Name], mode: Mode) -> str:
-    """Write a set for a caption."""
-    return fit(format_set(items, mode, most=4), 330, 14)
-
-
-class PairView:
+class PairView(Panel):
     """Draws α, β and α ∩ β, each on as many lines as the sets of `items` may need."""
 
     def __init__(self, items: Collection[Name]) -> None:
         self.n_lines = 1 if len(_flow(islice(items, 20), 1)) == len(items) else 3
         pitch = self.n_lines * _LINE + (14 if self.n_lines == 1 else 6)
         self.ys = [18 + n * pitch for n in range(3)]
-        self.height = max(self.ys[2] + (self.n_lines - 0.5) * _LINE, 128)
+        super().__init__("Working", NARROW, max(self.ys[2] + (self.n_lines - 0.5) * _LINE, 128))
 
-    def marks(self, step: MeetStep) -> list[Mark]:
-        """Return α over β, with their shared items lit and brought down."""
+    def intersect(self, step: MeetStep) -> None:
+        """Show α over β, with their shared items lit and brought down."""
         shared, sets = step.intersection, (step.alpha, step.beta, step.intersection)
         everything = sorted(step.alpha | step.beta, key=name_key)
         columns = _flow(everything, 1)
-        places, links = [columns] * 3, []
+        places = [columns] * 3
         if len(columns) == len(everything):
             xs = (columns[item][0] + _width(str(item)) / 2 for item in everything if item in shared)
-            links = [(x, self.ys[0], x, self.ys[2]) for x in xs]
+            self.flash(segments([(x, self.ys[0], x, self.ys[2]) for x in xs], "kept", width=2))
         else:
-            # There are too many items for a column each. Shared items go first, so they still line
-            # up.
+            # With too many items for a column each, the shared ones go first so that they line up.
             everything.sort(key=lambda item: item not in shared)
             places = [_flow((x for x in everything if x in one), self.n_lines) for one in sets]
-        rows = (self._row(n, sets[n], places[n], shared) for n in range(3))
-        return [segments(links, "kept", width=2), *chain(*rows)]
+        for row, items in enumerate(sets):
+            self.flash(*self._row(row, items, places[row], shared))
 
-    def preview(self, step: MeetStep) -> list[Mark]:
-        """Return α over β, each with the items that are asked about."""
-        places = _flow(self.asked(step), self.n_lines)
-        return [
-            *self._row(0, step.alpha, places, frozenset()),
-            *self._row(1, step.beta, places, frozenset()),
-            text(_LEFT - 10, self.ys[2], "α ∩ β", 15, anchor="end", bold=True),
-            text(_LEFT + 4, self.ys[2], "?", 15, bold=True),
-        ]
-
-    def asked(self, step: MeetStep) -> list[Name]:
-        """Return all the items, or as many as can be shown, some shared and some not."""
-        groups = step.intersection, step.alpha - step.beta, step.beta - step.alpha
-        gap, ordered = object(), (sorted(one, key=name_key) for one in groups)
-        in_turn = (item for item in chain(*zip_longest(*ordered, fillvalue=gap)) if item is not gap)
-        items: list[Name] = list(islice(in_turn, _MOST_CHOICES))
-        while len(shown := _flow(sorted(items, key=name_key), self.n_lines)) < len(items):
+    def pose(self, step: MeetStep) -> list[Name]:
+        """Preview α over β, and return the items to ask about: as many as fit, of every kind."""
+        kinds = step.intersection, step.alpha - step.beta, step.beta - step.alpha
+        turns = {item: n for kind in kinds for n, item in enumerate(sorted(kind, key=name_key))}
+        items = sorted(turns, key=turns.__getitem__)[:_MOST_CHOICES]
+        while len(places := _flow(sorted(items, key=name_key), self.n_lines)) < len(items):
             items.pop()
-        return list(shown)
+        self.preview(*self._row(0, step.alpha, places), *self._row(1, step.beta, places))
+        self.preview(text(_LEFT - 10, self.ys[2], "α ∩ β", 15, anchor="end", bold=True))
+        self.preview(text(_LEFT + 4, self.ys[2], "?", 15, bold=True))
+        return list(places)
 
     def _row(
-        self, row: int, items: frozenset[Name], places: dict[Name, Point], shared: frozenset[Name]
-    ) -> list[Mark]:
+        self, row: int, items: Items, places: dict[Name, Point], lit: Collection[Name] = ()
+    ) -> Iterator[Mark]:
         (words, tone), top = _TITLES[row], self.ys[row]
-        marks = [_title(words, tone, top)]
-        shown = [item for item in places if item in items]
-        for item in shown:
-            x, y = places[item]
-            marks += chip(x, top + y, _label(item), "kept" if item in shared else tone, _SIZE)
+        yield text(_LEFT - 10, top, words, 15, tone, anchor="end", bold=True)
+        for item, (x, y) in places.items():
+            if item in items:
+                yield from chip(x, top + y, _label(item), "kept" if item in lit else tone, _SIZE)
         if not items:
-            marks.append(text(_LEFT + 4, top, "∅", _SIZE))
-        if hidden := len(items) - len(shown):
-            marks.append(text(_LEFT - 10, top + 18, f"+{hidden:,}", 12, "muted", anchor="end"))
-        return marks
-
-
-@lru_cache(16)
-def _title(words: str, tone: str, y: float) -> Mark:
-    return text(_LEFT - 10, y, words, 15, tone, anchor="end", bold=True)
+            yield text(_LEFT + 4, top, "∅", _SIZE)
+        if hidden := len(items - places.keys()):
+            yield text(_LEFT - 10, top + 18, f"+{hidden:,}", 12, "muted", anchor="end")
 
 
 def _flow(items: Iterable[Name], n_lines: int) -> dict[Name, Point]:

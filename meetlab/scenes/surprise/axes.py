@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
-from scipy.optimize import isotonic_regression
 
-from meetlab.common.arrays import Floats, Indices
+from meetlab.common.arrays import Floats
 from meetlab.common.names import Name, name_key, plural
 from meetlab.surprise import Location
 
@@ -33,22 +30,23 @@ class Scale(NamedTuple):
     start: float
     end: float
 
-    @classmethod
-    def over(cls, low: float, high: float, start: float, end: float) -> Self:
-        """Return a scale, with some width even if `low` equals `high`."""
-        return cls(float(low), float(high if high > low else low + 1), start, end)
-
     def at(self, values: float | Floats) -> Floats:
         """Return where values are drawn."""
-        share = (np.asarray(values) - self.low) / (self.high - self.low)
+        share = (np.asarray(values) - self.low) / (self.high - self.low or 1)
         return self.start + share * (self.end - self.start)
 
     def value(self, at: float) -> float:
         """Return the value that is drawn at a coordinate."""
-        return self.low + (at - self.start) / (self.end - self.start) * (self.high - self.low)
+        return self.low + (at - self.start) / (self.end - self.start) * (self.high - self.low or 1)
+
+    def ticks(self) -> Floats:
+        """Return up to six round values within the scale."""
+        least = (self.high - self.low or 1) / 5
+        steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
+        step = steps[steps >= least][0]
+        return np.arange(np.ceil(self.low / step), np.floor(self.high / step) + 1) * step
 
 
-@dataclass(frozen=True, eq=False)
 class Axes:
     """Feature distance across, and place on the label line down.
 
@@ -56,45 +54,32 @@ class Axes:
     the query in label space runs down instead. `heights` holds either, and `origin` the query's.
     """
 
-    where: Location
-    on_line: bool
-    heights: Floats
-    origin: float
-    x: Scale
-    y: Scale
-    rows: Indices  # the objects within the plot, nearest first
-    landmarks: tuple[Landmark, ...]
-    left: float  # where the frame starts, after the labels' names
-
-    @classmethod
-    def around(cls, where: Location, n_dimensions: int, delta_m: float) -> Self:
-        """Return axes that reach the nearest objects, and a little past `delta_m`."""
-        on_line = n_dimensions == 1
-        heights, origin = (where.places, where.place) if on_line else (where.label_distances, 0.0)
+    def __init__(self, where: Location, n_dimensions: int, delta_m: float) -> None:
+        """Reach the nearest objects, and a little past `delta_m`."""
+        self.where, self.on_line = where, n_dimensions == 1
+        heights = self.heights = where.places if self.on_line else where.label_distances
+        origin = self.origin = where.place if self.on_line else 0.0
+        top, bottom = np.nanmin(heights, initial=origin), np.nanmax(heights, initial=origin)
+        self.y = Scale(float(top), float(bottom), TOP + _PADDING, BOTTOM - _PADDING)
+        self.landmarks = _landmarks(where, heights, self.y)
+        # The frame starts after the labels' names.
+        room = room_for((label for label, _, _ in self.landmarks), 12, bold=True)
+        self.left = min(max(room + 20, 122), 320)
+        self.right = self.left + _PLOT_WIDTH
         rows = where.nearest()
         distances = where.distances[rows]
         delta_m = min(delta_m, distances[-1])
         low = min(distances[0], delta_m)
         reach = min(low + 1.1 * (delta_m - low), distances[-1])
         high = max(distances[:NEAREST_DRAWN][-1], reach)
-        ends = np.nanmin(heights, initial=origin), np.nanmax(heights, initial=origin)
-        y = Scale.over(*ends, TOP + _PADDING, BOTTOM - _PADDING)
-        landmarks = _landmarks(where, heights, y)
-        left = min(max(room_for((one[0] for one in landmarks), 12, bold=True) + 20, 122), 320)
-        x = Scale.over(low, high, left + 2 * _PADDING, left + _PLOT_WIDTH - _PADDING)
-        return cls(where, on_line, heights, origin, x, y, rows[distances <= high], landmarks, left)
-
-    @property
-    def right(self) -> float:
-        """Where the frame ends."""
-        return self.left + _PLOT_WIDTH
+        self.x = Scale(float(low), float(high), self.left + 2 * _PADDING, self.right - _PADDING)
+        self.rows = rows[distances <= high]  # the objects within the plot, nearest first
 
     def marks(self) -> Iterator[Mark]:
         """Yield the frame, the ticks, the titles and the labels' names."""
         left, right = self.left, self.right
         yield box(left, TOP, right - left, BOTTOM - TOP, stroke="line", layer=1)
-        ticks = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(self.x.low, self.x.high))
-        for value in ticks[(self.x.low <= ticks) & (ticks <= self.x.high)]:
+        for value in self.x.ticks():
             x, words = float(self.x.at(value)), f"{value:.6g}"
             yield segments([(x, BOTTOM, x, BOTTOM + 4)], "muted")
             # A number past the right edge could collide with a drag handle.
@@ -106,9 +91,8 @@ class Axes:
 
         own = self.where.known or self.where.predicted
         wanted = self.y.at(np.array([height for _, height, _ in self.landmarks]))
-        for (label, height, count), y, row in zip(
-            self.landmarks, wanted, _spread(wanted), strict=True
-        ):
+        rows = zip(self.landmarks, wanted, _spread(wanted), strict=True)
+        for (label, height, count), y, row in rows:
             is_own = label in own
             tip = f"{label}: {plural(count, 'object')}, with their median at {height:.4g}"
             words, tone = fit(str(label), left - 20, 12, is_own), "second" if is_own else "muted"
@@ -138,5 +122,7 @@ def _landmarks(where: Location, heights: Floats, scale: Scale) -> tuple[Landmark
 def _spread(wanted: Floats) -> Floats:
     """Move sorted text rows as little as possible, so that none overlap or leave the plot."""
     offsets = _LABEL_HEIGHT * np.arange(len(wanted))
-    firsts = isotonic_regression(wanted - offsets).x
+    # Rows that are too close go halfway between being pushed down and being pushed up.
+    firsts = wanted - offsets
+    firsts = (np.maximum.accumulate(firsts) + np.minimum.accumulate(firsts[::-1])[::-1]) / 2
     return np.clip(firsts, TOP + 6, BOTTOM - 6 - offsets[-1]) + offsets

@@ -1,8 +1,8 @@
 """The objects around a query, the two thresholds, and the names of one group's members."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import product
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,10 @@ from meetlab.common.names import Name, listing
 from meetlab.surprise import Location, SearchResult
 
 from ..fonts import fit, text_width
-from ..marks import Action, Mark, box, boxes, dots, segments, text
-from ..scene import Scene
+from ..marks import Action, Area, Mark, box, boxes, dots, segments, text
+from ..scene import NARROW, Panel
 from .axes import BOTTOM, NEAREST_DRAWN, TOP, Axes
 
-PLOT = "Plot"
 # The (radius, fill, stroke) of the dot for each kind of object.
 KINDS = {
     "surprising": (4.5, "far", ""),
@@ -25,17 +24,9 @@ KINDS = {
     "relevant, not far": (3, "muted", ""),
     "not relevant": (2.2, "line", ""),
 }
-_HANDLE: dict[str, Any] = {
-    "fill": "far-soft",
-    "stroke": "far",
-    "width": 2,
-    "layer": 3,
-    "handle": True,
-}
 _NUDGE = 3
 _MOST_NAMED = 8
 _NAME_WIDTH, _NAME_HEIGHT = 330, 16
-_QUERY_TAG = "query"
 
 
 def dot(kind: str, centres: Any) -> Mark:
@@ -64,66 +55,60 @@ def delta_l_at(axes: Axes, side: int, y: float, present: float) -> float:
     return max(delta_l, present) if is_outside else delta_l
 
 
-def draw_plot(scene: Scene, axes: Axes, result: SearchResult, lit_names: Sequence[Name]) -> None:
+def plot_panel(axes: Axes, result: SearchResult, lit_names: Sequence[Name]) -> Panel:
     """Draw the plot, with some objects lit, and the first few of those named."""
-    keep = partial(scene.keep, panel=PLOT)
-    keep(*axes.marks(), key="axes")
-    _draw_boundaries(keep, axes, result)
-    where = axes.where
-    rows = axes.rows[~np.isnan(axes.heights[axes.rows])]
+    panel = Panel("Plot", axes.right + 26, BOTTOM + 40, 0, 88, (NARROW, inf))
+    panel.keep(*axes.marks(), key="axes")
+    _draw_boundaries(panel, axes, result)
+    where, rows = axes.where, axes.rows[~np.isnan(axes.heights[axes.rows])]
     points = np.column_stack([axes.x.at(where.distances), axes.y.at(axes.heights)])
-    kinds = kinds_of(where, result)
-    meanings = list(KINDS)
-    for kind in range(len(KINDS)):
-        rest = rows[NEAREST_DRAWN:][kinds[rows[NEAREST_DRAWN:]] == kind]
-        if rest.size:
-            _, apart = np.unique(points[rest] // 5, axis=0, return_index=True)
-            crowd = dot(meanings[kind], points[rest[apart]])
-            keep(crowd.styled(layer=1), key=f"crowd {kind}")
-    for row in rows[:NEAREST_DRAWN][::-1]:
+    nearest, rest = rows[:NEAREST_DRAWN], rows[NEAREST_DRAWN:]
+    kinds, meanings = kinds_of(where, result), list(KINDS)
+    for kind in sorted(set(kinds[rest].tolist())):
+        crowd = points[rest[kinds[rest] == kind]]
+        _, apart = np.unique(crowd // 5, axis=0, return_index=True)
+        panel.keep(dot(meanings[kind], crowd[apart]).styled(layer=1), key=f"crowd {kind}")
+    for row in nearest[::-1].tolist():
         tip = f"{where.names[row]} [{listing(where.labels[row])}]: {meanings[kinds[row]]}"
-        mark = dot(meanings[kinds[row]], [points[row]])
-        keep(mark.on(Action("click", "object", int(row)), tip), key=f"object {row}")
+        mark = dot(meanings[kinds[row]], [points[row].tolist()])
+        panel.keep(mark.on(Action("click", "object", row), tip), key=f"object {row}")
 
     y = float(axes.y.at(axes.origin))
-    tag = (axes.left + 1, y - 9, text_width(_QUERY_TAG, 12, True) + 8, 18)
-    keep(
-        segments([(axes.left, y, axes.right, y)], "first", width=1.5, dashed=True),
-        box(*tag, "first-soft", "first", size=4, layer=3),
-        text(axes.left + 5, y, _QUERY_TAG, 12, "first", bold=True),
-        key="query",
-    )
+    tag = (axes.left + 1, y - 9, text_width("query", 12, True) + 8, 18)
+    panel.keep(segments([(axes.left, y, axes.right, y)], "first", width=1.5, dashed=True))
+    panel.keep(box(*tag, "first-soft", "first", size=4, layer=3))
+    panel.keep(text(axes.left + 5, y, "query", 12, "first", bold=True))
     drawn = {where.names[row]: row for row in rows.tolist()}
-    if lit := [drawn[name] for name in lit_names if name in drawn]:
-        keep(dots(points[lit], 8, "now", "ink", layer=1), key="lit")
-        named = [(str(where.names[row]), points[row], bool(kinds[row] == 0)) for row in lit]
-        keep(*_names(axes, named[:_MOST_NAMED], points[rows[:NEAREST_DRAWN]], tag), key="names")
+    lit = [drawn[name] for name in lit_names if name in drawn]
+    panel.keep(dots(points[lit], 8, "now", "ink", layer=1), key="lit")
+    named = [(str(where.names[row]), points[row], bool(kinds[row] == 0)) for row in lit]
+    panel.keep(*_names(axes, named[:_MOST_NAMED], points[nearest], tag), key="names")
+    return panel
 
 
-def _draw_boundaries(keep: Callable[..., None], axes: Axes, result: SearchResult) -> None:
-    x = float(np.clip(axes.x.at(result.delta_m), axes.left, axes.right))
-    handle = boxes([(x, TOP, 0, BOTTOM - TOP), (x - 6, TOP - 22, 12, 22)], **_HANDLE)
-    keep(segments([(x, TOP, x, BOTTOM)], "far", width=2, layer=2), key="delta_m line")
+def _draw_boundaries(panel: Panel, axes: Axes, result: SearchResult) -> None:
+    def boundary(key: str, rule: Area, knob: Area, action: Action, tip: str) -> None:
+        # The line is drawn twice, since its handle is left out where it cannot be dragged.
+        panel.keep(box(*rule, stroke="far", width=2), key=f"{key} line")
+        handle = boxes([rule, knob], "far-soft", "far", width=2, layer=3, handle=True)
+        panel.keep(handle.on(action, tip), key=key)
+
+    left, right = axes.left, axes.right
+    x = float(np.clip(axes.x.at(result.delta_m), left, right))
     tip = f"δ_M, the limit of relevance: {result.delta_m:.4g}"
-    keep(handle.on(Action("drag", "delta_m handle", nudge=(_NUDGE, 0)), tip), key="delta_m")
-    side = -1 if x > (axes.left + axes.right) / 2 else 1
-    keep(*_symbol(x + side * 18 - 8, TOP - 12, "M"), key="delta_m name")
-    for side, edge in ((-1, TOP), (1, BOTTOM)) if axes.on_line else ((1, BOTTOM),):
+    action = Action("drag", "delta_m handle", nudge=(_NUDGE, 0))
+    boundary("delta_m", (x, TOP, 0, BOTTOM - TOP), (x - 6, TOP - 22, 12, 22), action, tip)
+    panel.keep(*_symbol(x - 26 if x > (left + right) / 2 else x + 10, TOP - 12, "M"))
+    for side, edge, name in [(-1, TOP, "upper")] * axes.on_line + [(1, BOTTOM, "lower")]:
         y = float(np.clip(axes.y.at(axes.origin + side * result.delta_l), TOP, BOTTOM))
-        name = "upper" if side < 0 else "lower"
-        region = box(axes.left, min(y, edge), x - axes.left, abs(edge - y), "far-soft", layer=0)
-        boundary = segments([(axes.left, y, axes.right, y)], "far", width=2, layer=2)
-        keep(region, boundary, key=f"{name} region")
-        # Each knob is on the side away from the query, so that the two do not overlap when δ_L is
-        # 0.
-        knob = axes.right, y - 6 + 6 * side, 20, 12
-        handle = boxes([(axes.left, y, axes.right - axes.left, 0), knob], **_HANDLE)
+        region = box(left, min(y, edge), x - left, abs(edge - y), "far-soft", layer=0)
+        panel.keep(region, key=f"{name} region")
+        # Each knob is on the side away from the query, so that the two never overlap.
+        knob = right, y - 6 + 6 * side, 20, 12
         tip = f"δ_L, the {name} boundary of far: {result.delta_l:.4g}"
-        keep(
-            handle.on(Action("drag", "delta_l handle", side, (0, _NUDGE)), tip),
-            key=f"{name} delta_l",
-        )
-        keep(*_symbol(axes.right + 3, y + side * 22, "L"), key=f"{name} delta_l name")
+        action = Action("drag", "delta_l handle", side, (0, _NUDGE))
+        boundary(f"{name} delta_l", (left, y, right - left, 0), knob, action, tip)
+        panel.keep(*_symbol(right + 3, y + side * 22, "L"))
 
 
 def _symbol(x: float, y: float, subscript: str) -> list[Mark]:
@@ -134,13 +119,11 @@ def _symbol(x: float, y: float, subscript: str) -> list[Mark]:
 
 
 def _names(
-    axes: Axes,
-    named: list[tuple[str, Floats, bool]],
-    others: Floats,
-    tag: tuple[float, float, float, float],
+    axes: Axes, named: list[tuple[str, Floats, bool]], others: Floats, tag: Area
 ) -> Iterator[Mark]:
     """Put each name where it hides least, close to its dot."""
     taken = [tag, *((x - 8, y - 8, 16, 16) for _, (x, y), _ in named)]
+    specks = np.pad(others - 3, [(0, 0), (0, 2)], constant_values=6)
     for name, (x, y), surprises in named:
         words = fit(name, _NAME_WIDTH, 12, surprises)
         w, h = text_width(words, 12, surprises) + 6, _NAME_HEIGHT
@@ -148,15 +131,12 @@ def _names(
         corners = np.array([(x + dx, y - h / 2 + 9 * dy) for dx, dy in shifts])
         corners = corners.clip((axes.left + 2, TOP + 2), (axes.right - w - 2, BOTTOM - h - 2))
         ends = np.clip((x, y), corners, np.add(corners, (w, h)))
-        obstacles = np.array(taken)
         cost = np.hypot(*(ends - (x, y)).T) + 0.3 * abs(corners[:, 1] + h / 2 - y)
-        cost += 5000 * _overlaps(corners, (w, h), obstacles[:, :2], obstacles[:, 2:])
-        cost += 14 * _overlaps(corners, (w, h), others - 3, 6)
+        cost += 5000 * _overlaps(corners, w, h, taken) + 14 * _overlaps(corners, w, h, specks)
         # The line from a dot to its name should not run behind another name.
         for share in (0.25, 0.5, 0.75):
             on_leader = share * ends + (1 - share) * np.array([x, y])
-            names = obstacles[1 + len(named) :]
-            cost += 100 * _overlaps(on_leader, 0, names[:, :2], names[:, 2:])
+            cost += 100 * _overlaps(on_leader, 0, 0, taken[1 + len(named) :])
         best = cost.argmin()
         left, top = corners[best]
         taken.append((left, top, w, h))
@@ -165,10 +145,10 @@ def _names(
         yield segments([(*rim, *ends[best])], "ink", layer=3)
         yield box(left, top, w, h, "now", size=3, layer=4)
         tone = "far" if surprises else "ink"
-        yield text(left + 3, top + h / 2, words, 12, tone, bold=surprises, tip=name, layer=4)
+        yield text(left + 3, top + h / 2, words, 12, tone, name, bold=surprises, layer=4)
 
 
-def _overlaps(corners: Floats, size: Any, others: Any, sizes: Any) -> Any:
-    """Count, for a rectangle at each corner, the other rectangles that it touches."""
-    starts = corners[:, None]
-    return ((starts < others + sizes) & (others < starts + size)).all(axis=2).sum(axis=1)
+def _overlaps(corners: Floats, width: float, height: float, areas: Any) -> Any:
+    """Count, for a rectangle at each corner, the areas that it touches."""
+    (x, y), (left, top, w, h) = corners.T[..., None], np.reshape(areas, (-1, 4)).T
+    return ((x < left + w) & (left < x + width) & (y < top + h) & (top < y + height)).sum(axis=1)

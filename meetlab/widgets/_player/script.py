@@ -4,6 +4,7 @@ import gzip
 import json
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import asdict
 from itertools import count
 from typing import Any
 
@@ -54,7 +55,7 @@ def encode(scene: Scene) -> bytes:
     script = {
         "title": scene.title,
         "columns": [
-            [panel._asdict() | {"least": panel.smallest} for panel in column]
+            [asdict(panel) | {"least": panel.smallest} for panel in column]
             for column in scene.columns
         ],
         "looks": [{"panel": panel, **look._asdict()} for panel, look in looks],
