@@ -1,6 +1,5 @@
 """Finding the lessons, copying them for a student to edit, and showing source code in them."""
 
-import errno
 import inspect
 import json
 import os
@@ -26,6 +25,7 @@ __all__ = [
 
 START_PAGE = "00-start.ipynb"
 WORKING_FOLDER = Path("meetlab-lessons")
+_HIDDEN = re.compile(r"(^|/)(\.|__)")
 _LONG_DOCSTRING = re.compile(r'(?m)^( +"""[^"\n]*)\n\n(?s:.*?)"""')
 
 
@@ -35,18 +35,14 @@ def lessons_folder() -> Path:
     for folder in (package / "notebooks", package.parent / "notebooks"):
         if folder.is_dir():
             return folder
-    raise FileNotFoundError(
-        errno.ENOENT, "The lessons are missing; reinstall meetlab", str(package / "notebooks")
-    )
+    raise FileNotFoundError(f"The lessons are missing from {package}; reinstall meetlab")
 
 
 def lesson_files() -> list[Path]:
     """Return the notebooks and the files that they use, relative to `lessons_folder`."""
     folder = lessons_folder()
     files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(
-        file for file in files if not any(part.startswith((".", "__")) for part in file.parts)
-    )
+    return sorted(file for file in files if not _HIDDEN.search(file.as_posix()))
 
 
 def copy_lessons(folder: str | os.PathLike[str]) -> list[Path]:
@@ -55,19 +51,17 @@ def copy_lessons(folder: str | os.PathLike[str]) -> list[Path]:
     The copies store no output between a Predict and the end of its section.
     """
     originals, folder = lessons_folder(), Path(folder).expanduser()
-    folder.mkdir(parents=True, exist_ok=True)
     copied = []
     for file in lesson_files():
         target = folder / file
         if not os.path.lexists(target):
             target.parent.mkdir(parents=True, exist_ok=True)
             content = (originals / file).read_bytes()
+            content = without_predicted(content) if file.suffix == ".ipynb" else content
             # The file is written whole or not at all. A partial copy would later be kept as a
             # student's edit.
             with replacing(target) as draft:
-                draft.write_bytes(
-                    without_predicted(content) if file.suffix == ".ipynb" else content
-                )
+                draft.write_bytes(content)
             copied.append(target)
     return copied
 

@@ -39,14 +39,14 @@ def meet(line: str) -> MeetExplorer:
     --predict            ask before each step
     """
     texts, flags = _outer_groups(line)
-    chosen = _parser("%meet").parse_args(_words(flags))
+    mode, chosen = _flags("%meet", flags)
     if not texts:
-        return MeetExplorer(predict=chosen.predict)
+        return MeetExplorer(**chosen)
     if len(texts) != 2:
         raise InputError("write two families, each in braces: %meet {abc, ac} {ab, cf}")
-    F, G = (Family.parse(text, chosen.mode) for text in texts)
+    F, G = (Family.parse(text, mode) for text in texts)
     print(f"Read F = {F.notation('words')} and G = {G.notation('words')}")
-    return MeetExplorer(F, G, predict=chosen.predict)
+    return MeetExplorer(F, G, **chosen)
 
 
 def crossings(line: str, cell: str) -> CrossingExplorer:
@@ -61,12 +61,9 @@ def crossings(line: str, cell: str) -> CrossingExplorer:
     --words, --letters   read "ab" as one label (the default), or as two
     --predict            ask before each step
     """
-    parser = _parser("%%crossings")
-    parser.add_argument("--method", choices=METHODS, default="barycenter")
-    parser.add_argument("--play", action="store_true")
-    chosen = parser.parse_args(_words(line))
-    graph = LabelGraph(_rows(cell, chosen.mode, "label"))
-    return CrossingExplorer(graph, chosen.method, play=chosen.play, predict=chosen.predict)
+    method = {"choices": METHODS, "default": "barycenter"}
+    mode, chosen = _flags("%%crossings", line, "play", method=method)
+    return CrossingExplorer(LabelGraph(_rows(cell, mode, "label")), **chosen)
 
 
 def fcfind(line: str, cell: str) -> FCFindStepper:
@@ -83,20 +80,12 @@ def fcfind(line: str, cell: str) -> FCFindStepper:
     --words, --letters   read "ab" as one attribute (the default), or as two
     --predict            ask before each step
     """
-    parser = _parser("%%fcfind")
-    parser.add_argument("--far", nargs="+")
-    parser.add_argument("--printed", action="store_true")
-    parser.add_argument("--lattice", action="store_true")
-    chosen = parser.parse_args(_words(line))
-    context = Context(_rows(cell, chosen.mode, "attribute"))
-    far = chosen.far and [
-        name
-        for word in chosen.far
-        for name in ([word] if word in context.objects else named_lines.split_names(word))
-    ]
-    return FCFindStepper(
-        context, far, printed=chosen.printed, lattice=chosen.lattice, predict=chosen.predict
-    )
+    mode, chosen = _flags("%%fcfind", line, "printed", "lattice", far={"nargs": "+"})
+    context = Context(_rows(cell, mode, "attribute"))
+    if far := chosen["far"]:
+        lists = ([one] if one in context.objects else named_lines.split_names(one) for one in far)
+        chosen["far"] = [name for names in lists for name in names]
+    return FCFindStepper(context, **chosen)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -104,18 +93,17 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; run {self.prog}? for help")
 
 
-def _parser(name: str) -> _Parser:
-    parser = _Parser(name, add_help=False)
-    parser.add_argument("--words", dest="mode", action="store_const", const="words")
-    parser.add_argument("--letters", dest="mode", action="store_const", const="letters")
-    parser.add_argument("--predict", action="store_true")
-    return parser
-
-
-def _words(line: str) -> list[str]:
-    """Cut flags at spaces, up to any comment. A quotation mark inside a word is an apostrophe."""
-    found = re.findall(r"""(?<!\S)#.*|"([^"]*)"|'([^']*)'(?!\S)|(\S+)""", line)
-    return ["".join(parts) for parts in found if any(parts)]
+def _flags(magic: str, line: str, *switches: str, **valued: Any) -> tuple[Any, dict[str, Any]]:
+    """Return the mode that a magic's flags choose, and the others as its widget's arguments."""
+    parser = _Parser(magic, add_help=False)
+    for mode in "words", "letters":
+        parser.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode)
+    for name in "predict", *switches, *valued:
+        parser.add_argument(f"--{name}", **valued.get(name, {"action": "store_true"}))
+    # Spaces part the flags, up to any comment. A quotation mark inside a word is an apostrophe.
+    words = re.findall(r"""(?<!\S)#.*|"([^"]*)"|'([^']*)'(?!\S)|(\S+)""", line)
+    chosen = vars(parser.parse_args(["".join(parts) for parts in words if any(parts)]))
+    return chosen.pop("mode"), chosen
 
 
 def _as_magic(function: Callable[..., object]) -> Callable[..., object]:

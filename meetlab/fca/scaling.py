@@ -1,6 +1,6 @@
 """Scaling: turning a column of categories or numbers into attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from math import ceil
@@ -10,29 +10,25 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from meetlab.common.arrays import Floats
 from meetlab.common.names import listing
 from meetlab.errors import InputError
 
-__all__ = ["SCALES", "Level", "Scale", "Scaling"]
+__all__ = ["SCALES", "Scale", "Scaling"]
 
 SCALES = "nominal", "ordinal", "interordinal", "intervals", "ignore"
 #: One of `SCALES`, a list of ordinal thresholds, or a pair of both.
 Scaling: TypeAlias = str | Sequence[Any]
 
 
-class Level(NamedTuple):
-    """A category or a date: what it is ordered by, and how it is written."""
-
-    key: Any
-    name: str
-
-
 class Scale(NamedTuple):
     """A kind of scale and its thresholds: numbers, dates, or categories from the lowest.
 
-    >>> Scale.of([18, 30]).attributes("age")
+    Once it is `fitted`, they are numbers, as are a column's values. A missing value is NaN.
+
+    >>> Scale.of([18, 30]).attributes("age", {})
     ['age ≥ 18', 'age ≥ 30']
-    >>> Scale.of(("intervals", [18, 30])).attributes("age")
+    >>> Scale.of(("intervals", [18, 30])).attributes("age", {})
     ['age < 18', '18 ≤ age < 30', 'age ≥ 30']
     """
 
@@ -56,18 +52,17 @@ class Scale(NamedTuple):
         """Return the scale as a caller writes it."""
         return (self.kind, list(self.thresholds)) if self.thresholds else self.kind
 
-    def fitted(self, cuts: Sequence[Any], values: Sequence[Any]) -> "Scale":
+    def fitted(self, cuts: Sequence[float], values: Floats) -> "Scale":
         """Take `cuts` as thresholds, or without any a column's values or their quartiles."""
-        values = [value for value in values if value is not None and self.kind != "ignore"]
-        if not cuts and values and self.kind == "intervals":
-            ranked = sorted(values)
+        ranked = np.sort(values[~np.isnan(values) & (self.kind != "ignore")])
+        if not cuts and ranked.size and self.kind == "intervals":
             quartiles = (ranked[ceil((len(ranked) - 1) * share)] for share in (0.25, 0.5, 0.75))
-            cuts = [cut for cut in quartiles if cut > ranked[0]] or ranked[-1:]
-        return Scale(self.kind, tuple(sorted(set(cuts or values))))
+            cuts = [cut for cut in quartiles if cut > ranked[0]] or [ranked[-1]]
+        return Scale(self.kind, tuple(np.unique(cuts or ranked).tolist()))
 
-    def attributes(self, name: str) -> list[str]:
-        """Return the names of the attributes that a column becomes."""
-        words = [one.name if isinstance(one, Level) else f"{one:.15g}" for one in self.thresholds]
+    def attributes(self, name: str, written: Mapping[float, str]) -> list[str]:
+        """Return the attributes that a column becomes. `written` names its categories or dates."""
+        words = [written.get(one, f"{one:.15g}") for one in self.thresholds]
         at_least = [f"{name} ≥ {one}" for one in words]
         match self.kind:
             case "nominal":
@@ -79,13 +74,9 @@ class Scale(NamedTuple):
                 return [f"{name} < {words[0]}", *between, at_least[-1]]
         return at_least
 
-    def crosses(self, values: Sequence[Any]) -> NDArray[np.bool_]:
-        """Return the cross table of values × `attributes`. None has no attribute."""
-        # Values are replaced by their ranks, so that numbers and dates are compared in the same
-        # way.
-        ranks = {one: rank for rank, one in enumerate(sorted({*values, *self.thresholds} - {None}))}
-        cuts = np.array([ranks[one] for one in self.thresholds])
-        column = np.array(list(map(ranks.get, values)), float)[:, None]
+    def crosses(self, values: Floats) -> NDArray[np.bool_]:
+        """Return the cross table of values × `attributes`. NaN has no attribute."""
+        column, cuts = values[:, None], np.array(self.thresholds)
         match self.kind:
             case "nominal":
                 return column == cuts

@@ -2,25 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-from meetlab.common.collector import collector_paused
-from meetlab.errors import Remedy, one_of
 from meetlab.fca import Context
 
-from ._table.columns import Column, is_usual
-from ._table.cross_tables import Scales, read_cross_table
-from ._table.layouts import is_cross_table
-from ._table.pairs import read_memberships
-from ._table.values import Marks
+from ._table.columns import Column
+from ._table.cross_tables import Scales
+from ._table.layouts import read_any_layout
 from .files import Source
-from .tables import Table, open_source
+from .tables import read_table
 
 __all__ = ["FORMATS", "read_context", "scale"]
 
 FORMATS = "table", "pairs", "lists", "lines", "baskets", "burmeister", "cex", "fimi", "arff"
 
 
-@collector_paused()
 def read_context(
     source: Source,
     *,
@@ -88,26 +84,10 @@ def read_context(
     >>> read_context("fruit.csv", scale=["colour"]).attributes
     ('sweet', 'colour=red', 'colour=green')
     """
-    given = dict(locals())
-    found = open_source(given, FORMATS)
-    if not isinstance(found, Table):
-        return Context(found)
-    if not is_cross_table(found, given, "attributes"):
-        return Context(read_memberships(found, given, "attributes"))
-    if format is None and not scale and name is None:
-        _check_lone_column(found)
-    return Context.from_matrix(*read_cross_table(found, given, "attributes"))
+    return read_any_layout(Context, dict(locals()), FORMATS, "attributes")
 
 
-def scale(
-    table: Source,
-    scale: Scales = True,
-    *,
-    name: Column = None,
-    marks: Mapping[str, bool] | None = None,
-    missing: str | Sequence[str] | None = None,
-    decimal: str | None = None,
-) -> Context:
+def scale(table: Source, scale: Scales = True, **options: Any) -> Context:
     """Turn the columns of a table into attributes. Its rows are the objects.
 
     Parameters
@@ -120,8 +100,9 @@ def scale(
         ``("intervals", [18, 30])`` gives another scale's. Numbers, ordered Categoricals and
         dates (2024-01-31, 2024/1/31, 31.1.2024) have their own order. In place of the dict, one
         kind is for every such column, and a list of columns, or True, scales them nominally.
-    name, marks, missing, decimal
-        As for `read_context`. A DataFrame's index names the objects.
+    **options
+        Those of `read_context`, such as `name`, `marks`, `missing` and `decimal`. A DataFrame's
+        index names the objects.
 
     Examples
     --------
@@ -130,16 +111,5 @@ def scale(
     >>> sorted(scale(people, {"age": [18, 30]}).intent(["Bo"]))
     ['age ≥ 18']
     """
-    given = dict(locals())
-    cells = open_source({"source": table})
-    cells = replace(cells, is_numbered=cells.is_typed)
-    return Context.from_matrix(*read_cross_table(cells, given | {"table": None}, "attributes"))
-
-
-def _check_lone_column(table: Table) -> None:
-    """Refuse a file of another format, whose lines would pass for objects with no attribute."""
-    first, is_marks = table.header[0], Marks().are_all(table.values[0])
-    if len(table.header) == 1 and not (table.is_typed or is_usual(first, "name") or is_marks):
-        format = "burmeister" if first == "B" else "fimi" if first[:1].isdigit() else "baskets"
-        cut = [Remedy("cut it with {}", "delimiter", mark) for mark in ": " if mark in first]
-        raise table.header_error("the table has only one column", *one_of("format", format), *cut)
+    source: Any = replace(read_table(table), is_numbered=True) if hasattr(table, "iloc") else table
+    return read_context(source, format="table", scale=scale, **options)

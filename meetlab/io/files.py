@@ -34,13 +34,10 @@ def located(name: str, line: object = None, unit: str = "line") -> str:
 
 def check_size(name: str, *, size: int = 0, rows: int = 0, cells: int = 0) -> None:
     """Refuse input that is past one of the limits."""
-    for count, limit, what in [
-        (size, MAX_BYTES, f"{MAX_BYTES >> 20} MB once unpacked"),
-        (rows, MAX_ROWS, f"{MAX_ROWS:,} rows"),
-        (cells, MAX_CELLS, f"{MAX_CELLS:,} cells"),
-    ]:
-        if count > limit:
-            raise LimitError(f"{name} is over the limit of {what}; read a part of it")
+    if size > MAX_BYTES or rows > MAX_ROWS or cells > MAX_CELLS:
+        limit = f"{MAX_ROWS:,} rows" if rows > MAX_ROWS else f"{MAX_CELLS:,} cells"
+        limit = f"{MAX_BYTES >> 20} MB once unpacked" if size > MAX_BYTES else limit
+        raise LimitError(f"{name} is over the limit of {limit}; read a part of it")
 
 
 def format_suffix(name: str | os.PathLike[str]) -> str:

@@ -2,22 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-from meetlab.common.collector import collector_paused
 from meetlab.labels import LabelGraph
 
 from ._table.columns import Column
-from ._table.cross_tables import read_cross_table
-from ._table.layouts import is_cross_table
-from ._table.pairs import read_memberships
+from ._table.layouts import read_any_layout
 from .files import Source
-from .tables import Table, open_source
 
 __all__ = ["FORMATS", "read_label_graph"]
 
 FORMATS = "pairs", "lists", "lines", "table", "baskets", "pace", "burmeister", "cex", "arff"
 
 
-@collector_paused()
 def read_label_graph(
     source: Source,
     name: Column = None,
@@ -65,12 +60,4 @@ def read_label_graph(
     >>> read_label_graph("films.csv").objects_of("SF")
     ('Alien', '2012')
     """
-    given = dict(locals())
-    found = open_source(given, FORMATS)
-    if not isinstance(found, Table):
-        return LabelGraph(found)
-    found.check_rows()
-    if not is_cross_table(found, given, "labels"):
-        return LabelGraph(read_memberships(found, given, "labels"))
-    weights, objects, titles = read_cross_table(found, given, "labels")
-    return LabelGraph.from_matrix(weights.astype(float), objects, titles)
+    return read_any_layout(LabelGraph, dict(locals()), FORMATS, "labels")

@@ -10,7 +10,7 @@ from meetlab.errors import InputError
 from .files import format_suffix, save
 from .formats.delimited import write_delimited
 
-__all__ = ["TABLE_SUFFIXES", "table_bytes", "table_text", "write_table"]
+__all__ = ["TABLE_SUFFIXES", "table_text", "write_table"]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -23,16 +23,12 @@ def write_table(rows: Iterable[Sequence[object]], path: str | os.PathLike[str]) 
     suffix = format_suffix(path)
     if suffix not in TABLE_SUFFIXES:
         raise InputError(f"{path}: a table's name must end in one of {listing(TABLE_SUFFIXES)}")
-    save(path, table_bytes(rows, suffix))
-
-
-def table_bytes(rows: Iterable[Sequence[object]], suffix: str) -> bytes:
-    """Return rows as the content of a file that has one of `TABLE_SUFFIXES`."""
     if suffix == ".xlsx":
         from .formats.xlsx import format_xlsx
 
-        return format_xlsx(rows)
-    return table_text(rows, "\t" if suffix == ".tsv" else ",").encode()
+        save(path, format_xlsx(rows))
+    else:
+        save(path, table_text(rows, "\t" if suffix == ".tsv" else ",").encode())
 
 
 def table_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:

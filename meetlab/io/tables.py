@@ -69,7 +69,7 @@ def open_source(given: Arguments, formats: Collection[str] = ()) -> Any:
         return {str(n): [next(items) for item in row if item] for n, row in enumerate(rows, 1)}
     if (key := repr([given.get(argument) for argument in SAVING])) not in file.tables:
         file.tables.clear()
-        file.tables[key] = _arff(file) if kind == "ARFF" else _table(file, given, formats)
+        file.tables[key] = arff.parse(file) if kind == "ARFF" else _table(file, given, formats)
     file.choices["table"] = file.tables[key]
     return file.tables[key]
 
@@ -89,15 +89,10 @@ def _format(file: File, format: str | None, formats: Collection[str]) -> str | N
     return "lines" if is_open and named_lines.are_named_lines(file) else format
 
 
-def _arff(file: File) -> Table:
-    names, columns = arff.parse(file)
-    rows = range(1, len(columns[0]) + 1)
-    return Table(file.name, names, columns, 0, rows, "row", is_numbered=True, choices=file.choices)
-
-
 def _table(file: File, given: Arguments, formats: Collection[str]) -> Table:
     rows, lines, saved_as = _rows(file, given)
-    others = [Remedy("for one basket a line say {}", "format", "baskets")] * ("baskets" in formats)
+    is_open = "baskets" in formats and given["format"] is None
+    others = [Remedy("for one basket a line say {}", "format", "baskets")] * is_open
     if "sentences" in given and saved_as.get("delimiter") == ",":
         others.append(Remedy("for one text a line say {}", "delimiter", "\t"))
     table = replace(from_rows(file, rows, lines, given.get("header"), others), **saved_as)
@@ -111,10 +106,10 @@ def _rows(file: File, given: Arguments) -> tuple[list[list[str]], Sequence[int],
 
         rows, sheet = xlsx.parse(file, given.get("sheet"))
         return rows, range(1, len(rows) + 1), {"unit": "row", "sheet": sheet}
-    text, delimiter = file.text, given.get("delimiter")
-    if not (is_ragged := given.get("format") == "baskets") and delimiter is None:
-        delimiter = "\t" if _is_one_column(text) else None
-    rows, lines, delimiter = delimited.parse(file, text, delimiter, is_ragged)
+    delimiter, is_ragged = given.get("delimiter"), given.get("format") == "baskets"
+    if delimiter is None and not is_ragged and _is_one_column(file.text):
+        delimiter = "\t"
+    rows, lines, delimiter = delimited.parse(file, delimiter, is_ragged)
     return rows, lines, {"delimiter": delimiter}
 
 

@@ -1,6 +1,7 @@
 """What could be read in two ways is asked about, and each answer gives what it says."""
 
 import openpyxl
+import pandas as pd
 import pytest
 
 import meetlab as ml
@@ -68,6 +69,20 @@ R_FILE = '"","age","sex"\n"1",22,NA\n"2",NA,"f"'
             {"name": False},
             {"1": ["class=3", "a"], "2": ["class=2"], "3": ["class=3", "a"]},
         ),
+        (
+            CONTEXT,
+            ",a\nu,yes\nv,yse\nw,no",
+            {"scale": True},
+            {"marks": {"yse": True}},
+            {"u": ["a"], "v": ["a"], "w": []},
+        ),
+        (
+            CONTEXT,
+            ",a,b\nu,no,red\nv,non,red",
+            {"scale": True},
+            {"scale": {"a": "nominal", "b": "nominal"}},
+            {"u": ["a=no", "b=red"], "v": ["a=non", "b=red"]},
+        ),
         (CONTEXT, "kind,a\ncat,X\ncat,", {}, {"name": "kind"}, {"cat (1)": ["a"], "cat (2)": []}),
         (
             CONTEXT,
@@ -127,6 +142,31 @@ def test_dates_whose_order_is_clear(upload):
     assert found.attributes == tuple(f"day ≥ {day}" for day in days)
     with pytest.raises(InputError, match="'01/02/2024' in column 'day' is not a date such as"):
         CONTEXT(upload("t.csv", ",day\nu,01/02/2024"), scale="ordinal")
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["yes no yse", "Yes No Yess Yess", "yes no np", "yes no on ye", "TRUE FALSE FLASE", "no yws"],
+)
+def test_a_mistyped_yes_or_no_is_not_scaled(column):
+    with pytest.raises(InputError, match=r"in column 'a' is not a mark.*; correct it"):
+        ml.scale(pd.DataFrame({"a": column.split()}))
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["yes no maybe", "yes no none", "yes no ND ND", "yes no NA", "no low high", "x y z", "on o"],
+)
+def test_a_third_value_is_scaled(column):
+    K = ml.scale(pd.DataFrame({"a": column.split()}))
+    assert set(K.attributes) == {f"a={value}" for value in column.split()}
+
+
+def test_scale_takes_the_answers_that_its_questions_name(upload):
+    text = "u,red\nv,red"
+    with pytest.raises(InputError, match="header=False"):
+        ml.scale(upload("t.csv", text))
+    assert ml.scale(upload("t.csv", text), header=False).objects == ("u", "v")
 
 
 def test_categories_that_look_the_same_are_one(upload):

@@ -1,7 +1,7 @@
 """Cross tables: one row an object, and each column its name, marks, weights or a scale.
 
 1. The names are in the column that `name` gives, or else in the first, as `_names_column` says.
-2. A column that `scale` lists is scaled.
+2. A column that `scale` lists is scaled. One kind for all columns passes over a mistyped yes or no.
 3. A column whose cells are all marks, with one spelling of yes, is marks.
 4. In a label graph, columns of numbers are weights, unless columns of marks stand beside them.
 5. Any other column is asked about, and so is a cell such as NA, which may be a missing value.
@@ -24,7 +24,7 @@ from .columns import candidates, is_usual, label_columns, named_column
 from .lists import one_spelling
 from .rows import TOTAL
 from .table import Table
-from .values import MAYBE_MISSING, Marks, is_number, numbers, ordered_values
+from .values import MAYBE_MISSING, Marks, is_number, numbers, scaled
 
 Scales: TypeAlias = bool | str | Iterable[str] | Mapping[Any, Scaling]
 #: A corner cell which says that every number in the table is a weight.
@@ -38,7 +38,7 @@ def read_cross_table(table: Table, given: Arguments, argument: str) -> tuple[Any
     check_arguments(table, "table", given)
     if isinstance(given.get("weight"), str):
         raise table.error("a cross table has no column of weights", leave_out("weight"))
-    scales, for_others = _scales(table, given.get("scale"))
+    scales, for_all = _scales(table, given.get("scale"))
     names_at, is_sure = _names_column(table, given["name"], scales, marks)
     year_at = _year_column(table, given.get("year", False), marks)
     # A first column with no header, before the names, is pandas' row numbers, and is skipped.
@@ -51,7 +51,7 @@ def read_cross_table(table: Table, given: Arguments, argument: str) -> tuple[Any
     table = _tidied(table, used, given["missing"])
 
     others = [i for i in used if i not in scales and not marks.are_all(table.values[i])]
-    scales |= dict.fromkeys(others, Scale(for_others)) if for_others else {}
+    scales |= {i: Scale(for_all) for i in others if for_all and not marks.are_mistyped(table, i)}
     if "scale" in given:
         table.choices["scale"] = {header[i]: scale.written() for i, scale in scales.items()}
     strays = {i: list(filterfalse(marks.has, table.values[i])) for i in others if i not in scales}
@@ -76,8 +76,8 @@ def read_cross_table(table: Table, given: Arguments, argument: str) -> tuple[Any
     attributes, blocks = list[str](), [np.zeros((len(table), 0), bool)]
     for i in used:
         if i in scales:
-            scale, values = ordered_values(table, i, scales[i], decimal)
-            attributes += scale.attributes(header[i])
+            scale, values, names = scaled(table, i, scales[i], decimal)
+            attributes += names
             check_size(f"{table.name}, once scaled,", cells=len(table) * len(attributes))
             blocks.append(scale.crosses(values))
         else:

@@ -1,20 +1,36 @@
-"""Telling a cross table from pairs and lists."""
+"""Telling a cross table from pairs and lists, and reading whichever it is."""
 
-from meetlab.errors import one_of
+from collections.abc import Collection
+from typing import Any
+
+from meetlab.common.collector import collector_paused
+from meetlab.errors import Remedy, one_of
 
 from ..arguments import Arguments
+from ..tables import Table, open_source
 from .columns import candidates, has_pairs_header, is_plural, is_usual, label_columns
-from .cross_tables import WEIGHTS_CORNER
-from .pairs import first_row_recurs
-from .table import Table
+from .cross_tables import WEIGHTS_CORNER, read_cross_table
+from .pairs import first_row_recurs, read_memberships
 from .values import Marks, is_number
 
 
-def is_cross_table(table: Table, given: Arguments, argument: str) -> bool:
-    """Go by the arguments, and then by the header. The cells only confirm it, or bring a question.
+@collector_paused()
+def read_any_layout(kind: Any, given: Arguments, formats: Collection[str], argument: str) -> Any:
+    """Read a `Context` or a `LabelGraph`, whose `argument` is "attributes" or "labels"."""
+    table = open_source(given, formats)
+    if not isinstance(table, Table):
+        return kind(table)
+    if argument == "labels":
+        table.check_rows()
+    if not _is_cross_table(table, given, argument):
+        return kind(read_memberships(table, given, argument))
+    if len(table.header) == 1 and argument == "attributes" and given["name"] is None:
+        _check_lone_column(table, given)
+    return kind.from_matrix(*read_cross_table(table, given, argument))
 
-    `argument` is "attributes" for a context, and "labels" for a label graph.
-    """
+
+def _is_cross_table(table: Table, given: Arguments, argument: str) -> bool:
+    """Go by the arguments, and then by the header. The cells only confirm it, or question it."""
     corner, named, marks = table.header[0], given[argument], Marks()
     if given["format"] in ("table", "pairs", "lists"):
         return given["format"] == "table"
@@ -39,6 +55,15 @@ def is_cross_table(table: Table, given: Arguments, argument: str) -> bool:
         layout = "lists" if is_plural(title) or len(listed) > 1 else "pairs"
         raise table.header_error(cause, *one_of("format", "table", layout))
     return False
+
+
+def _check_lone_column(table: Table, given: Arguments) -> None:
+    """Refuse a file of another format, whose lines would pass for objects with no attribute."""
+    first, is_said = table.header[0], given["format"] or given["scale"] or table.is_typed
+    if not (is_said or is_usual(first, "name") or Marks().are_all(table.values[0])):
+        format = "burmeister" if first == "B" else "fimi" if first[:1].isdigit() else "baskets"
+        cut = [Remedy("cut it with {}", "delimiter", mark) for mark in ": " if mark in first]
+        raise table.header_error("the table has only one column", *one_of("format", format), *cut)
 
 
 def _likely_labels(table: Table, argument: str) -> list[int]:

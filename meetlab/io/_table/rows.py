@@ -9,11 +9,11 @@ from meetlab.common.names import plural
 from meetlab.errors import Remedy
 
 from ..files import File
+from ..formats.delimited import Row, extent
 from .columns import has_pairs_header, is_usual
 from .table import Table
 from .values import is_number
 
-Row = list[str]
 TITLE_ROWS = 20
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?|合計|総計|計", re.IGNORECASE)
 
@@ -34,7 +34,7 @@ def from_rows(
         _check_notes(file, rows, lines, blank)
 
     # Delimiters at the end of a line add no column.
-    needed = _extent(names)
+    needed = extent(names)
     width = max(needed, min(len(names), max(map(len, rows), default=0)))
     for row, line in zip(rows, lines, strict=True) if set(map(len, rows)) - {width} else ():
         if len(row) < needed or any(row[width:]):
@@ -73,15 +73,10 @@ def _check_notes(file: File, rows: list[Row], lines: list[int], blank: dict[int,
             raise file.error(cause, "remove it", "remove the blank row above it", line=line)
 
 
-def _extent(row: list[str]) -> int:
-    """Return the number of cells up to the last one that is filled."""
-    return next((len(row) - i for i, cell in enumerate(reversed(row)) if cell), 0)
-
-
 def _header_position(rows: list[Row], lines: list[int]) -> int:
     """Count the title rows above the header."""
     sample = rows[: 5 * TITLE_ROWS]
-    extents = list(map(_extent, sample))
+    extents = list(map(extent, sample))
     left = min(next(i for i, cell in enumerate(row) if cell) for row in sample)
     width = Counter(len(row) for row in reversed(sample)).most_common(1)[0][0]
     is_header = [all(map(is_usual, filter(None, row))) for row in sample[: TITLE_ROWS + 1]]

@@ -1,12 +1,10 @@
 """A table of text that knows where each of its rows came from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from meetlab.errors import InputError, Remedy, one_of
 
@@ -86,7 +84,7 @@ class Table:
         cause = f"cannot tell whether {', '.join(self.header)[:80]!r} is a header or data"
         return self.header_error(cause, *one_of("header", True, False), *others)
 
-    def without_header(self) -> Table:
+    def without_header(self) -> Self:
         """Return the table whose first row is data, with columns named 1, 2, …"""
         for line, title in self.titles:
             cause = f"cannot tell whether {title[:40]!r} is a title or an object that has nothing"

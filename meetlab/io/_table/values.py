@@ -1,14 +1,17 @@
 """What a cell says: yes or no, a number, a date, or that its value is missing."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 from unicodedata import normalize
 
+import numpy as np
+
 from meetlab.common.names import listing
 from meetlab.errors import InputError, Remedy, check_choice, one_of
-from meetlab.fca.scaling import Level, Scale
+from meetlab.fca.scaling import Scale
 
 from ..formats.delimited import cell_text
 from .table import Table
@@ -18,6 +21,7 @@ MAYBE_MISSING = "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "?"
 _TICKS = {"✓", "○", "o"}
 _YES = {"✓", "○", "x", "×", "1", "true", "yes", "y"}
 _NO = {"", ".", "-", "0", "false", "no", "n", "✗"}
+_WORDS = "yes", "no", "true", "false"
 _LOOKALIKES = str.maketrans("✔◯〇✘", "✓○○✗")
 _REAL_MARK = re.compile(r"[01]([.,]0+)?(e\+0+)?")
 # The pattern of a number, for each decimal mark P. The other mark T or a space groups the
@@ -27,6 +31,8 @@ _NUMBERS = {
     p: re.compile("(?ai)" + _NUMBER.replace("P", f"[{p}]").replace("T", t)) for p, t in (".,", ",.")
 }
 _PLAIN = {p: str.maketrans(p, ".", f"{t} '\xa0\u202f") for p, t in (".,", ",.")}
+# A whole column of numbers that `float` reads as they stand, joined by commas.
+_BARE = re.compile(r"(?a)(?:-?\d{1,30}+(?:\.\d++)?+(?:e-\d++)?+(?:,|\Z))*+")
 _DATE = re.compile(r"([0-9]{1,4})([-/.])([0-9]{1,2})\2([0-9]{1,4})(?![0-9.])")
 
 
@@ -50,6 +56,13 @@ class Marks:
 
     def are_all(self, cells: Iterable[str]) -> bool:
         return all(map(self.has, cells))
+
+    def are_mistyped(self, table: Table, column: int) -> bool:
+        """Say whether a column holds words for yes and no, and otherwise only slips of these."""
+        cells = table.values[column]
+        strays = (cell for cell in cells if not self.has(cell))
+        slips = (_is_slip(cell, table.columns[column]) for cell in strays)
+        return all(slips) and any(cell.lower() in _WORDS for cell in cells)
 
     def remedies(self, *meanings: dict[str, bool]) -> list[Remedy]:
         return one_of("marks", *(self.given | meaning for meaning in meanings))
@@ -77,6 +90,15 @@ class Marks:
         return yes
 
 
+def _is_slip(cell: str, column: Sequence[str]) -> bool:
+    """Say whether a cell is one of `_WORDS`, but for one letter or the order of its letters."""
+    letters = Counter(cell.lower())
+    shared = {word: (letters & Counter(word)).total() for word in _WORDS}
+    # A code such as ND shares only one letter with "no", so it is a slip only if it stands once.
+    least = 1 if column.count(cell) == 1 and cell not in MAYBE_MISSING else 2
+    return any(n >= max(least, len(word) - 1, len(cell) - 1) for word, n in shared.items())
+
+
 def is_number(cell: str) -> bool:
     return any(pattern.fullmatch(cell) for pattern in _NUMBERS.values())
 
@@ -88,7 +110,10 @@ def numbers(table: Table, column: int, decimal: str | None, what: str) -> dict[s
     # 1.200 could be 1.2 or 1200. The dot is a decimal point if no cell has a comma, and either the
     # file is comma-separated or a cell such as 0.5 settles it.
     is_shown = table.delimiter in (",", None) or not all(map(_NUMBERS[","].fullmatch, cells))
-    decimal = decimal or ("." if is_shown and "," not in "".join(cells) else None)
+    has_commas = "," in "".join(cells)
+    decimal = decimal or ("." if is_shown and not has_commas else None)
+    if decimal == "." and what != "weight" and not has_commas and _BARE.fullmatch(",".join(cells)):
+        return dict(zip(cells, map(float, cells), strict=True))
     for cell in cells:
         is_settled = decimal and _NUMBERS[decimal].fullmatch(cell)
         points = decimal if is_settled else [p for p in ".," if _NUMBERS[p].fullmatch(cell)]
@@ -101,34 +126,39 @@ def numbers(table: Table, column: int, decimal: str | None, what: str) -> dict[s
     return found
 
 
-def ordered_values(
-    table: Table, column: int, scale: Scale, decimal: str | None
-) -> tuple[Scale, list[Any]]:
-    """Return a scale fitted to a column, and its cells as values that compare, or None."""
+def scaled(table: Table, column: int, scale: Scale, decimal: str | None) -> tuple[Any, ...]:
+    """Return a scale fitted to a column, the column as numbers, and its attributes."""
     cells, cuts = list(filter(None, table.values[column])), list(map(cell_text, scale.thresholds))
     order = cells if scale.kind in ("nominal", "ignore") else table.orders.get(column)
-    values: Mapping[str, Any]
+    # A date or a category stands for its place in the order, and `written` leads back from there.
+    values: Mapping[str, float]
+    written: dict[float, str] = {}
     if order is None and any(map(_DATE.match, cuts or cells[:1])):
-        values = {cell: _date(table, column, cell) for cell in [*cells, *cuts]}
-        if len({date.key.tzinfo is None for date in values.values()}) > 1:
+        dates = {cell: _date(table, column, cell) for cell in [*cells, *cuts]}
+        if len({date.tzinfo is None for date in dates.values()}) > 1:
             raise table.error(f"give all times of {table.header[column]!r} a time zone, or none")
+        places = {date: place for place, date in enumerate(sorted(set(dates.values())))}
+        values = {cell: places[date] for cell, date in dates.items()}
+        written = {place: cell_text(date) for date, place in places.items()}
     elif order is None and all(isinstance(cut, float) for cut in scale.thresholds):
         values, cuts = numbers(table, column, decimal, "number"), []
     else:
-        values = {cell: Level(place, cell) for place, cell in enumerate(order or cuts)}
+        written = dict(enumerate(order or cuts))
+        values = {cell: place for place, cell in written.items()}
         for cell in (cell for cell in [*cells, *cuts] if cell not in values):
             raise table.cell_error(column, cell, f"is not one of {listing(values)}", "add it there")
-    found = list(map(values.get, table.columns[column]))
-    return scale.fitted([values[cut] for cut in cuts] or scale.thresholds, found), found
+    found = np.fromiter(map(values.get, table.columns[column]), float)
+    scale = scale.fitted([values[cut] for cut in cuts] or scale.thresholds, found)
+    return scale, found, scale.attributes(table.header[column], written)
 
 
-def _date(table: Table, column: int, cell: str) -> Level:
+def _date(table: Table, column: int, cell: str) -> datetime:
     text = ""
     if date := _DATE.match(cell):
         # With dots the day comes first. With slashes, the day or the month may.
         year, month, day = date.group(4, 3, 1) if date[2] == "." else date.group(1, 3, 4)
         text = f"{year}-{month:0>2}-{day:0>2}{cell[date.end() :]}"
     try:
-        return Level(moment := datetime.fromisoformat(text), cell_text(moment))
+        return datetime.fromisoformat(text)
     except ValueError:
         raise table.cell_error(column, cell, "is not a date such as 2024-01-31") from None

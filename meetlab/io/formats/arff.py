@@ -1,8 +1,8 @@
 """Weka's ARFF, dense or sparse."""
 
 import re
-from collections.abc import Sequence
 
+from .._table.table import Table
 from ..files import File, check_size
 
 # As in Weka, commas and spaces both part the values, and a comment runs from % to the line's end.
@@ -11,8 +11,8 @@ _NUMERIC = "numeric", "real", "integer"
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def parse(file: File) -> tuple[list[str], list[Sequence[str]]]:
-    """Return the attributes' names and their columns as text. A missing value is blank."""
+def parse(file: File) -> Table:
+    """Return a column of text for each attribute. A missing value is blank."""
     text, fault = file.text, "this is not valid ARFF"
     # A sparse file is small, but is read as a whole table.
     declared = text.lower().count("@attribute")
@@ -48,7 +48,8 @@ def parse(file: File) -> tuple[list[str], list[Sequence[str]]]:
                 columns[j][i] = _value(token, kinds[j])
         except (ValueError, IndexError):
             raise file.error(f"{fault}: the row does not fit the attributes", line=number) from None
-    return names, list(columns)
+    at = range(1, len(rows) + 1)
+    return Table(file.name, names, [*columns], 0, at, "row", is_numbered=True, choices=file.choices)
 
 
 def _value(token: str, kind: str | list[str]) -> str:

@@ -14,6 +14,7 @@ from meetlab.errors import InputError, one_of
 
 from ..files import MAX_BYTES, File, check_size
 
+Row = list[str]
 DELIMITERS = "\t;,|"
 SAMPLE_CHARACTERS, SAMPLE_ROWS = 200_000, 25
 # Spreadsheets quote tab-separated cells, but most other programs do not. So a quotation mark
@@ -25,13 +26,11 @@ EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\n')
 FORMULA = re.compile(r"'*(?![+-][0-9.]*\Z)[=+\-@\t\r]")
 
 
-def parse(
-    file: File, text: str, delimiter: str | None, ragged: bool
-) -> tuple[list[list[str]], list[int], str]:
+def parse(file: File, delimiter: str | None, ragged: bool) -> tuple[list[Row], list[int], str]:
     """Return the trimmed rows, the line of each, and the delimiter."""
     if delimiter is not None and not re.fullmatch(r'[^"\r\n]', str(delimiter)):
         raise InputError(f"must be one character, not {delimiter!r}", argument="delimiter")
-    if hint := EXCEL_HINT.match(text):
+    if hint := EXCEL_HINT.match(text := file.text):
         delimiter, text = delimiter or hint[1], text[hint.end() - 1 :]
     # The csv module has a global limit on a cell, which a long speech exceeds.
     usual_limit = csv.field_size_limit(MAX_BYTES)
@@ -46,7 +45,7 @@ def parse(
     return rows, lines, delimiter
 
 
-def _split(file: File, text: str, delimiter: str) -> tuple[list[list[str]], list[int]]:
+def _split(file: File, text: str, delimiter: str) -> tuple[list[Row], list[int]]:
     if delimiter == "\t" and '"' in text:
         text = TAB_CELL.sub(lambda m: '"' + m[1].replace('"', '""') + '"' if m[1] else m[0], text)
     # StringIO would copy the whole text, at four bytes a character.
@@ -99,12 +98,18 @@ def _score(sample: str, mark: str, ragged: bool) -> tuple[int, ...] | None:
     return next(((False, -line, *rank, len(row)) for line, row in rows if len(row) > 1), None)
 
 
+def extent(row: Row) -> int:
+    """Return the number of cells up to the last one that is filled."""
+    return next((len(row) - i for i, cell in enumerate(reversed(row)) if cell), 0)
+
+
 def cell_text(value: object) -> str:
     """Write a value of a workbook or a DataFrame as a text file would hold it."""
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
         return value.date().isoformat()
-    text = str(value).strip()
-    return text if isinstance(value, str) else text.removesuffix(".0")
+    return str(value).strip().removesuffix(".0")
 
 
 def write_delimited(rows: Iterable[Sequence[object]], out: TextIO, delimiter: str) -> None:

@@ -17,7 +17,7 @@ from meetlab.common.names import listing
 from meetlab.errors import InputError, LimitError, Remedy
 
 from ..files import File, check_size
-from .delimited import cell_text
+from .delimited import cell_text, extent
 
 # Excel's own limits.
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
@@ -51,7 +51,7 @@ def parse(file: File, sheet: str | None) -> tuple[list[list[str]], str]:
     if formula := "<f" in xml and _UNCOMPUTED.search(xml):
         advice = "open the workbook in a spreadsheet program and save it"
         raise file.error(f"the formula in {formula[1]} has no saved result", advice)
-    width = max((i for row in rows for i, cell in enumerate(row, 1) if cell), default=0)
+    width = max(map(extent, rows), default=0)
     check_size(file.name, cells=width * len(rows))
     rows = [row[:width] + [""] * (width - len(row)) for row in rows]
     _fill_merged(rows, merged)
@@ -76,7 +76,7 @@ def _cells(file: File, sheet: Any) -> Iterator[list[str]]:
     for number, cells in enumerate(sheet.iter_rows(), 1):
         count += len(cells)
         check_size(file.name, rows=number, cells=count)
-        yield list(map(_text, cells))
+        yield ["" if cell.value is None else _text(cell) for cell in cells]
 
 
 def _chosen_sheet(file: File, book: Any, name: str | None) -> str:
@@ -97,8 +97,8 @@ def _chosen_sheet(file: File, book: Any, name: str | None) -> str:
 
 def _text(cell: Any) -> str:
     """Return what the cell shows, as near as a name needs: 7 in the format 000 is 007."""
-    text = "" if cell.value is None else cell_text(cell.value)
-    is_padded = text.isdigit() and cell.data_type == "n" and set(cell.number_format) == {"0"}
+    text = cell_text(cell.value)
+    is_padded = text.isdigit() and cell.data_type == "n" and not cell.number_format.strip("0")
     return text.zfill(len(cell.number_format)) if is_padded else text
 
 
