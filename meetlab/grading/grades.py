@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from meetlab.common.display import html_table
-from meetlab.common.names import listing, plural
+from meetlab.common.names import kept_apart, listing, plural
 from meetlab.common.owned import Folder
 from meetlab.io.table_writer import table_text
 
@@ -46,7 +46,9 @@ class Grades:
         ids = dict.fromkeys(header for r in results for header, _ in r.columns)
         added = {c: None for r in results for c, _ in r.entered if c not in [*own, "accepted"]}
         yield ["student", *ids, "seed", *own, *added, *(f"{label} answer" for label in prose)]
-        for result in results:
+        # A row whose student is changed is known by its file, so no two rows may show the same.
+        files = kept_apart([r.file for r in results], [r.student for r in results])
+        for result, file in zip(results, files, strict=True):
             columns, answers = dict(result.columns), {m.exercise: m.answer for m in result.marks}
             seed = "" if result.seed is None else str(result.seed)
             points = [*map(result.points, result.marks), result.total]
@@ -55,7 +57,7 @@ class Grades:
                 *("" if value is None else value for value in points),
                 result.entry("comment"),
                 printable("; ".join(_notes(result))),
-                printable(result.file),
+                printable(result.file and file),
                 *map(result.entry, added),
                 *(printable(answers[label]) for label in prose),
             ]

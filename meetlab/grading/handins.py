@@ -61,7 +61,7 @@ class Handin:
     @property
     def key(self) -> str:
         """What tells it from another student's file of the same name."""
-        return f"{self.file} {self.seed!r}"
+        return f"{self.file} {self.seed!r} {self.identity}"
 
 
 def find_handins(path: Path, assignment: Assignment, book: Gradebook) -> list[Handin]:

@@ -56,7 +56,7 @@ def _with_outputs(html: str, outputs: list[Any], widgets: Mapping[str, Any]) -> 
     soup = BeautifulSoup(html, "html.parser")
     # `display.py` leaves a place for each Output widget, which is filled after it is displayed.
     for place in soup.select("[data-output]"):
-        captured = widgets.get(place["data-output"], {}).get("state", {}).get("outputs", [])
+        captured = widgets.get(str(place["data-output"]), {}).get("state", {}).get("outputs", [])
         place.replace_with(_with_outputs("", captured, widgets))
     return soup
 

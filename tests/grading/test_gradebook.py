@@ -141,6 +141,23 @@ def test_what_is_unclear_is_refused_and_nothing_changes(course, capsys, change, 
     assert cause in capsys.readouterr().err and contents(course) == before
 
 
+def test_files_of_one_name_that_are_marked_one_by_one_stay_apart(tmp_path, monkeypatch):
+    def unseeded(*answers, **options):
+        return [cell.replace(", seed=SEED", "") for cell in cells(None, *answers, **options)]
+
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "master.ipynb", *unseeded())
+    Path("class.csv").write_text("name\nAda\nBo\nCy\n")
+    for student, answer in ("Ada", None), ("Bo", WRONG):
+        identity = f"from meetlab.exercises import homework\nhomework(student={student!r})"
+        write(tmp_path / "mail/hw.ipynb", *unseeded(answer, top=identity))
+        assert run("--roster", "class.csv", handins="mail/hw.ipynb") == 0
+    assert table().total.to_dict() == {"Ada": "2", "Bo": "1", "Cy": "0"}
+    edit({("Ada", "student"): "Cy"})
+    assert run(handins="mail/hw.ipynb") == 0
+    assert table().total["Bo"] == "1" and table().loc["Cy", HAND] == "1"
+
+
 def test_a_full_disk_loses_nothing(course, monkeypatch, capsys):
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
