@@ -104,6 +104,29 @@ def axis_names(names: Iterable[Name], length: int, what: str, unit: str) -> tupl
     return names
 
 
+def table_names(
+    table: Any, rows: Iterable[Name] | None, columns: Iterable[Name] | None, what: str
+) -> tuple[tuple[Name, ...], tuple[Name, ...]]:
+    """Return the names of a matrix's objects and its `what`: as given, its own, or numbers."""
+    if table.ndim != 2:
+        raise InputError("the matrix must have two dimensions: one row an object, of equal lengths")
+    n, m = table.shape
+    down, across = table.axes if hasattr(table, "iloc") else (range(n), range(m))
+    objects = axis_names(down if rows is None else rows, n, "objects", "row")
+    return objects, axis_names(across if columns is None else columns, m, what, "column")
+
+
+class Numbering(dict[Name, int]):
+    """The position of each name. Looking up any other raises `unknown_name`."""
+
+    def __init__(self, names: Iterable[Name], what: str) -> None:
+        super().__init__({name: i for i, name in enumerate(names)})
+        self.what = what
+
+    def __missing__(self, name: Name) -> int:
+        raise unknown_name(name, self, self.what)
+
+
 def name_index(names: Iterable[Name], title: str | None = None) -> "pd.Index":
     """Return a pandas index in which a tuple stays one name."""
     import pandas as pd

@@ -1,9 +1,11 @@
 """Helpers for sparse matrices, whose rows and columns are the two sides of a graph."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from .arrays import Array, repeated
+from .arrays import Array, repeated, split_by
 
 
 def row_numbers(matrix: csr_array) -> Array:
@@ -22,11 +24,20 @@ def components(matrix: csr_array) -> tuple[int, Array, Array]:
     return count, component[:n], component[n:]
 
 
-def submatrix(matrix: csr_array, rows: Array, columns: Array) -> csr_array:
-    """Cut out a component, in time that does not depend on the size of the rest."""
-    own = matrix[rows]
-    parts = own.data, np.searchsorted(columns, own.indices), own.indptr
-    return csr_array(parts, shape=(len(rows), len(columns)))
+def tangles(
+    matrix: csr_array, count: int, row_part: Array, column_part: Array
+) -> Iterator[tuple[Array, Array, csr_array]]:
+    """Yield the rows, columns and own matrix of each of the `components` that is not a star."""
+    for rows, columns in zip(split_by(row_part, count), split_by(column_part, count), strict=True):
+        if min(len(rows), len(columns)) > 1:
+            # Indexing by columns would take time in proportion to the whole matrix.
+            own = matrix[rows] if count > 1 else matrix
+            indices = np.searchsorted(columns, own.indices) if count > 1 else own.indices
+            yield (
+                rows,
+                columns,
+                csr_array((own.data, indices, own.indptr), (len(rows), len(columns))),
+            )
 
 
 def twin_rows(matrix: csr_array) -> tuple[Array, Array]:

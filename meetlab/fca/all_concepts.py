@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import eq
 from typing import Any, overload
 
 import numpy as np
@@ -16,12 +17,10 @@ from meetlab.errors import InputError, as_count
 from ._bulk.clarified import Clarified, clarify
 from ._bulk.race import large_concepts
 from ._bulk.sets import Sets
-from .concept import Concept, braced
+from .concept import SHOWN, Concept, braced, count_shown
 from .context import Context, as_context
 
 __all__ = ["Concepts", "concepts"]
-
-_SHOWN = 20
 
 
 def concepts(
@@ -56,12 +55,7 @@ def concepts(
     context = as_context(context)
     min_extent, min_intent = as_count(min_extent, "min_extent"), as_count(min_intent, "min_intent")
     table = clarify(context, min_extent, min_intent)
-    extents, intents, kept = large_concepts(context, table, min_extent, min_intent, limit)
-    # The narrowest type lets NumPy sort by radix.
-    lacking = (len(context.objects) - extents.sizes[kept]).astype(
-        np.min_scalar_type(len(context.objects))
-    )
-    return Concepts(context, table, extents, intents, kept[np.argsort(lacking, kind="stable")])
+    return Concepts(context, table, *large_concepts(context, table, min_extent, min_intent, limit))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,29 +118,20 @@ class Concepts(Sequence[Concept]):
         return position
 
     def _find(self, value: object) -> int | None:
-        if not (isinstance(value, tuple) and len(value) == 2):
-            return None
         try:
-            extent = self.context.object_bits(value[0])
-            intent = self.context.attribute_bits(value[1])
+            return self._positions.get(self.context.concept_bits(value)[self._shorter_side])
         except (InputError, TypeError):
             return None
-        if not self.context.is_concept(extent, intent):
-            return None
-        return self._positions.get(extent if self._has_few_objects else intent)
 
     @property
-    def _has_few_objects(self) -> bool:
-        return len(self.context.objects) < len(self.context.attributes)
+    def _shorter_side(self) -> int:
+        """0 if extents are the shorter bit sets, and 1 if intents are."""
+        return int(len(self.context.objects) >= len(self.context.attributes))
 
     @cached_property
     def _positions(self) -> dict[int, int]:
-        positions: dict[int, int] = {}
-        for i, key in enumerate(
-            self.extent_bits() if self._has_few_objects else self.intent_bits()
-        ):
-            positions.setdefault(key, i)
-        return positions
+        keys = list((self._extents, self._intents)[self._shorter_side].ints(self._order))
+        return {keys[i]: i for i in reversed(range(len(keys)))}
 
     def __contains__(self, value: object) -> bool:
         return self._find(value) is not None
@@ -176,9 +161,8 @@ class Concepts(Sequence[Concept]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Concepts):
             return NotImplemented
-        if (self.context, len(self)) != (other.context, len(other)):
-            return False
-        return all(a == b for a, b in zip(self.intent_bits(), other.intent_bits(), strict=True))
+        is_alike = (self.context, len(self)) == (other.context, len(other))
+        return is_alike and all(map(eq, self.intent_bits(), other.intent_bits()))
 
     def __hash__(self) -> int:
         return hash((self.context, len(self)))
@@ -187,8 +171,5 @@ class Concepts(Sequence[Concept]):
         return f"Concepts({plural(len(self), 'concept')} of {self.context!r})"
 
     def _repr_html_(self) -> str:
-        rows = ([i, *map(braced, concept)] for i, concept in enumerate(self[:_SHOWN]))
-        note = plural(len(self), "concept")
-        if len(self) > _SHOWN:
-            note += f"; showing the first {_SHOWN}"
-        return html_table(["", "extent", "intent"], rows, note)
+        rows = ([i, *map(braced, concept)] for i, concept in enumerate(self[:SHOWN]))
+        return html_table(["", "extent", "intent"], rows, count_shown(len(self), "concept"))

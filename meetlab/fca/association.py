@@ -1,8 +1,8 @@
 """Association rules: implications that may have exceptions."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from meetlab.common.bits import members
 from meetlab.common.collector import collector_paused
 from meetlab.errors import InputError, LimitError, Remedy, as_number
 
@@ -53,12 +53,9 @@ def association_rules(
     )
     kept = [rule for rule in counted if rule[3] / rule[2] >= min_confidence]
     kept.sort(key=lambda rule: (-rule[3] / rule[2], -rule[3], rule))
-    n, names = len(context.objects), context.attributes
-    named = {
-        side: frozenset(members(side, names)) for side in {s for rule in kept for s in rule[:2]}
-    }
+    n, named = len(context.objects), cache(context.attributes_in)
     rules = (
-        AssociationRule(named[A], named[B], both, both / a, both * n / (a * b))
+        AssociationRule(named(A), named(B), both, both / a, both * n / (a * b))
         for A, B, a, both, b in kept
     )
     return Rules(context, tuple(rules))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from meetlab.common.bits import members
 from meetlab.common.collector import collector_paused
 from meetlab.common.progress import bar_options
 from meetlab.errors import LimitError, Remedy, as_count
@@ -68,12 +67,8 @@ def implications(context: Context, limit: int | None = None, progress: bool = Tr
                 raise LimitError("the search takes too long", "keep fewer attributes", longer)
             bar.update(len(sets))
     found.sort(key=lambda rule: (-rule[2], rule[0].bit_count()))
-    names = ordered.attributes
-    rules = (
-        Implication(frozenset(members(A, names)), frozenset(members(B, names)), n)
-        for A, B, n in found
-    )
-    return Implications(context, tuple(rules))
+    named = ordered.attributes_in
+    return Implications(context, tuple(Implication(named(A), named(B), n) for A, B, n in found))
 
 
 def _impossible_pairs(context: Context) -> Iterator[tuple[int, int]]:

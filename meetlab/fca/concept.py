@@ -4,9 +4,17 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from meetlab.common.display import html_table
-from meetlab.common.names import Name, as_names, listing
+from meetlab.common.names import Name, as_names, listing, plural
 
-__all__ = ["Concept", "braced"]
+__all__ = ["SHOWN", "Concept", "braced", "count_shown"]
+
+#: How many concepts or rules a display lists.
+SHOWN = 20
+
+
+def count_shown(count: int, noun: str) -> str:
+    """Say how long a list is, and whether a display leaves some of it out."""
+    return plural(count, noun) + f"; showing the first {SHOWN}" * (count > SHOWN)
 
 
 def braced(names: Collection[Name], most: int = 12) -> str:

@@ -13,13 +13,14 @@ from meetlab.common.bits import bit_set, members
 from meetlab.common.display import html_table
 from meetlab.common.names import (
     Name,
+    Numbering,
     as_names,
     distinct_names,
     is_zero_one_frame,
     name_index,
     plural,
-    unknown_name,
 )
+from meetlab.errors import InputError
 
 from ._bulk import packed
 from ._matrices import check_cells, read_matrix
@@ -108,11 +109,11 @@ class Context:
     @cached_property
     def columns(self) -> tuple[int, ...]:
         """For each attribute, the bit set of its objects."""
-        return tuple(packed.to_ints(packed.transpose(self.to_words(), len(self.attributes))))
+        return tuple(packed.to_ints(packed.columns_of(self.rows, len(self.attributes))))
 
     def intent(self, objects: Iterable[Name]) -> frozenset[Name]:
         """φ: the attributes that all of `objects` have."""
-        return frozenset(members(self.intent_bits(self.object_bits(objects)), self.attributes))
+        return self.attributes_in(self.intent_bits(self.object_bits(objects)))
 
     def extent(self, attributes: Iterable[Name]) -> frozenset[Name]:
         """ψ: the objects that have all of `attributes`."""
@@ -133,18 +134,28 @@ class Context:
 
     def object_bits(self, objects: Iterable[Name]) -> int:
         """Return the bit set of the named objects."""
-        return bit_set(_look_up(objects, self._object_index, "object"))
+        return bit_set(_look_up(objects, self._object_index))
 
     def attribute_bits(self, attributes: Iterable[Name]) -> int:
         """Return the bit set of the named attributes."""
-        return bit_set(_look_up(attributes, self._attribute_index, "attribute"))
+        return bit_set(_look_up(attributes, self._attribute_index))
 
     def named(self, extent: int, intent: int) -> Concept:
         """Return a pair of bit sets as names."""
-        return Concept(
-            frozenset(members(extent, self.objects)),
-            frozenset(members(intent, self.attributes)),
-        )
+        return Concept(frozenset(members(extent, self.objects)), self.attributes_in(intent))
+
+    def attributes_in(self, attributes: int) -> frozenset[Name]:
+        """Return the names of a bit set of attributes."""
+        return frozenset(members(attributes, self.attributes))
+
+    def concept_bits(self, concept: Any) -> tuple[int, int]:
+        """Undo `named`, refusing anything that is not a concept of this context."""
+        if not (isinstance(concept, tuple) and len(concept) == 2):
+            raise TypeError(f"expected a Concept or its position, not {concept!r}")
+        extent, intent = self.object_bits(concept[0]), self.attribute_bits(concept[1])
+        if not self.is_concept(extent, intent):
+            raise InputError(f"{concept!r} is not a concept of this context")
+        return extent, intent
 
     def restrict(
         self, objects: Iterable[Name] | None = None, attributes: Iterable[Name] | None = None
@@ -158,22 +169,20 @@ class Context:
         """
         names, columns, rows = self.objects, self.attributes, self.rows
         if objects is not None:
-            kept = _selection(objects, self._object_index, "object")
+            kept = _selection(objects, self._object_index)
             names, rows = tuple(names[i] for i in kept), tuple(rows[i] for i in kept)
         if attributes is not None:
-            kept = _selection(attributes, self._attribute_index, "attribute")
-            by_column = packed.transpose(packed.from_ints(rows, len(columns)), len(columns))[kept]
+            kept = _selection(attributes, self._attribute_index)
+            by_column = packed.columns_of(rows, len(columns))[kept]
             columns = tuple(columns[j] for j in kept)
             rows = tuple(packed.to_ints(packed.transpose(by_column, len(names))))
         return self._from_rows(names, columns, rows)
 
-    def to_words(self) -> packed.Words:
-        """Return `rows` packed in 64-bit words, one array row an object."""
-        return packed.from_ints(self.rows, len(self.attributes))
-
     def to_matrix(self) -> NDArray[np.bool_]:
         """Return the cross table as a Boolean array, one row an object."""
-        return packed.to_bools(self.to_words(), len(self.attributes))
+        return packed.to_bools(
+            packed.from_ints(self.rows, len(self.attributes)), len(self.attributes)
+        )
 
     def to_pandas(self) -> Any:
         """Return the cross table as a Boolean DataFrame, one row an object."""
@@ -188,12 +197,12 @@ class Context:
         return tabular(self.objects, self.attributes, self.rows)
 
     @cached_property
-    def _object_index(self) -> dict[Name, int]:
-        return {name: i for i, name in enumerate(self.objects)}
+    def _object_index(self) -> Numbering:
+        return Numbering(self.objects, "object")
 
     @cached_property
-    def _attribute_index(self) -> dict[Name, int]:
-        return {name: j for j, name in enumerate(self.attributes)}
+    def _attribute_index(self) -> Numbering:
+        return Numbering(self.attributes, "attribute")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._from_rows, (self.objects, self.attributes, self.rows)
@@ -251,19 +260,16 @@ def _common(sets: tuple[int, ...], chosen: int, width: int) -> int:
     return common
 
 
-def _look_up(names: Iterable[Name], index: dict[Name, int], what: str) -> list[int]:
-    names = as_names(names, f"{what}s")
+def _look_up(names: Iterable[Name], index: Numbering) -> list[int]:
+    names = as_names(names, f"{index.what}s")
     # True == 1 and False == 0, so a mask would otherwise be read as the names 1 and 0.
     if names and isinstance(names[0], _TRUTH) and not any(isinstance(n, _TRUTH) for n in index):
-        raise TypeError(f"give the {what}s by name, not as a mask of True and False")
-    try:
-        return [index[name] for name in names]
-    except KeyError as error:
-        raise unknown_name(error.args[0], index, what) from None
+        raise TypeError(f"give the {index.what}s by name, not as a mask of True and False")
+    return [index[name] for name in names]
 
 
-def _selection(names: Iterable[Name], index: dict[Name, int], what: str) -> list[int]:
-    kept = _look_up(distinct_names(names, f"{what}s"), index, what)
+def _selection(names: Iterable[Name], index: Numbering) -> list[int]:
+    kept = _look_up(distinct_names(names, f"{index.what}s"), index)
     return sorted(kept) if isinstance(names, set | frozenset) else kept
 
 

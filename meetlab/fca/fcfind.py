@@ -142,9 +142,9 @@ def fcfind(
     """
     context, far = as_context(context), None if far is None else as_names(far, "far")
     steps, limit = fcfind_steps(context, far, printed), as_count(limit, "limit")
-    n_far = len(context.objects if far is None else set(far))
+    n_far = 0 if printed else len(context.objects if far is None else set(far))
     long = _LONG_SEARCH * _MANY_OBJECTS // max(len(context.objects), _MANY_OBJECTS)
-    return _outputs(steps, 0 if printed else n_far, limit, long)
+    return _outputs(steps, n_far, limit, long)
 
 
 def _outputs(steps: Iterator[Step], n_far: int, limit: int, long: int) -> Iterator[Concept]:

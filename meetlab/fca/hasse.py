@@ -89,8 +89,8 @@ def hasse_layout(lattice: Cut, most: int | None = None) -> HasseLayout:
     ((0, 1, 1, 2), [0.0, 0.5, 0.5, 1.0])
     """
     lattice = lattice if isinstance(lattice, Cut) else Cut(lattice)
-    count = top_count(lattice, most)
-    return _layout(count, top_covers(lattice, count), len(lattice) - count)
+    count, covers = top_part(lattice, most)
+    return _layout(count, covers, len(lattice) - count)
 
 
 @lru_cache(64)
@@ -110,8 +110,8 @@ def _layout(count: int, covers: tuple[tuple[int, int], ...], left_out: int) -> H
     )
 
 
-def top_count(lattice: Cut, most: int | None) -> int:
-    """Return how many concepts a drawing of the first `most` has, if that is few enough."""
+def top_part(lattice: Cut, most: int | None) -> tuple[int, tuple[tuple[int, int], ...]]:
+    """Return how many concepts a drawing of the first `most` has, and the covers among them."""
     most = len(lattice) if most is None else as_count(most, "the number of concepts to draw", 1)
     count = min(most, len(lattice))
     if count > MAX_LAYOUT_CONCEPTS:
@@ -120,12 +120,7 @@ def top_count(lattice: Cut, most: int | None) -> int:
             f"{MAX_LAYOUT_CONCEPTS:,}",
             Remedy("cut the lattice with {}", "min_extent"),
         )
-    return count
-
-
-def top_covers(lattice: Cut, count: int) -> tuple[tuple[int, int], ...]:
-    """Return the covers among the first `count` concepts."""
     sizes = lattice.concepts.extent_sizes
     lower, upper = cover_pairs(lattice.concepts[sizes >= sizes[count - 1]])
     shown = lower < count
-    return tuple(zip(lower[shown].tolist(), upper[shown].tolist(), strict=True))
+    return count, tuple(zip(lower[shown].tolist(), upper[shown].tolist(), strict=True))

@@ -12,7 +12,7 @@ import numpy as np
 from meetlab.common.bits import members, positions
 from meetlab.common.display import html_text
 from meetlab.common.names import Name, plural
-from meetlab.errors import InputError, LimitError, Remedy, as_count
+from meetlab.errors import LimitError, Remedy, as_count
 
 from ._bulk.covering import cover_pairs
 from ._bulk.stability import stability
@@ -159,15 +159,8 @@ class Lattice(Cut):
         return tikz_picture(LineDiagram(self, typeset, labels, top, supports, positions), caption)
 
     def _bits(self, concept: Any) -> tuple[int, int]:
-        if isinstance(concept, Integral):
-            concept = self.concepts[int(concept)]
-        if not (isinstance(concept, tuple) and len(concept) == 2):
-            raise TypeError(f"expected a Concept or its position, not {concept!r}")
-        K = self.context
-        extent, intent = K.object_bits(concept[0]), K.attribute_bits(concept[1])
-        if not K.is_concept(extent, intent):
-            raise InputError(f"{concept!r} is not a concept of this context")
-        return extent, intent
+        is_position = isinstance(concept, Integral)
+        return self.context.concept_bits(self.concepts[int(concept)] if is_position else concept)
 
     def _in_order(self, found: list[Concept]) -> tuple[Concept, ...]:
         return tuple(sorted((c for c in found if c in self.concepts), key=self.concepts.index))

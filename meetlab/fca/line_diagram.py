@@ -11,9 +11,9 @@ from meetlab.common.bits import members
 from meetlab.common.names import Name, plural
 from meetlab.errors import InputError, Remedy, check_choice
 
-from ._layout.labels import Tag, place_labels
+from ._layout.labels import Label, place_labels
 from .cut import Cut
-from .hasse import hasse_layout, top_count, top_covers
+from .hasse import hasse_layout, top_part
 
 __all__ = [
     "LEADING",
@@ -40,18 +40,6 @@ _MOST_NAMES = 40
 _BLANK_SIZE = 76.0, 22.0
 _MARGIN, _EDGE_ROOM = 6, 70
 _GROWTH, _MOST_GROWTHS = 1.07, 36
-
-
-class Label(NamedTuple):
-    """Attributes above a concept, or objects below it. A blank has no lines."""
-
-    concept: int
-    is_above: bool
-    lines: list[str]
-    x: float  # x and y are the label's centre
-    y: float
-    width: float
-    height: float
 
 
 class Picture(NamedTuple):
@@ -90,24 +78,13 @@ class LineDiagram:
         check_choice(labels, "labels", ["reduced", "full", "blank", "none"])
         if top is None and positions is None and len(lattice) > MOST_READABLE:
             top = _READABLE_TOP
-        self.lattice, self.count = lattice, top_count(lattice, top)
-        self.covers = top_covers(lattice, self.count)
+        self.lattice, (self.count, self.covers) = lattice, top_part(lattice, top)
         self._given = None if positions is None else self._checked(positions)
         drawn = lattice.concepts[: self.count]
         self._sets = list(zip(drawn.extent_bits(), drawn.intent_bits(), strict=True))
         self.lacks_bottom = self.count < len(lattice) or lattice.min_extent > 0
         self.has_supports = self.lacks_bottom if supports is None else supports
-        self._lines: list[list[str]] = []
-        self._tags: list[Tag] = []
-        for concept, is_above, names in self._names(labels):
-            if names and labels == "blank":
-                self._add(Tag(concept, is_above, *_BLANK_SIZE), [])
-                names = []
-            is_counted = self.has_supports and not is_above
-            support = self._sets[concept][0].bit_count() if is_counted else None
-            lines, size = _written(names, is_above, support, typeset)
-            if lines:
-                self._add(Tag(concept, is_above, *size), lines)
+        self._labels = list(self._written(labels, typeset))
 
     def summary(self) -> str:
         """Say how many concepts are drawn, and which if that is not all."""
@@ -124,22 +101,20 @@ class LineDiagram:
         """Return a picture in which no label or node covers another. `room` spreads it out."""
         # Names are wide, so the picture grows mostly sideways. Given positions keep their
         # proportions.
-        return self.grown(self._first_centres(room), 0.4 if self._given is None else 1)
-
-    def grown(self, centres: Floats, downwards: float = 1) -> Picture:
-        """Spread the nodes until the labels fit, and crop the picture to what is drawn."""
+        centres, downwards = self._first_centres(room), 0.4 if self._given is None else 1
         for n in range(_MOST_GROWTHS):
             spread = centres * _GROWTH ** np.array([n, n * downwards])
-            places = place_labels(spread, self.covers, self._tags, RADIUS, n == _MOST_GROWTHS - 1)
+            is_last = n == _MOST_GROWTHS - 1
+            places = place_labels(spread, self.covers, self._labels, RADIUS, is_last)
             if places is not None:
                 break
         assert places is not None
-        halves = np.array([tag[2:] for tag in self._tags]).reshape(-1, 2) / 2
+        halves = np.array([label[-2:] for label in self._labels]).reshape(-1, 2) / 2
         reach = RADIUS + 4
         corners = np.vstack([spread - reach, spread + reach, places - halves, places + halves])
         origin = corners.min(axis=0) - _MARGIN
         width, height = np.ceil(corners.max(axis=0) - origin + _MARGIN).tolist()
-        return Picture(spread - origin, self._labels(places - origin), (width, height))
+        return Picture(spread - origin, self._placed(places - origin), (width, height))
 
     def flattened(self, picture: Picture, height: float) -> Picture:
         """Return a picture made lower and wider to fit a height, if nothing then overlaps."""
@@ -155,30 +130,34 @@ class LineDiagram:
 
     def picture_at(self, centres: Floats, size: tuple[float, float]) -> Picture:
         """Return the picture with the nodes just there, and the labels wherever they fit best."""
-        places = place_labels(centres, self.covers, self._tags, RADIUS, True, size)
+        places = place_labels(centres, self.covers, self._labels, RADIUS, True, size)
         assert places is not None
-        return Picture(centres, self._labels(places), size)
+        return Picture(centres, self._placed(places), size)
 
-    def _add(self, tag: Tag, lines: list[str]) -> None:
-        self._tags.append(tag)
-        self._lines.append(lines)
+    def _placed(self, places: Floats) -> list[Label]:
+        pairs = zip(self._labels, places.tolist(), strict=True)
+        return [label._replace(x=x, y=y) for label, (x, y) in pairs]
 
-    def _labels(self, places: Floats) -> list[Label]:
-        return [
-            Label(tag.node, tag.is_above, lines, x, y, tag.width, tag.height)
-            for tag, lines, (x, y) in zip(self._tags, self._lines, places.tolist(), strict=True)
-        ]
-
-    def _names(self, style: LabelStyle) -> Iterator[tuple[int, bool, list[Name]]]:
-        """Yield each concept with its attributes (True: they go above), then with its objects."""
+    def _written(self, style: LabelStyle, typeset: Typeset) -> Iterator[Label]:
+        """Yield each concept's label of attributes, then that of objects, not yet in place."""
         context = self.lattice.context
         # A diagram of only the lattice's top has too many objects to name, so it shows their
         # counts.
         has_objects = style == "full" or not (self.lacks_bottom and self.has_supports)
         for concept, sides in enumerate(self._sets if style == "full" else self.reduced):
             extent, intent = sides if style != "none" else (0, 0)
-            yield concept, True, [*members(intent, context.attributes)]
-            yield concept, False, [*members(extent * has_objects, context.objects)]
+            above = _listed(intent, context.attributes, "attribute")
+            below = _listed(extent * has_objects, context.objects, "object")
+            for is_above, names in (True, above), (False, below):
+                if names and style == "blank":
+                    yield Label(concept, is_above, [], 0, 0, *_BLANK_SIZE)
+                blocks = [typeset(names)] if names and style != "blank" else []
+                if self.has_supports and not is_above:
+                    support = self._sets[concept][0].bit_count()
+                    blocks.append(typeset([f"{support:,}" + " in all" * bool(blocks)]))
+                if lines := [line for block, _ in blocks for line in block]:
+                    width = max(width for _, width in blocks)
+                    yield Label(concept, is_above, lines, 0, 0, width, LEADING * len(lines))
 
     @cached_property
     def reduced(self) -> list[list[int]]:
@@ -225,17 +204,9 @@ class LineDiagram:
         return places
 
 
-def _written(
-    names: list[Name], is_above: bool, support: int | None, typeset: Typeset
-) -> tuple[list[str], tuple[float, float]]:
-    """Return a label's lines, and their width and height."""
-    counted = [plural(len(names), "attribute" if is_above else "object")]
-    parts = [[*map(str, names)] if len(names) <= _MOST_NAMES else counted] if names else []
-    if support is not None:
-        parts.append([f"{support:,}" + " in all" * bool(names)])
-    blocks = [typeset(part) for part in parts]
-    lines = [line for block, _ in blocks for line in block]
-    return lines, (max((width for _, width in blocks), default=0), LEADING * len(lines))
+def _listed(bits: int, names: Sequence[Name], noun: str) -> list[str]:
+    count = bits.bit_count()
+    return [*map(str, members(bits, names))] if count <= _MOST_NAMES else [plural(count, noun)]
 
 
 def _least_distance(places: Floats) -> float:

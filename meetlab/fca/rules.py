@@ -6,14 +6,12 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from meetlab.common.bits import members
 from meetlab.common.display import html_table
-from meetlab.common.names import Name, as_names, plural
+from meetlab.common.names import Name, as_names
 
-from .concept import braced
+from .concept import SHOWN, braced, count_shown
 from .context import Context
 
 __all__ = ["AssociationRule", "Implication", "Implications", "Rules"]
-
-_SHOWN = 20
 
 
 class Implication(NamedTuple):
@@ -41,10 +39,8 @@ class AssociationRule(NamedTuple):
     lift: float
 
     def __repr__(self) -> str:
-        figures = (
-            f"support {self.support:,}, confidence {self.confidence:.3g}, lift {self.lift:.3g}"
-        )
-        return f"{braced(self.premise)} → {braced(self.conclusion)} ({figures})"
+        rule = f"{braced(self.premise)} → {braced(self.conclusion)} (support {self.support:,}"
+        return f"{rule}, confidence {self.confidence:.3g}, lift {self.lift:.3g})"
 
 
 Rule = TypeVar("Rule", bound=Implication | AssociationRule)
@@ -84,22 +80,14 @@ class Rules(Sequence[Rule]):
         return len(self.rules)
 
     def __repr__(self) -> str:
-        return "\n".join([self._note(), *map(repr, self[:_SHOWN])])
+        return "\n".join([count_shown(len(self), "rule"), *map(repr, self[:SHOWN])])
 
     def _repr_html_(self) -> str:
         rows = (
-            [
-                braced(rule.premise),
-                braced(rule.conclusion),
-                f"{rule.support:,}",
-                *(f"{x:.3g}" for x in rule[3:]),
-            ]
-            for rule in self[:_SHOWN]
+            [braced(premise), braced(conclusion), f"{support:,}", *(f"{x:.3g}" for x in figures)]
+            for premise, conclusion, support, *figures in self[:SHOWN]
         )
-        return html_table(self.columns, rows, self._note())
-
-    def _note(self) -> str:
-        return plural(len(self), "rule") + f"; showing the first {_SHOWN}" * (len(self) > _SHOWN)
+        return html_table(self.columns, rows, count_shown(len(self), "rule"))
 
 
 class Implications(Rules[Implication]):

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from scipy.sparse import coo_array, csr_array
+import numpy as np
+from scipy.sparse import csr_array
 
 from meetlab.common.names import Name, distinct_names, unknown_name
 from meetlab.common.sparse import row_numbers
@@ -36,8 +37,8 @@ def networkx_graph(
 
 def networkx_parts(
     graph: "nx.Graph", objects: Iterable[Name] | None, weight: str | None
-) -> tuple[coo_array, list[Name], list[Name]]:
-    """Return the matrix, the objects and the labels of a bipartite graph."""
+) -> tuple[dict[Name, dict[Name, float]], list[Name]]:
+    """Return each object's {label: weight}, and the labels, of a bipartite graph."""
     if not hasattr(graph, "nodes"):
         raise TypeError(f"expected a networkx graph, not {type(graph).__name__}")
     if objects is None:
@@ -49,19 +50,14 @@ def networkx_parts(
                 "set every node's 'bipartite' attribute to 0 (an object) or 1 (a label)",
             )
         objects = [node for node, side in sides.items() if side == 0]
-    row = {node: i for i, node in enumerate(distinct_names(objects, "objects"))}
-    for node in row:
-        if node not in graph:
-            raise unknown_name(node, graph, "node")
-    column = {node: j for j, node in enumerate(node for node in graph if node not in row)}
-    rows, columns, weights = [], [], []
+    names = {node: node[1] if graph.graph.get(_TAGGED) else node for node in graph}
+    labelled: dict[Name, dict[Name, float]] = {u: {} for u in distinct_names(objects, "objects")}
+    if unknown := [u for u in labelled if u not in graph]:
+        raise unknown_name(unknown[0], graph, "node")
     for u, v, attributes in graph.edges(data=True):
-        if (u in row) == (v in row):
+        if (u in labelled) == (v in labelled):
             raise InputError(f"the edge {(u, v)} must join an object to a label: remove it")
-        rows.append(row[u if u in row else v])
-        columns.append(column[v if u in row else u])
-        weights.append(attributes.get(weight, 1))
-    matrix = coo_array((weights, (rows, columns)), shape=(len(row), len(column)), dtype=float)
-    if graph.graph.get(_TAGGED):
-        return matrix, [node[1] for node in row], [node[1] for node in column]  # type: ignore[index]
-    return matrix, list(row), list(column)
+        own, label = (labelled[u], names[v]) if u in labelled else (labelled[v], names[u])
+        own[label] = own.get(label, 0) + np.float64(attributes.get(weight, 1))
+    labels = [name for node, name in names.items() if node not in labelled]
+    return {names[u]: own for u, own in labelled.items()}, labels

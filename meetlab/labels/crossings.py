@@ -14,7 +14,7 @@ from meetlab.common.sparse import row_numbers
 
 from .graph import LabelGraph, as_graph
 
-__all__ = ["Drawing", "count_crossings", "crossings_of", "linear_arrangement_cost"]
+__all__ = ["Drawing", "count_crossings", "crossings_of", "linear_arrangement_cost", "orders_of"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +57,7 @@ def count_crossings(
     >>> count_crossings(g, ["u", "v"], ["a", "b"])
     1
     """
-    orders = _orders(graph := as_graph(graph), objects, labels)
+    orders = orders_of(graph := as_graph(graph), objects, labels)
     return crossings_of(graph.matrix, *orders)
 
 
@@ -116,12 +116,13 @@ def linear_arrangement_cost(
     >>> linear_arrangement_cost(LabelGraph({"u": ["b"], "v": ["a"]}), ["u", "v"], ["a", "b"])
     2
     """
-    top, bottom = map(places, _orders(graph := as_graph(graph), objects, labels))
+    top, bottom = map(places, orders_of(graph := as_graph(graph), objects, labels))
     matrix = graph.matrix
     return (matrix.data @ abs(top[row_numbers(matrix)] - bottom[matrix.indices])).item()
 
 
-def _orders(graph: LabelGraph, objects: Any, labels: Any) -> tuple[Array, Array]:
+def orders_of(graph: LabelGraph, objects: Any, labels: Any) -> tuple[Array, Array]:
+    """Return the row and column numbers of two orders of names, or of a drawing."""
     if hasattr(objects, "crossings"):  # a Drawing, or a step that ends on one
         if labels is not None:
             raise TypeError("a drawing has its own order of labels; give it alone")

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 from meetlab.common.arrays import Array, places
 from meetlab.common.names import Name
 
-from .crossings import Drawing, crossings_of
-from .graph import LabelGraph, Side, as_graph
+from .crossings import Drawing, crossings_of, orders_of
+from .graph import SIDES, LabelGraph, Side, as_graph
 
 __all__ = ["Drawing", "OrderingStep", "Start", "free_sides", "start_step"]
 
@@ -132,21 +132,16 @@ Start: TypeAlias = (
 def start_step(graph: LabelGraph, start: Start) -> OrderingStep:
     """Check a starting drawing, and return it as the first step."""
     graph = as_graph(graph)
-    if isinstance(start, Drawing | OrderingStep):
-        start = start.objects, start.labels
-    elif start is None:
-        start = None, None
-    elif not isinstance(start, tuple | list) or len(start) != 2:
+    pair = (start, None) if isinstance(start, Drawing | OrderingStep | None) else start
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise TypeError("start must be a Drawing or a pair of orders, (objects, labels)")
-    orders = graph.order_of("objects", start[0]), graph.order_of("labels", start[1])
-    return OrderingStep(graph, *orders)
+    return OrderingStep(graph, *orders_of(graph, *pair))
 
 
 def free_sides(graph: LabelGraph, fixed: Side | None) -> dict[Side, csr_array]:
     """Return the sides that may move, each with the matrix that has its nodes as rows."""
-    sides: tuple[Side, Side] = "objects", "labels"
     matrices = graph.matrix, graph.matrix.T
-    return {side: m.tocsr() for side, m in zip(sides, matrices, strict=True) if side != fixed}
+    return {side: m.tocsr() for side, m in zip(SIDES, matrices, strict=True) if side != fixed}
 
 
 def _named(names: tuple[Name, ...], order: Array) -> tuple[Name, ...]:

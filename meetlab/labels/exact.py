@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from meetlab.common.arrays import Array, chunks, split_by
-from meetlab.common.sparse import components, submatrix
+from meetlab.common.arrays import Array, chunks
+from meetlab.common.sparse import components, tangles
 from meetlab.errors import LimitError, Remedy
 
 from ._auto.insertion import passing_table
@@ -53,19 +53,16 @@ def _too_large(limit: str) -> LimitError:
 
 def _both_sides(matrix: csr_array) -> tuple[Array, Array]:
     count, row_part, column_part = components(matrix)
-    parts = list(zip(split_by(row_part, count), split_by(column_part, count), strict=True))
-    for rows, columns in parts:
-        m, n = sorted((len(rows), len(columns)))
+    parts = list(tangles(matrix, count, row_part, column_part))
+    for m, n in (sorted(own.shape) for *_, own in parts):
         if not any(n <= most_n and m <= most_m for most_n, most_m in MAX_EXACT_SHAPES):
             shapes = " or ".join(f"{most_n} × {most_m}" for most_n, most_m in MAX_EXACT_SHAPES)
             raise _too_large(f"components of up to {shapes} different nodes, not {n:,} × {m:,}")
-    for rows, columns in parts:
-        if min(len(rows), len(columns)) > 1:
-            own = submatrix(matrix, rows, columns)
-            orders = _solve(own) if len(rows) >= len(columns) else _solve(own.T.tocsr())[::-1]
-            rows[:], columns[:] = rows[orders[0]], columns[orders[1]]
-    none = np.arange(0)
-    return np.hstack([none, *(r for r, _ in parts)]), np.hstack([none, *(c for _, c in parts)])
+    rows, columns = map(np.arange, matrix.shape)
+    for r, c, own in parts:
+        orders = _solve(own) if len(r) >= len(c) else _solve(own.T.tocsr())[::-1]
+        rows[r], columns[c] = r[orders[0]], c[orders[1]]
+    return rows[row_part.argsort(kind="stable")], columns[column_part.argsort(kind="stable")]
 
 
 def _solve(matrix: csr_array) -> tuple[Array, Array]:

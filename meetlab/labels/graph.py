@@ -14,15 +14,15 @@ from meetlab.common.bits import members
 from meetlab.common.display import html_table
 from meetlab.common.names import (
     Name,
+    Numbering,
     as_names,
     as_sequence,
-    axis_names,
     distinct_names,
     is_zero_one_frame,
     listing,
     name_index,
     plural,
-    unknown_name,
+    table_names,
 )
 from meetlab.common.sparse import row_numbers, twin_rows
 from meetlab.errors import InputError
@@ -31,9 +31,10 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
-__all__ = ["MAX_WEIGHT", "LabelGraph", "Side", "as_graph"]
+__all__ = ["MAX_WEIGHT", "SIDES", "LabelGraph", "Side", "as_graph"]
 
 Side: TypeAlias = Literal["objects", "labels"]
+SIDES: tuple[Side, Side] = "objects", "labels"
 
 #: Weights lie between 1 / MAX_WEIGHT and MAX_WEIGHT, so that sums of their products fit a float.
 MAX_WEIGHT = 1e100
@@ -92,12 +93,10 @@ class LabelGraph:
         if labels is not None and len(column) > len(known):
             raise InputError(f"add {listing(map(repr, list(column)[len(known) :]))} to labels")
         matrix = csr_array((weights, columns, starts), (len(objects), len(column)), dtype=float)
-        self._fill(matrix, objects, list(column))
+        self._fill(matrix, *table_names(matrix, objects, list(column), "labels"))
 
-    def _fill(self, matrix: csr_array, objects: Iterable[Name], labels: Iterable[Name]) -> None:
+    def _fill(self, matrix: csr_array, objects: tuple[Name, ...], labels: tuple[Name, ...]) -> None:
         """Check and store the parts, taking ownership of `matrix`."""
-        objects = axis_names(objects, matrix.shape[0], "objects", "row")
-        labels = axis_names(labels, matrix.shape[1], "labels", "column")
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
         bad = np.flatnonzero(~((matrix.data >= 1 / MAX_WEIGHT) & (matrix.data <= MAX_WEIGHT)))
@@ -136,15 +135,11 @@ class LabelGraph:
             values = matrix if issparse(matrix) else np.asarray(matrix, dtype=float)
         except (TypeError, ValueError) as error:
             raise InputError(f"the matrix must be a table of numbers only: {error}") from None
-        if values.ndim != 2:
-            raise InputError("the matrix must have two dimensions: objects down, labels across")
-        named = hasattr(matrix, "columns")
-        if objects is None:
-            objects = matrix.index if named else range(values.shape[0])
-        if labels is None:
-            labels = matrix.columns if named else range(values.shape[1])
+        names = table_names(
+            matrix if hasattr(matrix, "iloc") else values, objects, labels, "labels"
+        )
         graph = cls.__new__(cls)
-        graph._fill(csr_array(values, dtype=float, copy=True), objects, labels)
+        graph._fill(csr_array(values, dtype=float, copy=True), *names)
         return graph
 
     @classmethod
@@ -185,7 +180,7 @@ class LabelGraph:
         """
         from ._networkx import networkx_parts
 
-        return cls.from_matrix(*networkx_parts(graph, objects, weight))
+        return cls(*networkx_parts(graph, objects, weight))
 
     def to_networkx(self) -> "nx.Graph":
         """Return a networkx graph, with ``bipartite`` 0 on objects and 1 on labels.
@@ -222,11 +217,11 @@ class LabelGraph:
 
     def labels_of(self, name: Name) -> tuple[Name, ...]:
         """Return the labels of an object."""
-        return _neighbours(self._matrix, self._number("objects", name), self.labels)
+        return _neighbours(self._matrix, self._numbers["objects"][name], self.labels)
 
     def objects_of(self, label: Name) -> tuple[Name, ...]:
         """Return the objects that have a label."""
-        return _neighbours(self._by_label, self._number("labels", label), self.objects)
+        return _neighbours(self._by_label, self._numbers["labels"][label], self.objects)
 
     def object_groups(self) -> tuple[tuple[Name, ...], ...]:
         """Group the objects with identical label sets, whatever the weights, as first seen.
@@ -242,14 +237,11 @@ class LabelGraph:
 
         None stands for the graph's own order.
         """
-        known = self.objects if side == "objects" else self.labels
+        known = getattr(self, side)
         if names is None:
             return np.arange(len(known))
         names = as_names(as_sequence(names, side), side)
-        try:
-            order = np.fromiter(map(self._numbers[side].__getitem__, names), np.intp, len(names))
-        except KeyError as error:
-            raise unknown_name(error.args[0], known, side[:-1]) from None
+        order = np.fromiter(map(self._numbers[side].__getitem__, names), np.intp, len(names))
         uses = np.bincount(order, minlength=len(known))
         for wrong, fault in (uses > 1, "repeated"), (uses == 0, "missing"):
             if wrong.any():
@@ -258,18 +250,12 @@ class LabelGraph:
         return order
 
     @cached_property
-    def _numbers(self) -> dict[str, dict[Name, int]]:
-        sides = {"objects": self.objects, "labels": self.labels}
-        return {side: {name: i for i, name in enumerate(names)} for side, names in sides.items()}
+    def _numbers(self) -> dict[Side, Numbering]:
+        return {side: Numbering(getattr(self, side), side[:-1]) for side in SIDES}
 
     @cached_property
     def _by_label(self) -> csr_array:
         return self._matrix.T.tocsr()
-
-    def _number(self, side: Side, name: Name) -> int:
-        if name not in self._numbers[side]:
-            raise unknown_name(name, self._numbers[side], side[:-1])
-        return self._numbers[side][name]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, LabelGraph):

@@ -1,6 +1,6 @@
 """Crossing minimization: one entry to every method."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from meetlab.errors import as_count, check_choice
 
 from ._auto.search import auto_steps
-from .barycenter import barycenters, sweep_steps
+from .barycenter import sweep_steps
 from .drawing import Drawing, OrderingStep, Start, start_step
 from .exact import exact_steps
 from .graph import LabelGraph, Side
@@ -18,7 +18,14 @@ from .spectral import spectral_steps
 
 __all__ = ["METHODS", "minimize_crossings", "ordering_steps"]
 
-METHODS = ("auto", "barycenter", "median", "spectral", "sifting", "exact")
+_CHANCELESS: dict[str, Callable[[OrderingStep, Side | None], Iterator[OrderingStep]]] = {
+    "barycenter": sweep_steps,
+    "median": lambda step, fixed: sweep_steps(step, fixed, medians),
+    "spectral": spectral_steps,
+    "sifting": sifting_steps,
+    "exact": exact_steps,
+}
+METHODS = ("auto", *_CHANCELESS)
 
 
 def ordering_steps(
@@ -42,20 +49,8 @@ def ordering_steps(
     first = start_step(graph, start)
     check_choice(method, "method", METHODS)
     check_choice(fixed, "fixed", ["objects", "labels", None])
-    seed = as_count(random_state, "random_state")
-    match method:
-        case "auto":
-            rest = auto_steps(first, fixed, np.random.default_rng(seed))
-        case "barycenter":
-            rest = sweep_steps(first, fixed, barycenters)
-        case "median":
-            rest = sweep_steps(first, fixed, medians)
-        case "spectral":
-            rest = spectral_steps(first, fixed)
-        case "sifting":
-            rest = sifting_steps(first, fixed)
-        case _:
-            rest = exact_steps(first, fixed)
+    rng = np.random.default_rng(as_count(random_state, "random_state"))
+    rest = auto_steps(first, fixed, rng) if method == "auto" else _CHANCELESS[method](first, fixed)
     return (step for step in chain([first], rest))
 
 

@@ -13,7 +13,7 @@ from meetlab.common.names import Name, listing, name_index, plural
 from ._solvers.eigenvectors import spectral_coordinates
 from .barycenter import sorted_by
 from .drawing import OrderingStep
-from .graph import LabelGraph, Side, as_graph
+from .graph import SIDES, LabelGraph, Side, as_graph
 
 __all__ = ["Coordinates", "fiedler_vector", "spectral_embedding", "spectral_steps"]
 
@@ -97,19 +97,15 @@ def fiedler_vector(graph: LabelGraph) -> Coordinates:
 
 def spectral_steps(step: OrderingStep, fixed: Side | None) -> Iterator[OrderingStep]:
     """Sort the free sides by Fiedler value, in the direction that suits a fixed side."""
-    objects, labels, _ = spectral_coordinates(step.graph.matrix)
-    options = []
+    points = dict(zip(SIDES, spectral_coordinates(step.graph.matrix), strict=False))
+    free, options = [side for side in SIDES if side != fixed], []
     for sign in (1,) if fixed is None else (1, -1):
-        values: dict[Side, Array] = {"objects": sign * objects[:, 0], "labels": sign * labels[:, 0]}
-        values = {side: scores for side, scores in values.items() if side != fixed}
-        orders = {"objects": step.object_order, "labels": step.label_order}
+        option, values = step, {side: sign * points[side][:, 0] for side in free}
         for side, scores in values.items():
             # The scores are rounded, so that nodes still tie if only rounding error separates them.
-            unit = np.nanmax(abs(scores), initial=0) or 1
-            orders[side] = sorted_by((scores / unit).round(12), orders[side])
-        moved = None if fixed is None else next(iter(values))
-        both = orders["objects"], orders["labels"]
-        options.append(OrderingStep(step.graph, *both, "spectral", 1, moved, score_arrays=values))
+            rounded = (scores / (np.nanmax(abs(scores), initial=0) or 1)).round(12)
+            option = option.reordered(side, sorted_by(rounded, step.orders(side)[0]), "spectral", 1)
+        options.append(replace(option, side=fixed and free[0], score_arrays=values))
     yield min(options, key=lambda option: option.crossings)
 
 

@@ -1,8 +1,7 @@
 """A context with equal rows merged and equal columns merged, which has the same lattice."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -27,9 +26,8 @@ class Classes:
 
     def last(self, count: int) -> "Classes":
         """Return the last classes alone."""
-        return Classes(
-            [part.tolist() for part in np.split(self._members, self._starts[-count:])[1:]]
-        )
+        groups = np.split(self._members, self._starts[-count:])[1:]
+        return Classes([group.tolist() for group in groups])
 
     def count(self, sets: Words) -> Indices:
         """Return how many names each set stands for."""
@@ -72,43 +70,28 @@ class Clarified:
 
     def has_short_rows(self) -> bool:
         """Say whether fewer pairs of crosses share a row than share a column."""
-        by_row, by_column = (
-            packed.sizes(lines).astype(float) for lines in (self.rows, self.columns)
-        )
-        return bool(by_row @ by_row <= by_column @ by_column)
+        by_row, by_column = map(packed.sizes, (self.rows, self.columns))
+        return bool(by_row.astype(float) @ by_row <= by_column.astype(float) @ by_column)
 
 
 def clarify(context: Context, min_extent: int, min_intent: int) -> Clarified:
     """Merge equal lines, and drop those too short to be part of a large enough concept."""
-    objects = [i for i, row in enumerate(context.rows) if row.bit_count() >= min_intent]
-    attributes = [j for j, line in enumerate(context.columns) if line.bit_count() >= min_extent]
-    by_row = _classes(context.rows, objects, _mask(attributes, len(context.attributes)))
-    by_column = _classes(context.columns, attributes, _mask(objects, len(context.objects)))
-    whole_rows = packed.from_ints(
-        [context.rows[i] for i in by_row.firsts.tolist()], len(context.attributes)
-    )
-    columns = packed.transpose(whole_rows, len(context.attributes))[by_column.firsts]
+    objects = [row.bit_count() >= min_intent for row in context.rows]
+    attributes = [column.bit_count() >= min_extent for column in context.columns]
+    by_row = _classes(context.rows, objects, attributes)
+    by_column = _classes(context.columns, attributes, objects)
+    rows = [context.rows[i] for i in by_row.firsts.tolist()]
+    columns = packed.columns_of(rows, len(context.attributes))[by_column.firsts]
     return Clarified(by_row, by_column, packed.transpose(columns, len(by_row)), columns)
 
 
-def _mask(kept: list[int], width: int) -> int:
-    if len(kept) == width:
-        return (1 << width) - 1
-    flags = np.zeros((1, width), bool)
-    flags[0, kept] = True
-    return packed.to_ints(packed.from_bools(flags))[0]
-
-
-def _classes(lines: tuple[int, ...], kept: Iterable[int], mask: int) -> Classes:
+def _classes(lines: tuple[int, ...], is_kept: list[bool], keeps_bit: list[bool]) -> Classes:
+    mask = int.from_bytes(np.packbits(np.array(keeps_bit, bool), bitorder="little").data, "little")
     groups: dict[bytes, list[int]] = {}
-    for i in kept:
+    for i in compress(range(len(lines)), is_kept):
         # The key is bytes, because Python hashes integers modulo 2**61 - 1, and rows or columns
         # with few crosses would often collide.
         line = lines[i] & mask
         groups.setdefault(line.to_bytes(line.bit_length() // 8 + 1), []).append(i)
     # Those with the fewest crosses go first, so that the searches meet the fewest duplicates.
-    return Classes([groups[key] for key in sorted(groups, key=_crosses)])
-
-
-def _crosses(line: bytes) -> int:
-    return int.from_bytes(line).bit_count()
+    return Classes(sorted(groups.values(), key=lambda group: (lines[group[0]] & mask).bit_count()))

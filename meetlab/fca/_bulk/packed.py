@@ -104,3 +104,8 @@ def transpose(words: Words, width: int) -> Words:
     for part in chunks(result.shape[1], 64 * width):
         result[:, part] = from_bools(to_bools(words[64 * part.start : 64 * part.stop], width).T)
     return result
+
+
+def columns_of(rows: Iterable[int], width: int) -> Words:
+    """Return the columns of a table whose rows are integers of at most `width` bits."""
+    return transpose(from_ints(rows, width), width)

@@ -25,36 +25,34 @@ _VISITS_PER_CONCEPT = 4
 _PROBED_LINES = 128
 _WORK_BEFORE_PROBE = 20_000_000
 
+_Probe = Generator[Progress, None, None]
+
 
 def large_concepts(
     context: Context, table: Clarified, min_extent: int, min_intent: int, limit: int | None
 ) -> tuple[Sets, Sets, Indices]:
-    """Return the extents and intents found, and the positions of those that are large enough."""
+    """Return the extents and intents found, and the positions of those kept, largest first."""
     room = MAX_CONCEPT_BYTES // (8 * (table.rows.shape[1] + table.columns.shape[1]))
     default = min(MAX_CONCEPTS, room)
     limit = default if limit is None else as_count(limit, "limit")
 
-    searches = _searches(table, min_extent, min_intent)
-    found = _race(searches, _probe(table, min_extent, min_intent), limit, default)
+    n_crosses = int(packed.sizes(table.rows).sum())
+    is_dense = n_crosses >= _DENSE * len(table.objects) * len(table.attributes)
+    probe = _probe(table, is_dense, min_extent, min_intent)
+    found = _race(_searches(table, is_dense, min_extent, min_intent), probe, limit, default)
     extents = Sets(found[0], table.objects, context.objects)
     intents = Sets(found[1], table.attributes, context.attributes)
     kept = np.flatnonzero((extents.sizes >= min_extent) & (intents.sizes >= min_intent))
     if len(kept) > limit:
         raise _too_many(f"there are more than {limit:,} concepts")
-    return extents, intents, kept
+    # The narrowest type lets NumPy sort by radix.
+    sizes = extents.sizes[kept].astype(np.min_scalar_type(len(context.objects)))
+    return extents, intents, kept[np.argsort(~sizes, kind="stable")]
 
 
-def _is_dense(table: Clarified) -> bool:
-    return bool(
-        packed.sizes(table.rows).sum() >= _DENSE * len(table.objects) * len(table.attributes)
-    )
-
-
-def _searches(table: Clarified, min_extent: int, min_intent: int) -> list[Search]:
+def _searches(table: Clarified, is_dense: bool, min_extent: int, min_intent: int) -> list[Search]:
     """Return the search that suits the table, and its transposed form if that may prune better."""
-    n, m = len(table.objects), len(table.attributes)
-    dense = _is_dense(table)
-    strategy = by_intersection if dense else by_occurrences
+    strategy = by_intersection if is_dense else by_occurrences
 
     def mirrored() -> Search:
         intents, extents = yield from strategy(table.transposed(), min_intent, min_extent)
@@ -63,25 +61,21 @@ def _searches(table: Clarified, min_extent: int, min_intent: int) -> list[Search
     # Adding attributes shrinks extents, so the plain search prunes by min_extent; the mirrored
     # one adds objects and prunes by min_intent.
     plain = strategy(table, min_extent, min_intent)
-    if m <= n if dense else table.has_short_rows():
+    if len(table.attributes) <= len(table.objects) if is_dense else table.has_short_rows():
         return [plain, mirrored()] if min_intent > 1 else [plain]
     return [mirrored(), plain] if min_extent > 1 else [mirrored()]
 
 
-def _probe(table: Clarified, min_extent: int, min_intent: int) -> Generator[Progress, None, None]:
+def _probe(table: Clarified, is_dense: bool, min_extent: int, min_intent: int) -> _Probe:
     """Search only the fullest rows or columns, which shows cheaply if concepts are too many."""
-    by_row, by_column = (
-        packed.sizes(lines[-_PROBED_LINES:]) for lines in (table.rows, table.columns)
-    )
-    if by_row.sum() > by_column.sum():
+    fullest = slice(-_PROBED_LINES, None)
+    if packed.sizes(table.rows[fullest]).sum() > packed.sizes(table.columns[fullest]).sum():
         table, min_extent, min_intent = table.transposed(), min_intent, min_extent
-    if len(table.attributes) > 4 * _PROBED_LINES and not _is_dense(table):
+    if len(table.attributes) > 4 * _PROBED_LINES and not is_dense:
         yield from by_occurrences(table.longest_columns(_PROBED_LINES), min_extent, min_intent)
 
 
-def _race(
-    searches: list[Search], probe: Generator[Progress, None, None], limit: int, default: int
-) -> tuple[Words, Words]:
+def _race(searches: list[Search], probe: _Probe, limit: int, default: int) -> tuple[Words, Words]:
     """Give the searches equal work, and return the answer of the first to finish.
 
     The probe joins a long race. It gives no answer, but may show that there are too many.

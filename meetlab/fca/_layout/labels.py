@@ -23,11 +23,14 @@ _NODE_GAP, _SAFE_GAP, _NEAR_NODE = 6, 24, 3
 _LABEL_GAP = 12, 3  # The least room between two labels, across and down.
 
 
-class Tag(NamedTuple):
-    """The room that a label takes."""
+class Label(NamedTuple):
+    """Attributes above a concept, or objects below it. A blank has no lines."""
 
-    node: int
+    concept: int
     is_above: bool
+    lines: list[str]
+    x: float  # x and y are the label's centre
+    y: float
     width: float
     height: float
 
@@ -35,7 +38,7 @@ class Tag(NamedTuple):
 def place_labels(
     centres: Floats,
     covers: Sequence[tuple[int, int]],
-    tags: Sequence[Tag],
+    labels: Sequence[Label],
     radius: float,
     may_overlap: bool,
     frame: tuple[float, float] | None = None,
@@ -46,9 +49,9 @@ def place_labels(
     """
     starts, ends = centres[np.array(covers, np.intp).reshape(-1, 2).T]
     edge_middles, edge_halves = (starts + ends) / 2, (ends - starts) / 2
-    halves = np.array([tag[2:] for tag in tags]).reshape(-1, 2) / 2
+    halves = np.array([label[-2:] for label in labels]).reshape(-1, 2) / 2
     places, costs = [], []
-    for (node, is_above, *_), half in zip(tags, halves, strict=True):
+    for (node, is_above, *_), half in zip(labels, halves, strict=True):
         offsets = (_DIRECTIONS * (radius + 3) + _HANGS * 2 * half) * (1, 1 if is_above else -1)
         spots = centres[node] + offsets
         spots = spots.clip(half, frame - half) if frame else spots

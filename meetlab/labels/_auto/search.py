@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from meetlab.common.arrays import Array, split_by
-from meetlab.common.sparse import components, submatrix
+from meetlab.common.arrays import Array, places
+from meetlab.common.sparse import components, tangles
 
 from .._solvers.eigenvectors import spectral_coordinates
 from ..crossings import crossings_of
@@ -59,17 +59,12 @@ def _both_sides(merged: MergedGraph, rng: np.random.Generator) -> Iterator[Order
     rows, columns = np.argsort(x, kind="stable"), np.argsort(y, kind="stable")
     # The Fiedler order keeps each component's rows together, and its columns too. So each component
     # is searched by itself, within the places that it already has.
-    count, row_part, column_part = components(matrix)
-    runs = zip(split_by(row_part[rows], count), split_by(column_part[columns], count), strict=True)
-    searches = []
-    for r, c in runs:
-        if min(len(r), len(c)) > 1:
-            own_rows, own_columns = np.sort(rows[r]), np.sort(columns[c])
-            own = matrix if count == 1 else submatrix(matrix, own_rows, own_columns)
-            fiedler = own_rows.searchsorted(rows[r]), own_columns.searchsorted(columns[c])
-            effort = min(1, _FULL_SEARCHES * own.nnz / matrix.nnz)
-            search = search_component(own, *fiedler, rng, effort)
-            searches.append((r, c, own_rows, own_columns, search))
+    row_place, column_place, searches = places(rows), places(columns), []
+    for own_rows, own_columns, own in tangles(matrix, *components(matrix)):
+        r, c = row_place[own_rows], column_place[own_columns]
+        effort = min(1, _FULL_SEARCHES * own.nnz / matrix.nnz)
+        search = search_component(own, r.argsort(), c.argsort(), rng, effort)
+        searches.append((np.sort(r), np.sort(c), own_rows, own_columns, search))
     for sweep, phase in enumerate(("Fiedler order", "label search", "sifting"), start=1):
         total = 0.0
         for r, c, own_rows, own_columns, search in searches:

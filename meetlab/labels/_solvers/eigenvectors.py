@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from scipy.sparse import block_array, csr_array, eye_array
 
-from meetlab.common.arrays import Array, places, split_by
-from meetlab.common.sparse import components, row_numbers, submatrix
+from meetlab.common.arrays import Array, places
+from meetlab.common.sparse import components, row_numbers, tangles
 from meetlab.errors import LimitError, as_count
 
 MAX_COMPONENTS = 1_000
@@ -35,15 +35,12 @@ def spectral_coordinates(matrix: csr_array, n_components: int = 1) -> tuple[Arra
     volume = np.bincount(part, degree, count)
     coordinates, eigenvalues = np.zeros((len(part), k)), np.ones(k)
     rows, columns = np.split(coordinates, [matrix.shape[0]])
-    row_sets, column_sets = split_by(row_part, count), split_by(column_part, count)
-    for c, (r, s) in enumerate(zip(row_sets, column_sets, strict=True)):
-        if min(len(r), len(s)) > 1:
-            own = matrix if count == 1 else submatrix(matrix, r, s)
-            x, y, values = _connected_coordinates(own, k)
-            share = np.sqrt(volume[c] / volume.sum())
-            rows[r], columns[s] = x * share, y * share
-            if c == volume.argmax():
-                eigenvalues = values
+    for r, s, own in tangles(matrix, count, row_part, column_part):
+        x, y, values = _connected_coordinates(own, k)
+        share = np.sqrt(volume[part[r[0]]] / volume.sum())
+        rows[r], columns[s] = x * share, y * share
+        if part[r[0]] == volume.argmax():
+            eigenvalues = values
     coordinates[:, 0] = side_by_side(coordinates[:, 0], part, degree)
     # Values that are 0 but for rounding error are set to 0, or they would print as -1.51e-16.
     coordinates[abs(coordinates) < 1e-13 * abs(coordinates).max(axis=0, initial=0)] = 0
