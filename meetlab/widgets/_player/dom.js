@@ -1,9 +1,9 @@
 // Building elements. Text is only ever set as text, never parsed as HTML.
 
-/** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
+/** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes */
 
 /**
- * Set attributes, removing those that are false or undefined.
+ * Set attributes, removing those that are false or undefined. A function such as `onclick` listens.
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes
@@ -11,6 +11,7 @@
 export function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === undefined || value === false) element.removeAttribute(name);
+    else if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
   }
   return element;
@@ -32,37 +33,41 @@ export function html(tag, attributes = {}, ...children) {
  * @template {keyof SVGElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
  */
-export function svg(tag, attributes = {}) {
-  return setAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+export function svg(tag, attributes = {}, ...children) {
+  const element = setAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+  element.append(...children);
+  return element;
 }
 
 /**
  * @param {string} name
  * @param {() => void} press
  * @param {Node | string} face what shows on the button, if not its name
+ * @param {Attributes} attributes
  */
-export function button(name, press, face = name) {
-  const label = face === name ? undefined : name;
-  const element = html("button", { type: "button", "aria-label": label, title: label }, face);
-  element.addEventListener("click", press);
-  return element;
+export function button(name, press, face = name, attributes = {}) {
+  const label = face !== name && name;
+  return html("button", { type: "button", "aria-label": label, title: label, onclick: press, ...attributes }, face);
 }
 
 /** @param {string} outline a path on a 16 × 16 grid */
 export function icon(outline) {
-  const picture = svg("svg", { viewBox: "0 0 16 16", class: "ml-icon", "aria-hidden": "true" });
-  picture.append(svg("path", { d: outline }));
-  return picture;
+  return svg("svg", { viewBox: "0 0 16 16", class: "ml-icon", "aria-hidden": "true" }, svg("path", { d: outline }));
+}
+
+/**
+ * Set a text unless it is there already, since the browser would lay it out, and announce it, again.
+ * @type {(element: Element, text: string) => void}
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 /** @param {number} length in scene units */
 export function units(length) {
   return `calc(var(--ml-unit) * ${length})`;
-}
-
-export function prefersStillness() {
-  return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
 /**
@@ -77,6 +82,15 @@ export function putInOrder(parent, children) {
   if (focused < 0) return parent.append(...children);
   children[focused].before(...children.slice(0, focused));
   children[focused].after(...children.slice(focused + 1));
+}
+
+/**
+ * Keep an event from the browser's default and from the notebook.
+ * @param {Event} event
+ */
+export function consume(event) {
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 /**

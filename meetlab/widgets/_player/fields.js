@@ -1,22 +1,25 @@
-import { button, html, isPlain, putInOrder, setAttributes } from "./dom.js";
+import { button, html, isPlain, putInOrder, setAttributes, setText } from "./dom.js";
 import { previewTable } from "./preview.js";
 /** @import { Control, Send } from "./types.js" */
 
+// The controls that a player with no kernel still shows.
+const SHOWN_WHEN_SAVED = ["text", "search", "select", "switch", "slider", "download"];
 const TYPED = ["text", "search", "entry", "area"];
 const MOST_CHARACTERS = 2e6;
 const TYPING_PAUSE_MILLISECONDS = 500;
 const SLIDING_PAUSE_MILLISECONDS = 40;
 
-/** The fields above the picture. Elements are kept across updates, so typing is not disturbed. */
+/** The fields above the picture, and the import panel. Elements are kept across updates, so typing is not disturbed. */
 export class Fields {
   /**
-   * @param {Send} send
+   * @param {Send | undefined} send is missing where there is no kernel
    * @param {() => number} step
    */
   constructor(send, step) {
     this.send = send;
     this.step = step;
     this.element = html("div", { class: "ml-fields" });
+    this.importing = html("div", { class: "ml-fields ml-importing", role: "group", "aria-label": "Import" });
     /** @type {Map<string, Field>} */
     this.fields = new Map();
   }
@@ -27,23 +30,25 @@ export class Fields {
    */
   show(controls, isSettled = true) {
     const previous = this.fields;
-    const hadAny = previous.size > 0;
-    this.fields = new Map();
-    for (const control of controls) {
-      const field = previous.get(control.name) ?? new Field(control, this);
-      previous.delete(control.name);
-      this.fields.set(control.name, field);
-      field.show(control, isSettled);
+    const shown = controls.filter((one) => this.send || (SHOWN_WHEN_SAVED.includes(one.kind) && !isImport(one)));
+    this.fields = new Map(shown.map((one) => [keyOf(one), previous.get(keyOf(one)) ?? new Field(one, this)]));
+    for (const [key, field] of previous) if (!this.fields.has(key)) field.remove();
+    for (const one of shown) this.fields.get(keyOf(one))?.show(one, isSettled);
+    for (const group of [this.element, this.importing]) {
+      const members = [...this.fields.values()].filter(({ control }) => isImport(control) === (group === this.importing));
+      putInOrder(group, members.map(({ element }) => element));
     }
-    for (const field of previous.values()) field.remove();
-    putInOrder(this.element, [...this.fields.values()].map(({ element }) => element));
-    if (!hadAny) this.element.querySelector("textarea")?.focus();
+    if (!previous.has("area import text")) this.importing.querySelector("textarea")?.focus();
   }
 
-  stop() {
-    this.show([]);
+  /** @param {string} name */
+  press(name) {
+    this.fields.get(`button ${name}`)?.element.querySelector("button")?.click();
   }
 }
+
+const keyOf = (/** @type {Control} */ { kind, name }) => `${kind} ${name}`;
+const isImport = (/** @type {Control} */ { name }) => name.startsWith("import ");
 
 /**
  * Put the rows and columns of a CSV text in another order. The header and the names stay first.
@@ -62,67 +67,62 @@ class Field {
    * @param {Fields} fields
    */
   constructor(control, { send, step }) {
-    const { kind, name, label } = control;
+    const { kind, name } = control;
     const id = `ml-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
     this.control = control;
-    this.send = send;
+    /** @type {(value: unknown, buffers?: ArrayBuffer[]) => void} */
+    this.report = (value, buffers) => send?.({ name, value }, buffers);
     this.pause = 0;
     this.reported = "";
-    this.label = html("span", {}, label);
+    this.label = html("span", { role: kind === "status" && "status" });
     this.note = html("span", { class: "ml-note", id: `${id}-note` });
     this.error = html("span", { class: "ml-error", role: "alert" });
-    this.input = /** @type {HTMLInputElement} */ (html(kind === "area" ? "textarea" : "input", { "aria-describedby": `${id}-note` }));
-    this.shown = html("div");
-    this.choices = html(kind === "select" ? "select" : "datalist", { id });
-    this.element = html("div", { class: `ml-field ml-field-${kind}`, "data-name": name });
+    this.input = /** @type {HTMLInputElement} */ (html(kind === "area" ? "textarea" : "input", { "aria-describedby": this.note.id, disabled: !send }));
+    this.shown = html("div", { tabindex: 0, role: "group", "aria-label": kind === "code" ? "Python" : "First rows" });
+    this.choices = /** @type {HTMLSelectElement} */ (html(kind === "select" ? "select" : "datalist", { id, disabled: !send }));
+    this.element = html("div", { class: `ml-field ml-field-${kind}`, "data-name": name }, ...this.parts(step), this.note, this.error);
+  }
 
+  /**
+   * Return the elements that this kind of field is made of.
+   * @param {() => number} step
+   */
+  parts(step) {
+    const { input, choices, label, report } = this;
+    const { kind, value, options } = this.control;
     if (TYPED.includes(kind)) {
-      setAttributes(this.input, { type: "text", maxlength: MOST_CHARACTERS, spellcheck: "false", list: kind === "search" && id });
+      setAttributes(input, { type: "text", maxlength: MOST_CHARACTERS, spellcheck: "false", list: kind === "search" && choices.id });
       // An "entry" is sent only on Enter, since a name may be half typed when the focus leaves.
-      if (kind !== "entry") this.input.addEventListener("change", () => this.reportText());
+      if (kind !== "entry") input.onchange = () => this.reportText();
+      if (kind === "text" || kind === "area") input.oninput = () => this.afterPause(TYPING_PAUSE_MILLISECONDS, () => this.reportText());
       // JupyterLab cancels Enter, so no "change" follows it.
-      this.input.addEventListener("keydown", (key) => {
-        if (key.key === "Enter" && isPlain(key) && !key.isComposing) this.reportText(this.control.error !== "");
-      });
-      this.input.addEventListener("input", () => {
-        clearTimeout(this.pause);
-        if (kind === "text" || kind === "area") this.pause = setTimeout(() => this.reportText(), TYPING_PAUSE_MILLISECONDS);
-      });
-      this.element.append(html("label", {}, this.label, this.input), this.choices);
-    } else if (this.choices instanceof HTMLSelectElement) {
-      const select = setAttributes(this.choices, { "aria-label": label });
-      select.addEventListener("change", () => send({ name, value: select.value }));
-      this.element.append(html("label", {}, this.label, select));
-    } else if (kind === "switch") {
-      setAttributes(this.input, { type: "checkbox" });
-      this.input.addEventListener("change", () => send({ name, value: this.input.checked }));
-      this.element.append(html("label", {}, this.input, this.label));
-    } else if (kind === "slider") {
-      setAttributes(this.input, { type: "range" });
-      this.input.addEventListener("input", () => {
-        clearTimeout(this.pause);
-        this.pause = setTimeout(() => {
-          this.pause = 0;
-          send({ name, value: this.input.valueAsNumber });
-        }, SLIDING_PAUSE_MILLISECONDS);
-      });
-      this.element.append(html("label", {}, this.label, this.input));
-    } else if (kind === "upload") {
-      setAttributes(this.input, { type: "file", hidden: true, accept: control.options.join() });
-      this.input.addEventListener("change", () => this.upload());
-      this.element.append(button(label, () => this.input.click()), this.input);
-    } else if (kind === "download") {
-      this.element.append(button(label, () => this.download(step())));
-    } else if (kind === "table" || kind === "code") {
-      setAttributes(this.shown, { tabindex: 0, role: "group", "aria-label": kind === "code" ? "Python" : "First rows" });
-      this.element.append(this.label, this.shown);
-    } else {
-      setAttributes(this.label, { role: kind === "status" && "status" });
-      const press = html("button", { type: "button" }, ...(kind === "button" ? [this.label] : []));
-      press.addEventListener("click", ({ detail }) => (detail < 2 || control.value !== "once") && send({ name, value: null }));
-      this.element.append(kind === "button" ? press : this.label);
+      input.onkeydown = (key) => void (key.key === "Enter" && isPlain(key) && !key.isComposing && this.reportText(this.control.error !== ""));
+      return [html("label", {}, label, input), choices];
     }
-    this.element.append(this.note, this.error);
+    if (kind === "select") {
+      return [html("label", {}, label, setAttributes(choices, { "aria-label": this.control.label, onchange: () => report(choices.value) }))];
+    }
+    if (kind === "switch") return [html("label", {}, setAttributes(input, { type: "checkbox", onchange: () => report(input.checked) }), label)];
+    if (kind === "slider") {
+      const oninput = () => this.afterPause(SLIDING_PAUSE_MILLISECONDS, () => report(input.valueAsNumber));
+      return [html("label", {}, label, setAttributes(input, { type: "range", oninput }))];
+    }
+    if (kind === "upload") {
+      setAttributes(input, { type: "file", hidden: true, accept: options.join(), onchange: () => this.upload() });
+      return [button(this.control.label, () => input.click()), input];
+    }
+    if (kind === "download") return [button(this.control.label, () => this.download(step()))];
+    if (kind === "button") return [html("button", { type: "button", onclick: ({ detail }) => (detail < 2 || value !== "once") && report(null) }, label)];
+    return kind === "table" || kind === "code" ? [label, this.shown] : [label];
+  }
+
+  /** @type {(milliseconds: number, report: () => void) => void} */
+  afterPause(milliseconds, report) {
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => {
+      this.pause = 0;
+      report();
+    }, milliseconds);
   }
 
   /**
@@ -134,9 +134,9 @@ class Field {
     this.control = control;
     if (kind === "code") this.shown.textContent = value;
     if (kind === "table") this.showTable(control);
-    this.label.textContent = label;
-    this.note.textContent = error ? "" : note;
-    if (this.error.textContent !== error) this.error.textContent = error;
+    setText(this.label, label);
+    setText(this.note, error ? "" : note);
+    setText(this.error, error);
     setAttributes(this.input, { "aria-invalid": error !== "" && "true" });
     const listed = [...this.choices.options].map((option) => option.value);
     if (listed.length !== options.length || options.some((option, index) => option !== listed[index])) {
@@ -144,7 +144,7 @@ class Field {
     } else if (!isSettled && this.element.isConnected) {
       return;
     }
-    if (this.choices instanceof HTMLSelectElement) this.choices.value = value;
+    if (kind === "select") this.choices.value = value;
     if (kind === "switch") this.input.checked = value;
     if (kind === "slider" && !this.pause) Object.assign(this.input, { min: options[0], max: options[1], value });
     const isUnsent = this.input.value !== this.reported;
@@ -156,7 +156,7 @@ class Field {
     clearTimeout(this.pause);
     if (this.input.value === this.reported && !again) return;
     this.reported = this.input.value;
-    this.send({ name: this.control.name, value: this.reported });
+    this.report(this.reported);
     if (this.control.kind === "entry") this.input.value = this.reported = "";
   }
 
@@ -164,7 +164,7 @@ class Field {
   showTable(control) {
     const focused = [...this.shown.querySelectorAll("select")].findIndex((menu) => menu === document.activeElement);
     const { scrollLeft } = this.shown;
-    this.shown.replaceChildren(previewTable(control, this.send));
+    this.shown.replaceChildren(previewTable(control, this.report));
     this.shown.scrollLeft = scrollLeft;
     this.shown.querySelectorAll("select")[focused]?.focus({ preventScroll: true });
   }
@@ -179,13 +179,13 @@ class Field {
 
   async upload() {
     const file = this.input.files?.[0];
-    const { name, value: mostBytes } = this.control;
+    const mostBytes = this.control.value;
     if (file && file.size > mostBytes) {
       this.error.textContent =
         `${file.name} is over ${mostBytes / 1e6} MB. ` +
         "Upload it in JupyterLab's file browser and read it in a cell instead.";
     } else if (file) {
-      this.send({ name, value: file.name }, [await file.arrayBuffer()]);
+      this.report(file.name, [await file.arrayBuffer()]);
     }
     this.input.value = "";
   }

@@ -1,5 +1,5 @@
 // Clicking, dragging and the keyboard, on the marks of a stage.
-import { isPlain } from "./dom.js";
+import { consume, isPlain } from "./dom.js";
 import { offerRenaming } from "./renaming.js";
 /** @import { Drawn, Stage } from "./stage.js" */
 /** @import { Kernel } from "./kernel.js" */
@@ -7,6 +7,7 @@ import { offerRenaming } from "./renaming.js";
 
 // A smaller movement than this is a click and not a drag, since a hand shakes a little.
 const LEAST_MOVE = 4;
+const ANYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -55,8 +56,7 @@ export function listenForGestures(stage, kernel, jump, player) {
   stage.element.addEventListener("pointerdown", (event) => {
     const drawn = usableTarget(event);
     if (event.button !== 0) return;
-    if (drawn?.mark.action?.[0] === "drag") dragMark(stage, kernel, drawn, event);
-    else if (drawn?.mark.action?.[0] === "move") moveMark(stage, drawn, event, (place) => edit(drawn, place));
+    if (drawn && ["drag", "move"].includes(drawn.mark.action?.[0] ?? "")) dragMark(stage, kernel, drawn, event);
     else if (!drawn && event.pointerType === "mouse") panWindow(event);
   });
 
@@ -64,8 +64,7 @@ export function listenForGestures(stage, kernel, jump, player) {
     const drawn = usableTarget(event);
     const arrow = ARROWS[event.key];
     if (!drawn?.mark.action || !isPlain(event) || !(arrow || event.key === "Enter" || event.key === " ")) return;
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
     const [kind, dx, dy] = drawn.mark.action;
     if (!arrow) return activate(drawn, centreOf(drawn));
     const moved = kind === "move" && event.shiftKey;
@@ -97,74 +96,56 @@ function focusNeighbour(stage, from, [dx, dy]) {
 }
 
 /** @type {(down: PointerEvent, move: (event: PointerEvent) => void, end?: () => void) => void} */
-function trackPointer(down, move, end) {
+function trackPointer(down, move, end = () => {}) {
   const target = /** @type {SVGElement} */ (down.target);
+  const tracking = new AbortController();
   target.setPointerCapture(down.pointerId);
-  target.addEventListener("pointermove", move);
-  const release = () => {
-    target.removeEventListener("pointermove", move);
-    end?.();
-  };
-  target.addEventListener("lostpointercapture", release, { once: true });
-}
-
-/** @type {(stage: Stage, kernel: Kernel, drawn: Drawn, down: PointerEvent) => void} */
-function dragMark(stage, kernel, drawn, down) {
-  const [{ key, look, action }, { at }] = [drawn.mark, drawn];
-  const origin = drawn.panel.pointAt(down);
-  stage.held = key;
-  stage.edited = look.panel;
-  /** @param {PointerEvent} event */
-  const move = (event) => {
-    const shift = drawn.panel.pointAt(event).map((value, axis) => (action?.[axis + 1] ? value - origin[axis] : 0));
-    const moved = at.map((value, i) => (look.shape === "boxes" && i % 4 > 1 ? value : value + shift[i % 2]));
-    stage.place(drawn, moved);
-    drawn.panel.reveal(moved);
-    kernel.sendLatest({ mark: key, x: moved[0], y: moved[1] });
-  };
-  trackPointer(down, move, () => {
-    stage.held = "";
-    kernel.flush();
-    // While Python is busy, the mark stays where it was let go.
-    if (kernel.unanswered) stage.displaced.add(drawn);
-    else stage.settle(drawn);
-  });
+  target.addEventListener("pointermove", move, { signal: tracking.signal });
+  target.addEventListener("lostpointercapture", () => tracking.abort(), { once: true });
+  tracking.signal.onabort = end;
 }
 
 /**
- * Drag a mark and those attached to it in the browser alone. Python hears only where it is dropped.
- * @type {(stage: Stage, drawn: Drawn, down: PointerEvent, report: (place: object) => void) => void}
+ * Let a mark follow the pointer. Python hears of a "drag" all along. A "move" takes the attached
+ * marks with it in the browser alone, and Python hears only where it is dropped.
+ * @type {(stage: Stage, kernel: Kernel, drawn: Drawn, down: PointerEvent) => void}
  */
-function moveMark(stage, drawn, down, report) {
-  const { key } = drawn.mark;
-  const [origin, start] = [drawn.panel.pointAt(down), drawn.at];
+function dragMark(stage, kernel, drawn, down) {
+  const { key, look, action } = drawn.mark;
+  const [isMove, origin, start] = [action?.[0] === "move", drawn.panel.pointAt(down), drawn.at];
   /** @type {(mark: Mark, index: number) => boolean} */
   const goesAlong = (mark, index) => {
     if (mark.look.shape === "boxes" && index % 4 > 1) return false;
     const isAtHome = drawn.mark.at.every((value, axis) => mark.at[index - (index % 2) + axis] === value);
-    return isAtHome || mark.key.startsWith(`${key} `);
+    return mark === drawn.mark || isAtHome || mark.key.startsWith(`${key} `);
   };
   /** @type {number[] | undefined} */
   let place;
   /** @param {PointerEvent} event */
   const move = (event) => {
-    const pulled = drawn.panel.pointAt(event).map((value, axis) => value - origin[axis]);
-    if (!place && Math.hypot(...pulled) < LEAST_MOVE) return;
+    const pulled = drawn.panel.pointAt(event).map((value, axis) => (action?.[axis + 1] ? value - origin[axis] : 0));
+    if (isMove && !place && Math.hypot(...pulled) < LEAST_MOVE) return;
     // The mark is read anew each time, since Python's answer to an earlier move may replace it.
-    const limits = /** @type {number[]} */ (drawn.mark.action?.slice(3));
-    place = start.map((value, axis) => Math.max(limits[axis], Math.min(value + pulled[axis], limits[axis + 2])));
+    const limits = isMove ? /** @type {number[]} */ (drawn.mark.action?.slice(3)) : ANYWHERE;
+    place = pulled.map((value, axis) => Math.max(limits[axis], Math.min(start[axis] + value, limits[axis + 2])));
     const shift = place.map((value, axis) => value - drawn.mark.at[axis]);
-    stage.held = key;
-    for (const other of stage.drawn.values()) {
+    [stage.held, stage.edited] = [key, look.panel];
+    for (const other of isMove ? stage.drawn.values() : [drawn]) {
       const { mark } = other;
       if (other.panel !== drawn.panel || !mark.at.some((_, index) => goesAlong(mark, index))) continue;
       stage.displaced.add(other);
       stage.place(other, mark.at.map((value, index) => value + (goesAlong(mark, index) ? shift[index % 2] : 0)));
     }
+    if (isMove) return;
+    drawn.panel.reveal(drawn.at);
+    kernel.sendLatest({ mark: key, x: place[0], y: place[1] });
   };
   trackPointer(down, move, () => {
     stage.held = "";
-    if (place) report({ x: place[0], y: place[1], moved: true });
+    if (isMove && place) kernel.send({ mark: key, x: place[0], y: place[1], moved: true });
+    kernel.flush();
+    // While Python is busy, the marks stay where they were let go.
+    if (!kernel.unanswered) stage.settleDisplaced();
   });
 }
 

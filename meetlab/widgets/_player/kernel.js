@@ -22,8 +22,7 @@ export class Kernel {
    * @param {ArrayBuffer[]} [buffers]
    */
   send(message, buffers) {
-    this.unanswered += 1;
-    this.player.classList.add("ml-busy");
+    this.expect(this.unanswered + 1);
     this.attempt(() => this.model.send?.(message, undefined, buffers));
   }
 
@@ -62,18 +61,21 @@ export class Kernel {
     }
   }
 
+  /** @param {number} count how many answers are awaited */
+  expect(count) {
+    this.unanswered = count;
+    this.player.classList.toggle("ml-busy", count > 0);
+  }
+
   answered() {
-    this.unanswered = Math.max(0, this.unanswered - 1);
-    if (this.unanswered) return;
-    this.player.classList.remove("ml-busy");
-    this.flush();
+    this.expect(Math.max(0, this.unanswered - 1));
+    if (!this.unanswered) this.flush();
   }
 
   lose() {
     this.isLost = true;
-    this.unanswered = 0;
     this.waiting = undefined;
-    this.player.classList.remove("ml-busy");
+    this.expect(0);
     this.onLoss();
   }
 }

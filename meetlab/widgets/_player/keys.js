@@ -1,5 +1,5 @@
 // Which keys the player takes. All others are left to the notebook.
-import { isPlain, setAttributes } from "./dom.js";
+import { consume, isPlain, setAttributes } from "./dom.js";
 /** @import { Player } from "./player.js" */
 
 // With Ctrl, Cmd or Alt, these keys edit text or move through it.
@@ -17,7 +17,7 @@ function commandOf(player, event) {
   const next = () => player.next();
   if (isOn('[type="text"]')) return undefined;
   // Left to the notebook, Ctrl+Z would take back the typing of the cell's code.
-  if ((ctrlKey || metaKey) && key.toLowerCase() === "z") return () => shiftKey || player.fields.fields.get("undo")?.element.querySelector("button")?.click();
+  if ((ctrlKey || metaKey) && key.toLowerCase() === "z") return () => shiftKey || player.fields.press("undo");
   if (!isPlain(event)) return undefined;
   if (key === "Escape") return player.quiz ? () => player.endQuiz() : player.stage.enlarged !== undefined && (() => player.enlarge(undefined));
   const panel = /^[1-9]$/.test(key) && !isOn("select, .ml-quiz *") && player.timeline.panels[Number(key) - 1];
@@ -72,8 +72,7 @@ export function listenForKeys(player, signal) {
   element.addEventListener("keydown", (event) => {
     const command = commandOf(player, event);
     if (!command) return;
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
     command();
   });
 }

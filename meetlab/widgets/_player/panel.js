@@ -2,13 +2,14 @@ import { SCROLL_BAR } from "./arrange.js";
 import { button, html, icon, setAttributes, svg, units } from "./dom.js";
 /** @import { Mark, PanelSpec, Point } from "./types.js" */
 
+const ENLARGE_ICON = "M8 2h6v6l-2.3-2.3l-6 6l2.3 2.3h-6v-6l2.3 2.3l6-6z";
+
 /** One part of a panel's drawing, with a group for each layer. */
 class Sheet {
   /** @param {string} name */
   constructor(name) {
     this.layers = [0, 1, 2, 3, 4].map(() => svg("g"));
-    this.canvas = svg("svg", { class: `ml-${name}` });
-    this.canvas.append(...this.layers);
+    this.canvas = svg("svg", { class: `ml-${name}` }, ...this.layers);
   }
 
   /** @type {(top: number, width: number, height: number, zoom?: number) => void} */
@@ -49,11 +50,9 @@ export class Panel {
     const [head, left, body, top, corner, foot] = names.map((name) => new Sheet(name));
     this.sheets = { head, left, body, top, corner, foot };
     const drawing = html("div", { class: "ml-drawing" }, left.canvas, body.canvas, top.canvas, corner.canvas);
-    this.window = html("div", { class: "ml-window", role: "group", "aria-label": spec.name || "Picture" }, drawing);
-    this.window.addEventListener("scroll", () => this.showEdges());
+    this.window = html("div", { class: "ml-window", role: "group", "aria-label": spec.name || "Picture", onscroll: () => this.showEdges() }, drawing);
     this.view = html("div", { class: "ml-view" }, this.window);
-    this.following = html("input", { type: "checkbox", checked: true });
-    this.following.addEventListener("change", () => this.follow(this.focus));
+    this.following = html("input", { type: "checkbox", checked: true, onchange: () => this.follow() });
     this.tools = html(
       "div",
       { class: "ml-tools" },
@@ -63,8 +62,7 @@ export class Panel {
       button("Fit", () => this.zoomTo(this.zoom === this.fittingZoom() ? 1 : this.fittingZoom())),
     );
     const strip = (/** @type {Sheet} */ sheet) => html("div", { class: "ml-strip" }, sheet.canvas);
-    this.enlarge = button(`Enlarge ${spec.name}`, enlarge, icon("M8 2h6v6l-2.3-2.3l-6 6l2.3 2.3h-6v-6l2.3 2.3l6-6z"));
-    this.enlarge.className = "ml-enlarge";
+    this.enlarge = button(`Enlarge ${spec.name}`, enlarge, icon(ENLARGE_ICON), { class: "ml-enlarge" });
     this.element = html("div", { class: "ml-panel" }, strip(head), this.tools, this.enlarge, this.view, strip(foot));
     this.size = [spec.width, spec.height];
   }
@@ -109,6 +107,11 @@ export class Panel {
     return this.sheets[isTop ? (isLeft ? "corner" : "top") : isLeft ? "left" : "body"];
   }
 
+  /** The pixels that a unit of the drawing takes. */
+  get scale() {
+    return this.sheets.body.canvas.getBoundingClientRect().width / this.spec.width;
+  }
+
   fittingZoom() {
     const { width, height } = this.spec;
     return Math.min(this.size[0] / width, this.size[1] / this.foldedY(height), 1);
@@ -118,7 +121,7 @@ export class Panel {
   zoomTo(zoom) {
     this.zoom = Math.max(this.fittingZoom(), Math.min(zoom, 3));
     this.cover();
-    this.follow(this.focus);
+    this.follow();
   }
 
   cover() {
@@ -130,24 +133,19 @@ export class Panel {
     this.sheets.corner.cover(0, frozen[0], frozen[1], this.zoom);
   }
 
-  /**
-   * Scroll no further than is needed to show a point with some room around it.
-   * @param {Point | undefined} focus
-   */
-  follow(focus) {
-    this.focus = focus;
+  /** Scroll no further than is needed to show the focus with some room around it. */
+  follow() {
     const { clientWidth, clientHeight, scrollLeft, scrollTop } = this.window;
-    if (focus && this.following.checked && clientWidth) {
-      const { width, frozen, row } = this.spec;
-      const scale = this.sheets.body.canvas.getBoundingClientRect().width / width;
+    if (this.focus && this.following.checked && clientWidth) {
+      const { scale, spec: { frozen, row } } = this;
       /** @type {(now: number, target: number, size: number, header: number, margin: number) => number} */
       const nearest = (now, target, size, header, margin) => {
         const room = (size - header * scale) * margin;
         return Math.max(target * scale - size + room, Math.min(now, (target - header) * scale - room));
       };
-      const top = nearest(scrollTop, this.foldedY(focus[1]), clientHeight, frozen[1], 0.3);
+      const top = nearest(scrollTop, this.foldedY(this.focus[1]), clientHeight, frozen[1], 0.3);
       const pitch = row * scale || 1;
-      const left = Math.min(nearest(scrollLeft, focus[0], clientWidth, frozen[0], 0.4), overhang(this.sheets.body.canvas, clientWidth));
+      const left = Math.min(nearest(scrollLeft, this.focus[0], clientWidth, frozen[0], 0.4), overhang(this.sheets.body.canvas, clientWidth));
       this.window.scrollTo(left, Math.round(top / pitch) * pitch);
     }
     this.showEdges();
@@ -155,9 +153,8 @@ export class Panel {
 
   /** @param {number[]} box is scrolled into the window, if it lies above or below */
   reveal([, y, , height = 0]) {
-    const scale = this.sheets.body.canvas.getBoundingClientRect().width / this.spec.width;
     const { scrollTop, clientHeight } = this.window;
-    this.window.scrollTop = Math.max((y + height) * scale - clientHeight, Math.min(scrollTop, y * scale));
+    this.window.scrollTop = Math.max((y + height) * this.scale - clientHeight, Math.min(scrollTop, y * this.scale));
   }
 
   /** Shade each edge past which there is more. A phone shows no scroll bars. */
@@ -214,8 +211,7 @@ export class Panel {
    * @returns {Point}
    */
   pointAt({ clientX, clientY }) {
-    const { x, y, width } = this.sheets.body.canvas.getBoundingClientRect();
-    const scale = width / this.spec.width;
-    return [(clientX - x) / scale, (clientY - y) / scale];
+    const { x, y } = this.sheets.body.canvas.getBoundingClientRect();
+    return [(clientX - x) / this.scale, (clientY - y) / this.scale];
   }
 }

@@ -6,23 +6,21 @@ import { Kernel } from "./kernel.js";
 import { listenForKeys } from "./keys.js";
 import { Quiz } from "./quiz.js";
 import { Stage } from "./stage.js";
-import { Timeline } from "./timeline.js";
+import { readTimeline } from "./timeline.js";
 import { Transport } from "./transport.js";
-/** @import { Control, Model } from "./types.js" */
+/** @import { Model, Timeline } from "./types.js" */
 
 const STEP_MILLISECONDS = 1600;
 // In pixels: the height of JupyterLab's own bars, and a widget's greatest height on a laptop and on
 // any screen.
 const [NOTEBOOK_BARS, LAPTOP, TALLEST] = [120, 650, 860];
-// The controls that a player with no kernel still shows.
-const SHOWN_WHEN_SAVED = ["text", "search", "select", "switch", "slider", "download"];
 
 /** One view of a widget. It replays a recorded scene and knows nothing of any algorithm. */
 export class Player {
   /** @param {Model} model */
   static async open(model) {
     const script = model.get("_script");
-    const player = new Player(model, await Timeline.read(script));
+    const player = new Player(model, await readTimeline(script));
     if (script !== model.get("_script")) player.load();
     return player;
   }
@@ -40,11 +38,7 @@ export class Player {
     /** @type {Quiz | undefined} */
     this.quiz = undefined;
 
-    this.element = html("div", {
-      class: "ml-player mathjax_ignore tex2jax_ignore",
-      role: "group",
-      tabindex: 0,
-    });
+    this.element = html("div", { class: "ml-player mathjax_ignore tex2jax_ignore", role: "group", tabindex: 0 });
     Object.assign(this.element, { savedRun: () => savedRun(model) });
     this.code = html("div", { class: "ml-code" });
     this.notice = html("p", { class: "ml-notice", role: "status" });
@@ -54,9 +48,7 @@ export class Player {
       this.showFields();
     });
     this.kernel = kernel;
-    this.fields = new Fields((message, buffers) => kernel.send(message, buffers), () => this.step);
-    this.importing = new Fields(this.fields.send, () => this.step);
-    setAttributes(this.importing.element, { class: "ml-fields ml-importing", role: "group", "aria-label": "Import" });
+    this.fields = new Fields(model.send && ((message, buffers) => kernel.send(message, buffers)), () => this.step);
     this.transport = new Transport(this);
     this.stage = new Stage(model.send !== undefined, (name) => this.enlarge(name));
     this.caption = html("p", { class: "ml-caption", "aria-live": "polite", "aria-atomic": "true" });
@@ -64,47 +56,31 @@ export class Player {
     this.spacer = html("p", { class: "ml-spacer", "aria-hidden": "true" });
     this.words = html("div", { class: "ml-words" }, this.caption, this.spacer);
     this.frame = html("div", { class: "ml-frame" }, this.stage.element);
-    this.element.append(this.fields.element, this.importing.element, this.transport.element, this.words, this.frame, this.notice, this.code);
+    this.element.append(this.fields.element, this.fields.importing, this.transport.element, this.words, this.frame, this.notice, this.code);
     listenForKeys(this, this.life.signal);
     this.watchRoom();
     listenForGestures(this.stage, kernel, (step) => this.jump(step), this.element);
 
-    /** @type {Record<string, () => void>} */
-    this.listeners = {
-      "change:_script": () => this.load(),
-      "change:_code": () => this.changed(),
-      "change:step": () => this.endQuiz(),
-      "change:predict": () => this.endQuiz(),
-      "change:answers": () => {
-        this.transport.show(this);
-        this.changed();
-      },
-      "change:_controls": () => this.showFields(),
-      // ipywidgets sends this when the kernel restarts.
-      comm_live_update: () => kernel.lose(),
-      "msg:custom": async () => {
-        await this.loading;
-        kernel.answered();
-        if (!kernel.unanswered && !this.stage.held) this.stage.settleDisplaced();
-        // If Python refused a change to a switch or a menu, this puts the old value back.
-        this.showFields();
-      },
-    };
-    for (const [event, listener] of Object.entries(this.listeners)) model.on(event, listener);
+    model.on("change:_script", () => this.load());
+    model.on("change:_controls", () => this.showFields());
+    for (const name of ["step", "predict"]) model.on(`change:${name}`, () => this.endQuiz());
+    for (const name of ["_script", "_code", "answers"]) model.on(`change:${name}`, () => this.changed());
+    model.on("change:answers", () => this.transport.show(this));
+    // ipywidgets sends this when the kernel restarts.
+    model.on("comm_live_update", () => kernel.lose());
+    model.on("msg:custom", async () => {
+      await this.loading;
+      kernel.answered();
+      if (!kernel.unanswered && !this.stage.held) this.stage.settleDisplaced();
+      // If Python refused a change to a switch or a menu, this puts the old value back.
+      this.showFields();
+    });
     this.showFields();
     this.introduce();
   }
 
   get step() {
     return Math.max(0, Math.min(this.model.get("step"), this.timeline.last));
-  }
-
-  /**
-   * @param {string} name
-   * @param {unknown} value
-   */
-  save(name, value) {
-    this.kernel.save(name, value);
   }
 
   /** Tell the notebook that there is work to save. */
@@ -138,9 +114,8 @@ export class Player {
   }
 
   load() {
-    this.changed();
     const script = this.model.get("_script");
-    this.loading = Timeline.read(script).then((timeline) => {
+    this.loading = readTimeline(script).then((timeline) => {
       if (script !== this.model.get("_script") || this.life.signal.aborted) return;
       this.timeline = timeline;
       this.pause();
@@ -149,7 +124,7 @@ export class Player {
   }
 
   introduce() {
-    const { title, frames } = this.timeline.script;
+    const { title, frames } = this.timeline;
     setAttributes(this.element, { "aria-label": title });
     // During an edit the caption keeps its height, so the picture stays under the pointer.
     this.words.style.height = this.stage.edited === undefined ? "" : getComputedStyle(this.words).height;
@@ -158,16 +133,7 @@ export class Player {
   }
 
   showFields() {
-    if (this.life.signal.aborted) return;
-    /** @type {Control[]} */
-    const every = this.model.get("_controls");
-    const isImport = (/** @type {Control} */ { name }) => name.startsWith("import ");
-    const controls = every.filter((one) => this.model.send || (SHOWN_WHEN_SAVED.includes(one.kind) && !isImport(one)));
-    this.keepingFocus(() => {
-      this.fields.show(controls.filter((one) => !isImport(one)), !this.kernel.unanswered);
-      this.importing.show(controls.filter(isImport), !this.kernel.unanswered);
-    });
-    for (const input of this.fields.element.querySelectorAll("input, select")) input.toggleAttribute("disabled", !this.model.send);
+    if (!this.life.signal.aborted) this.keepingFocus(() => this.fields.show(this.model.get("_controls"), !this.kernel.unanswered));
   }
 
   /** Let the picture and the caption take their own sizes again, after an edit. */
@@ -180,7 +146,7 @@ export class Player {
 
   fit() {
     const fills = document.fullscreenElement === this.element;
-    const around = this.element.offsetHeight - this.frame.offsetHeight - this.importing.element.offsetHeight - this.code.offsetHeight;
+    const around = this.element.offsetHeight - this.frame.offsetHeight - this.fields.importing.offsetHeight - this.code.offsetHeight;
     const height = fills ? this.frame.clientHeight : Math.min(innerHeight - NOTEBOOK_BARS, Math.max(LAPTOP, innerHeight - 300), TALLEST) - around;
     this.stage.fit({ width: this.frame.clientWidth, height: height - 1, fills });
   }
@@ -213,15 +179,15 @@ export class Player {
     this.stage.show(this.timeline, this.step, this.quiz !== undefined);
     this.transport.show(this);
     // Room for a question is kept from the start, so that the picture does not jump.
-    this.words.classList.toggle("ml-asking", this.model.get("predict") && this.timeline.script.canAsk);
-    this.caption.textContent = this.timeline.script.frames[this.step][0];
+    this.words.classList.toggle("ml-asking", this.model.get("predict") && this.timeline.canAsk);
+    this.caption.textContent = this.timeline.frames[this.step][0];
     this.element.dataset.step = String(this.step);
   }
 
   /** @param {number} step */
   jump(step) {
     this.pause();
-    this.save("step", Math.max(0, Math.min(step, this.timeline.last)));
+    this.kernel.save("step", Math.max(0, Math.min(step, this.timeline.last)));
     this.endQuiz();
   }
 
@@ -232,12 +198,12 @@ export class Player {
 
   advance() {
     const target = this.step + 1;
-    const { frames, sentences } = this.timeline.script;
+    const { frames, sentences } = this.timeline;
     const questions = this.model.get("predict") ? frames[target]?.[5] : undefined;
     if (questions || target >= this.timeline.last) this.pause();
-    if (!questions) return this.save("step", Math.min(target, this.timeline.last));
+    if (!questions) return this.kernel.save("step", Math.min(target, this.timeline.last));
     /** @type {(index: number, right: boolean) => void} Only the first try counts. */
-    const record = (index, right) => this.save("answers", { [`${target}.${index}`]: right, ...this.model.get("answers") });
+    const record = (index, right) => this.kernel.save("answers", { [`${target}.${index}`]: right, ...this.model.get("answers") });
     const reveal = () => {
       const verdict = this.quiz?.feedback.dataset.right === "true" ? "✓ Right. " : "";
       this.jump(target);
@@ -280,9 +246,6 @@ export class Player {
   stop() {
     this.life.abort();
     this.pause();
-    this.stage.stop();
-    this.fields.stop();
-    this.importing.stop();
-    for (const [event, listener] of Object.entries(this.listeners)) this.model.off(event, listener);
+    this.fields.show([]);
   }
 }

@@ -1,4 +1,4 @@
-import { button, html, isPlain } from "./dom.js";
+import { button, consume, html, isPlain } from "./dom.js";
 /** @import { Question } from "./types.js" */
 
 /** Asks a step's questions in turn. Python wrote the answers and the reasons; this compares. */
@@ -18,38 +18,30 @@ export class Quiz {
     this.feedback = html("p", { class: "ml-feedback", role: "status" });
     this.element = html("div", { class: "ml-quiz" }, this.form, this.feedback);
     // The rest of a double click, or of a key held down, would answer the next question too.
-    const ignore = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      event.stopPropagation();
-    };
-    this.element.addEventListener("click", (event) => event.detail > 1 && ignore(event), true);
-    this.element.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && ignore(event), true);
+    this.element.addEventListener("click", (event) => event.detail > 1 && consume(event), true);
+    this.element.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && consume(event), true);
     this.ask(0);
   }
 
   /** @param {number} index */
   ask(index) {
     const [prompt, many, choices] = this.questions[index];
-    const ticks = choices.map(() => html("input", { type: "checkbox" }));
-    const answers = choices.map(([label], chosen) =>
-      many ? html("label", {}, ticks[chosen], label) : button(label, () => this.check(index, (n) => n === chosen)),
-    );
     const checkTicks = () => this.check(index, (n) => ticks[n].checked);
-    if (many) answers.push(button("Check", checkTicks));
-    for (const tick of ticks) {
-      tick.addEventListener("keydown", (event) => {
-        if (event.key !== "Enter" || !isPlain(event)) return;
-        // Without this, the same key press would click the button that gets the focus next.
-        event.preventDefault();
-        checkTicks();
-      });
-    }
-    const skip = button("Show me", () => {
+    const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+      if (event.key !== "Enter" || !isPlain(event)) return;
+      // Without this, the same key press would click the button that gets the focus next.
+      event.preventDefault();
+      checkTicks();
+    };
+    const ticks = choices.map(() => html("input", { type: "checkbox", onkeydown }));
+    const answers = many
+      ? [...choices.map(([label], n) => html("label", {}, ticks[n], label)), button("Check", checkTicks)]
+      : choices.map(([label], chosen) => button(label, () => this.check(index, (n) => n === chosen)));
+    const skip = () => {
       this.record(index, false);
       this.reveal();
-    });
-    skip.className = "ml-quiet";
-    const row = html("div", { class: "ml-choices" }, ...answers, skip);
+    };
+    const row = html("div", { class: "ml-choices" }, ...answers, button("Show me", skip, "Show me", { class: "ml-quiet" }));
     this.form.replaceChildren(html("fieldset", {}, html("legend", {}, prompt), row));
   }
 

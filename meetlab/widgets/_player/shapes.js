@@ -39,8 +39,10 @@ export function paintShape(element, { key, look, text, tip, action }, usable) {
     "aria-roledescription": usable && HANDLES[action?.[0] ?? ""],
     tabindex: usable && (action?.[0] === "drag" ? 0 : (element.getAttribute("tabindex") ?? -1)),
   });
-  element.textContent = isText ? text : "";
-  if (tip && (usable || !action)) element.appendChild(svg("title")).textContent = tip;
+  const [words, tooltip] = [isText ? text : "", usable || !action ? tip : ""];
+  // Replacing a text by its equal would make the browser lay it out again.
+  if (element.textContent === words + tooltip && (element.firstElementChild?.textContent ?? "") === tooltip) return;
+  element.replaceChildren(words, tooltip && svg("title", {}, tooltip));
 }
 
 /**

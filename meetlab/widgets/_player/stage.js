@@ -1,10 +1,12 @@
 import { arrange } from "./arrange.js";
-import { html, prefersStillness, putInOrder, setAttributes, svg, units } from "./dom.js";
+import { html, putInOrder, setAttributes, svg, units } from "./dom.js";
 import { Panel } from "./panel.js";
 import { paintShape, placeShape, tagOf } from "./shapes.js";
+import { marksAt } from "./timeline.js";
 /** @import { Room, Scale } from "./arrange.js" */
-/** @import { Timeline } from "./timeline.js" */
-/** @import { Mark, PanelSpec } from "./types.js" */
+/** @import { Mark, PanelSpec, Timeline } from "./types.js" */
+
+const STILLNESS = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @typedef {{mark: Mark, panel: Panel, element: SVGElement, at: number[]}} Drawn */
 
@@ -24,7 +26,7 @@ export class Stage {
     this.panels = new Map();
     /** @type {Map<string, Drawn>} */
     this.drawn = new Map();
-    /** @type {Map<Drawn, {from: number[], to: number[], start: number}>} */
+    /** @type {Map<string, {drawn: Drawn, from: number[], to: number[], start: number}>} */
     this.gliding = new Map();
     this.glideMilliseconds = 600;
     this.animation = 0;
@@ -50,14 +52,12 @@ export class Stage {
    * @param {boolean} asking
    */
   show(timeline, step, asking) {
-    const changed = timeline.seek(step, asking);
+    const shown = marksAt(timeline, step, asking);
     const isNew = timeline !== this.timeline;
-    if (isNew) {
-      this.timeline = timeline;
-      this.replacePanels(timeline.panels);
-      for (const key of this.drawn.keys()) changed.add(key);
-    }
-    for (const key of changed) this.draw(key, timeline.mark(key));
+    this.timeline = timeline;
+    if (isNew) this.replacePanels(timeline.panels);
+    for (const key of this.drawn.keys()) if (!shown.has(key)) this.erase(key);
+    for (const mark of shown.values()) if (mark !== this.drawn.get(mark.key)?.mark) this.draw(mark);
     if (!this.gliding.size) this.showArrivals();
     if (isNew) this.orderHandles();
     if (isNew || step !== this.followed.step || asking !== this.followed.asking) this.follow(timeline, step, asking, isNew);
@@ -70,16 +70,16 @@ export class Stage {
   }
 
   /** @type {(timeline: Timeline, step: number, asking: boolean, isNew: boolean) => void} */
-  follow(timeline, step, asking, isNew) {
+  follow({ panels, frames, marks }, step, asking, isNew) {
     this.followed = { step, asking };
     // During a question, only panels with a preview scroll to the next step. Others would show the
     // answer.
-    const previewed = new Set(asking ? [...timeline.flashed.values()].map(({ look }) => look.panel) : []);
-    timeline.panels.forEach(({ name }, index) => {
-      const focus = timeline.script.frames[previewed.has(name) ? step + 1 : step][4][index];
-      // The panel in which an edit was made stays where it is.
-      this.panels.get(name)?.follow(isNew && name === this.edited ? undefined : (focus ?? undefined));
-    });
+    const previewed = new Set(asking ? frames[step + 1][6]?.map((index) => marks[index].look.panel) : []);
+    for (const [name, panel] of this.panels) {
+      panel.focus = frames[previewed.has(name) ? step + 1 : step][4][panels.indexOf(panel.spec)] ?? undefined;
+      if (!isNew) panel.follow();
+    }
+    if (isNew) this.fit(this.room);
   }
 
   /** @param {PanelSpec[]} specs */
@@ -89,7 +89,6 @@ export class Stage {
     for (const [name, panel] of previous) if (!this.panels.has(name)) panel.element.remove();
     putInOrder(this.element, [...this.panels.values()].map(({ element }) => element));
     for (const spec of specs) this.panels.get(spec.name)?.reset(spec);
-    this.fit(this.room);
   }
 
   /** @param {PanelSpec} spec */
@@ -108,7 +107,7 @@ export class Stage {
     if (!room?.width || !this.timeline) return;
     const alone = this.timeline.panels.find(({ name }) => name === this.enlarged);
     const held = this.edited === undefined ? undefined : this.scale;
-    const { boxes, height, ...scale } = arrange(alone ? [[alone]] : this.timeline.script.columns, room, held, !!alone);
+    const { boxes, height, ...scale } = arrange(alone ? [[alone]] : this.timeline.columns, room, held, !!alone);
     for (const [name, { element, enlarge, spec }] of this.panels) {
       element.hidden = !boxes.has(name);
       setAttributes(enlarge, { hidden: !alone && (this.panels.size === 1 || (!spec.head && spec.height < 70)), "aria-pressed": String(!!alone) });
@@ -117,7 +116,11 @@ export class Stage {
     this.element.style.setProperty("--ml-unit", `${scale.unit}px`);
     this.element.style.height = units(height);
     for (const [name, box] of boxes) this.panels.get(name)?.place(box);
-    for (const [name, panel] of this.panels) panel.follow(name === this.edited ? undefined : panel.focus);
+    for (const [name, panel] of this.panels) {
+      // The panel in which an edit was made stays where it is.
+      if (name === this.edited) panel.focus = undefined;
+      panel.follow();
+    }
   }
 
   /** Tab visits the handles as they stand on the screen: down each column, from the left. */
@@ -129,25 +132,22 @@ export class Stage {
     }
   }
 
-  /**
-   * @param {string} key
-   * @param {Mark | undefined} mark
-   */
-  draw(key, mark) {
-    let drawn = this.drawn.get(key);
-    if (drawn?.mark === mark) return;
-    if (mark?.look.handle && !this.hasKernel) return;
-    const panel = mark && this.panels.get(mark.look.panel);
-    const layer = mark && panel?.sheetOf(mark).layers[mark.look.layer];
-    if (drawn && !(mark && drawn.element.parentNode === layer && drawn.element.tagName === tagOf(mark.look))) {
-      drawn.element.remove();
-      this.drawn.delete(key);
-      this.gliding.delete(drawn);
-      drawn = undefined;
-    }
-    if (!mark || !panel || !layer) return;
+  /** @param {string} key */
+  erase(key) {
+    this.drawn.get(key)?.element.remove();
+    this.drawn.delete(key);
+    this.gliding.delete(key);
+  }
+
+  /** @param {Mark} mark */
+  draw(mark) {
+    const { key, look } = mark;
+    const panel = this.panels.get(look.panel);
+    if (!panel || (look.handle && !this.hasKernel)) return;
+    const [layer, before] = [panel.sheetOf(mark).layers[look.layer], this.drawn.get(key)?.element];
+    if (before?.parentNode !== layer || before.tagName !== tagOf(look)) this.erase(key);
     // A new mark has nowhere to glide from, so it waits for the others.
-    drawn ??= { mark, panel, element: layer.appendChild(svg(tagOf(mark.look), { "data-arriving": mark.look.glide })), at: [] };
+    const drawn = this.drawn.get(key) ?? { mark, panel, element: layer.appendChild(svg(tagOf(look), { "data-arriving": look.glide })), at: [] };
     drawn.mark = mark;
     this.drawn.set(key, drawn);
     paintShape(drawn.element, mark, this.canUse(mark));
@@ -166,8 +166,8 @@ export class Stage {
     setAttributes(element, { display: !to && "none", "aria-expanded": expanded });
     if (!to) return;
     const moves = mark.look.glide && from.length === to.length && to.some((value, i) => value !== from[i]);
-    if (!moves || prefersStillness()) return this.place(drawn, to);
-    this.gliding.set(drawn, { from, to, start: performance.now() });
+    if (!moves || STILLNESS.matches) return this.place(drawn, to);
+    this.gliding.set(mark.key, { drawn, from, to, start: performance.now() });
     this.element.classList.add("ml-gliding");
     this.animation ||= requestAnimationFrame(() => this.animate());
   }
@@ -177,21 +177,18 @@ export class Stage {
    * @param {number[]} at
    */
   place(drawn, at) {
-    this.gliding.delete(drawn);
+    this.gliding.delete(drawn.mark.key);
     drawn.at = at;
     placeShape(drawn.element, drawn.mark.look, at);
   }
 
   animate() {
-    for (const [drawn, { from, to, start }] of this.gliding) {
+    for (const [key, { drawn, from, to, start }] of this.gliding) {
       const time = (performance.now() - start) / this.glideMilliseconds;
-      if (time >= 1) {
-        this.place(drawn, to);
-        continue;
-      }
       const eased = time * time * (3 - 2 * time);
-      drawn.at = to.map((value, index) => from[index] + (value - from[index]) * eased);
+      drawn.at = time < 1 ? to.map((value, index) => from[index] + (value - from[index]) * eased) : to;
       placeShape(drawn.element, drawn.mark.look, drawn.at);
+      if (time >= 1) this.gliding.delete(key);
     }
     this.element.classList.toggle("ml-gliding", this.gliding.size > 0);
     this.animation = this.gliding.size && requestAnimationFrame(() => this.animate());
@@ -213,7 +210,7 @@ export class Stage {
     this.hasKernel = false;
     this.settleDisplaced();
     for (const { element, mark } of this.drawn.values()) {
-      if (mark.look.handle) element.remove();
+      if (mark.look.handle) this.erase(mark.key);
       else paintShape(element, mark, this.canUse(mark));
     }
   }
@@ -227,9 +224,5 @@ export class Stage {
   toggleFold({ panel, mark }) {
     panel.toggleFold(mark);
     for (const drawn of this.drawn.values()) if (drawn.panel === panel) this.settle(drawn);
-  }
-
-  stop() {
-    cancelAnimationFrame(this.animation);
   }
 }

@@ -35,6 +35,5 @@ function localModel(state) {
     },
     save_changes() {},
     on: (event, listener) => events.addEventListener(event, listener),
-    off: (event, listener) => events.removeEventListener(event, listener),
   };
 }

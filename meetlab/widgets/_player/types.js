@@ -51,6 +51,8 @@
  * @property {FrameRow[]} frames
  * @property {boolean} canAsk
  *
+ * @typedef {Omit<Script, "marks"> & {marks: Mark[], panels: PanelSpec[], last: number}} Timeline
+ *
  * @typedef {object} Control
  * @property {"text" | "search" | "entry" | "select" | "switch" | "slider" | "button" | "upload" | "hint" | "download" | "area" | "table" | "status" | "code"} kind
  * @property {string} name
@@ -77,8 +79,7 @@
  * @property {(name: string) => any} get
  * @property {(name: string, value: any) => void} set
  * @property {() => void} save_changes
- * @property {(event: string, listener: () => void) => void} on
- * @property {(event: string, listener: () => void) => void} off
+ * @property {(event: string, listener: () => void) => void} on anywidget removes a view's listeners with the view
  * @property {(message: object, callbacks?: undefined, buffers?: ArrayBuffer[]) => void} [send]
  *
  * @typedef {object} Host How anywidget lets one widget show another.
