@@ -15,7 +15,7 @@ from meetlab.scenes.scene import Scene
 
 from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER, as_context
 from .base import SceneWidget
-from .controls import MAX_UPLOAD_BYTES, OWN, UNDO, Control, Event, upload_buttons
+from .controls import MAX_UPLOAD_BYTES, OWN, UNDO, Control, Event, Upload, upload_buttons
 from .setting import Setting
 from .source import Call
 
@@ -56,10 +56,6 @@ class _Settings:
         return copy(self.kept)
 
     @property
-    def background(self) -> list[Any]:
-        return self.kept.background
-
-    @property
     def counterexample(self) -> tuple[str, list[Name]]:
         return self.name, [a for a in self.kept.context.attributes if a in self.ticked]
 
@@ -88,7 +84,7 @@ class AttributeExplorer(SceneWidget[_Settings]):
     _edits = "example", "resume", "loaded", "exploration", "background"
 
     exploration = Setting()
-    background = Setting()
+    background = Setting("kept.background")
     counterexample = Setting()
 
     def __init__(
@@ -124,7 +120,7 @@ class AttributeExplorer(SceneWidget[_Settings]):
 
     def _call(self, settings: _Settings) -> Call:
         kept = settings.kept
-        # scales=False, because the background already holds the rules that the scales imply.
+        # ask_scales=True, because the background already holds the rules that the scales imply.
         exploration = Call("ml.Exploration", kept.start, ask_scales=True)
         exploration.unless_empty(background=kept.background, answers=kept.answers)
         is_begun = settings.counterexample != _asking(kept, OWN).counterexample
@@ -138,34 +134,30 @@ class AttributeExplorer(SceneWidget[_Settings]):
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         exploration = settings.exploration
-        match event.name:
-            case "cell":
-                return replace(settings, ticked=settings.ticked ^ {event.value[1]})
-            case "name":
-                return replace(settings, name=event.value)
-            case "counterexample":
-                name, has = event.value
+        match event.name, event.value:
+            case "cell", (_, attribute):
+                return replace(settings, ticked=settings.ticked ^ {attribute})
+            case "name", name:
+                return replace(settings, name=name)
+            case "counterexample", given:
+                name, has = given
                 # Called only to raise for an unknown attribute.
                 exploration.context.attribute_bits(has)
                 return replace(settings, name=str(name), ticked=frozenset(has))
-            case "background":
-                exploration = Exploration(exploration.context, event.value)
-            case "accept":
+            case "background", rules:
+                exploration = Exploration(exploration.context, rules)
+            case "accept", _:
                 exploration.accept()
-            case "reject" if not settings.name.strip():
+            case "reject", _ if not settings.name.strip():
                 raise InputError("give the counterexample a name")
-            case "reject":
+            case "reject", _:
                 exploration.reject(settings.name.strip(), settings.ticked)
-            case "retract":
+            case "retract", _:
                 exploration.undo()
-            case "example" if event.value in _EXAMPLES:
-                return _asking(Exploration(_EXAMPLES[event.value]), event.value)
-            case "resume":
-                return _asking(Exploration.from_json(event.value.getvalue()), OWN)
-            case "loaded":
-                return _asking(Exploration(*event.value), OWN)
-            case "exploration":
-                return _asking(_exploration(event.value), OWN)
+            case "example", title if title in _EXAMPLES:
+                return _asking(Exploration(_EXAMPLES[title]), title)
+            case ("exploration" | "resume", given) | ("loaded", [given]):
+                return _asking(_exploration(given), OWN)
         return _asking(exploration, settings.example)
 
 
@@ -175,11 +167,12 @@ def _asking(exploration: Exploration, example: str) -> _Settings:
     return _Settings(exploration, question.premise if question else frozenset(), "", example)
 
 
-def _exploration(given: object) -> Exploration:
+def _exploration(given: Any) -> Exploration:
     if isinstance(given, Exploration):
         return copy(given)
-    if isinstance(given, str | PathLike) and format_suffix(given) == ".json":
-        return Exploration.from_json(load(given, "utf-8").text)
+    is_path = isinstance(given, str | PathLike)
+    if isinstance(given, Upload) or (is_path and format_suffix(given) == ".json"):
+        return Exploration.from_json(load(given).text)
     return Exploration(as_context(given))
 
 

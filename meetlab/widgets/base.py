@@ -206,16 +206,16 @@ class SceneWidget(AnyWidget, Generic[Settings]):
     @contextmanager
     def _changing(self) -> Iterator[None]:
         """Send a change and its fields to the browser in one message. Then tell the observers."""
-        names = [name for name, trait in self.traits().items() if isinstance(trait, Setting)]
-        before = {name: getattr(self, name) for name in names}
+        before = self._settings
         with collector_paused(), self.hold_sync():
             try:
                 yield
             finally:
                 self._controls = self._control_rows()
-        for name, old in before.items():
-            if not is_same(old, new := getattr(self, name)):
-                self.notify_change(Bunch(name=name, old=old, new=new, owner=self, type="change"))
+        for name, trait in self.traits(is_setting=True).items():
+            if not is_same(old := trait.within(before), new := trait.within(self._settings)):
+                values = {"old": trait.read(old), "new": trait.read(new)}
+                self.notify_change(Bunch(name=name, owner=self, type="change", **values))
 
     def _show(self, recording: Recording[Settings], cause: str) -> None:
         """Show another recording. If the event `cause` is an edit, Undo can take it back."""

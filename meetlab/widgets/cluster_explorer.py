@@ -3,9 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache
 from textwrap import shorten
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from meetlab import datasets, io
 from meetlab.common.names import Name, as_names, unknown_name
@@ -25,6 +23,9 @@ from .base import SceneWidget
 from .controls import OWN, Control, Event, is_source, upload_buttons
 from .setting import Setting
 from .source import Call
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["ClusterExplorer"]
 
@@ -90,12 +91,12 @@ class ClusterExplorer(SceneWidget[_Settings]):
             raise TypeError("give the families too, as in ClusterExplorer(families, groups)")
         example = next(iter(_EXAMPLES)) if families is None else _title(families)
         study = _example(example) if families is None else _study(families, groups)
-        # Setting `grouping` resets the number of clusters, so n_clusters is set again after it.
-        options |= {"n_clusters": n_clusters} if n_clusters and "grouping" in options else {}
-        super().__init__(_Settings(_opening(study, n_clusters), example), **options)
+        # Setting `grouping` resets the number of clusters, so n_clusters is set after it.
+        options |= {} if n_clusters is None else {"n_clusters": n_clusters}
+        super().__init__(_Settings(_opening(study), example), **options)
 
     @property
-    def similarities(self) -> dict[str, pd.DataFrame]:
+    def similarities(self) -> dict[str, "pd.DataFrame"]:
         """Both matrices, under "jaccard" and "meet"."""
         return {m: frame.copy() for m, frame in self._settings.view.study.similarities.items()}
 
@@ -130,10 +131,8 @@ class ClusterExplorer(SceneWidget[_Settings]):
             Control("select", "n_clusters", "Clusters", str(view.n_clusters), offered),
             Control("select", "example", "Data", settings.example, examples),
             *upload_buttons(),
-            *(
-                Control("select", side, side, str(name), names)
-                for side, name in zip("FG", view.pair, strict=True)
-            ),
+            Control("select", "F", "F", str(view.pair[0]), names),
+            Control("select", "G", "G", str(view.pair[1]), names),
             Control("hint", "hint", "Or click a cell, or drag a ring.", note=view.study.left_out),
         ]
 
@@ -156,8 +155,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
             case "families":
                 names = named_families(event.value).keys()
                 groups = settings.groups if names == view.study.families.keys() else None
-                opening = _opening(_study(event.value, groups))
-                return _Settings(opening, _title(event.value))
+                return _Settings(_opening(_study(event.value, groups)), _title(event.value))
             case "groups":
                 regrouped = _opening(_study(view.study.families, event.value))
                 return _Settings(replace(regrouped, pair=view.pair))
@@ -167,9 +165,8 @@ class ClusterExplorer(SceneWidget[_Settings]):
                 view = replace(view, by_cluster=event.value)
             case "example":
                 own = settings.own if settings.example in _EXAMPLES else (settings.example, view)
-                chosen = (
-                    own[1] if own and event.value == own[0] else _opening(_example(event.value))
-                )
+                is_own = own and event.value == own[0]
+                chosen = own[1] if own and is_own else _opening(_example(event.value))
                 return _Settings(chosen, event.value, own)
             case "cell":
                 view = replace(view, pair=pair_at(view.arrangement(event.value), event.x, event.y))
@@ -180,7 +177,10 @@ class ClusterExplorer(SceneWidget[_Settings]):
                 count = _usual_count(view.study, event.value)
                 view = replace(view, grouping=event.value, n_clusters=count)
             case "n_clusters":
-                view = replace(view, n_clusters=_checked_count(view.study, event.value))
+                # The menu sends its choice as text.
+                count = int(event.value) if str(event.value).isdecimal() else event.value
+                count = as_count(count, "n_clusters", 1, len(view.study.families))
+                view = replace(view, n_clusters=count)
         return settings if view == settings.view else replace(settings, view=view)
 
 
@@ -217,23 +217,13 @@ def _study(families: Any, groups: Any = None) -> Study:
 
 
 def _usual_count(study: Study, grouping: str) -> int:
-    if grouping:
-        return len(set(study.groupings[grouping].values()))
-    return min(2, len(study.families))
+    return len({*study.groupings[grouping].values()}) if grouping else min(2, len(study.families))
 
 
-def _opening(study: Study, n_clusters: int | None = None) -> ClusterView:
+def _opening(study: Study) -> ClusterView:
     grouping = next(iter(study.groupings), "")
-    count = (
-        _usual_count(study, grouping) if n_clusters is None else _checked_count(study, n_clusters)
-    )
+    count = _usual_count(study, grouping)
     return ClusterView(study, grouping, count, not grouping, study.nearest_pair())
-
-
-def _checked_count(study: Study, count: Any) -> int:
-    # The menu sends its choice as text.
-    count = int(count) if isinstance(count, str) and count.isdecimal() else count
-    return as_count(count, "n_clusters", 1, len(study.families))
 
 
 def _checked_pair(study: Study, pair: Pair) -> Pair:

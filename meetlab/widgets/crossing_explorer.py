@@ -75,7 +75,8 @@ class _Settings:
         return (self.own or self.run.trace.best).drawing
 
     def starting(self, start: OrderingStep, **changes: Any) -> "_Settings":
-        return replace(self, run=replace(self.run, start=start), **changes).playing(self.play)
+        can_play = self.play and is_small(start.graph)
+        return replace(self, run=replace(self.run, start=start), **changes).playing(can_play)
 
     def drawn(self, drawing: OrderingStep) -> "_Settings":
         game = cast(Game, self.playing(True).game)
@@ -203,49 +204,42 @@ class CrossingExplorer(SceneWidget[_Settings]):
 
     def _restored(self, settings: _Settings, earlier: _Settings) -> _Settings:
         game = earlier.game if earlier.run.fixed == settings.run.fixed else None
-        can_play = settings.play and is_small(earlier.run.start.graph)
-        return replace(settings, play=can_play).starting(earlier.run.start, game=game)
+        return settings.starting(earlier.run.start, game=game)
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         run = settings.run
-        match event.name:
-            case "move" if settings.game:
-                side, node = event.value
+        match event.name, event.value:
+            case "move", (side, node) if settings.game:
                 game = settings.game.dragged(side, node, event.y)
                 return settings if game is settings.game else replace(settings, game=game)
-            case "prove" if settings.game:
+            case "prove", _ if settings.game:
                 try:
                     optimum = Optimum.proved(run.start, run.fixed)
                 except LimitError:
                     raise LimitError("this graph is too large for the exact method") from None
                 return replace(settings, game=replace(settings.game, optimum=optimum))
-            case "method":
-                return replace(settings, run=replace(run, method=event.value), play=False)
-            case "play":
-                return settings.playing(event.value)
-            case "reshuffle":
-                shuffles = settings.shuffles + 1
-                start = _shuffled(run.start, run.fixed, shuffles)
-                return settings.starting(start, shuffles=shuffles)
-            case "drawing":
-                return settings.drawn(start_step(run.start.graph, event.value))
-            case name if name in TABLE_EDITS:
+            case "method", method:
+                return replace(settings, run=replace(run, method=method), play=False)
+            case "play", play:
+                return settings.playing(play)
+            case "reshuffle", _:
+                seed = settings.shuffles + 1
+                return settings.starting(_shuffled(run.start, run.fixed, seed), shuffles=seed)
+            case "drawing", drawing:
+                return settings.drawn(start_step(run.start.graph, drawing))
+            case edit, _ if edit in TABLE_EDITS:
                 graph = LabelGraph.from_matrix(*_table(run.start.graph).edited(event))
                 edited = settings.starting(_carried(run.start, graph), game=None)
                 own = settings.own
                 has_moved = own is not run.start and is_small(graph)
                 return edited.drawn(_carried(own, graph)) if own and has_moved else edited
-            case "loaded":
-                return self._react(settings, Event("graph", *event.value))
-            case "graph":
-                start = start_step(event.value, None)
-                can_play = settings.play and is_small(start.graph)
-                return replace(settings, play=can_play).starting(start, game=None, shuffles=0)
-            case "start":
-                return settings.starting(start_step(run.start.graph, event.value))
-            case "fixed":
-                run = replace(run, fixed=event.value)
-                return replace(settings, run=run, game=None).playing(settings.play)
+            case ("graph", given) | ("loaded", [given]):
+                return settings.starting(start_step(given, None), game=None, shuffles=0)
+            case "start", start:
+                return settings.starting(start_step(run.start.graph, start))
+            case "fixed", side:
+                fixed = replace(settings, run=replace(run, fixed=side))
+                return fixed.starting(run.start, game=None)
         return replace(settings, **{event.name: event.value})
 
 
@@ -257,9 +251,8 @@ def _table(graph: LabelGraph) -> Table:
 
 def _carried(step: OrderingStep, graph: LabelGraph) -> OrderingStep:
     """Return a drawing of an edited graph, in which the nodes that remain keep their order."""
-    objects, labels = (
-        carried(*(getattr(one, side) for one in (step, step.graph, graph))) for side in SIDES
-    )
+    objects = carried(step.objects, step.graph.objects, graph.objects)
+    labels = carried(step.labels, step.graph.labels, graph.labels)
     return start_step(graph, (objects, labels))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from meetlab.common.names import Name, as_names
-from meetlab.fca import Context, far_first_order
+from meetlab.fca import Context
 from meetlab.io.files import Source
 from meetlab.scenes.fcfind.recording import fcfind_scene
 from meetlab.scenes.fcfind.tree import MOST_OBJECTS_FOR_ALL_SUBSETS
@@ -115,28 +115,25 @@ class FCFindStepper(SceneWidget[_Settings]):
         return replace(settings, context=earlier.context, far=earlier.far)
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
-        match event.name:
-            case "far":
-                return replace(settings, far=_in_order(settings.context, event.value))
-            case "far mark":
-                marked = set(settings.far) ^ {event.value}
-                return replace(settings, far=_in_order(settings.context, marked))
-            case "context":
-                # A context with the same objects keeps its far marks. In any other, all objects
-                # start far.
-                is_edit = set(_in_order(event.value, None)) == set(settings.context.objects)
-                far = _in_order(event.value, settings.far if is_edit else None)
-                return replace(settings, context=event.value, far=far)
-            case name if name in TABLE_EDITS:
-                context = edited_context(settings.context, event)
-                kept = carried(settings.far, settings.context.objects, context.objects)
-                return replace(settings, context=context, far=_in_order(context, kept))
-            case "loaded":
-                [context] = event.value
-                return replace(settings, context=context, far=context.objects)
-        return replace(settings, **{event.name: event.value})
+        context = settings.context
+        match event.name, event.value:
+            case "far", names:
+                far = names
+            case "far mark", name:
+                far = set(settings.far) ^ {name}
+            case "context", given:
+                # A context with the same objects keeps its far marks. In any other, all are far.
+                context = as_context(given)
+                far = settings.far if {*context.objects} == {*settings.context.objects} else None
+            case "loaded", [context]:
+                far = None
+            case edit, _ if edit in TABLE_EDITS:
+                context = edited_context(context, event)
+                far = carried(settings.far, settings.context.objects, context.objects)
+            case view, is_on:
+                return replace(settings, **{view: is_on})
+        return replace(settings, context=context, far=_in_order(context, far))
 
 
 def _in_order(context: Context, far: Iterable[Name] | None) -> tuple[Name, ...]:
-    chosen = None if far is None else set(as_names(far, "far"))
-    return far_first_order(context, chosen)[: None if chosen is None else len(chosen)]
+    return context.objects if far is None else context.restrict(set(as_names(far, "far"))).objects

@@ -117,15 +117,12 @@ class LatticeExplorer(SceneWidget[_Settings]):
         """Return the diagram alone, as it is arranged. The options are `hasse_diagram`'s."""
         from meetlab.plots.lattices import hasse_diagram
 
-        return hasse_diagram(
-            self.lattice, positions=self.positions[: options.get("top")], **options
-        )
+        positions = self.positions[: options.get("top")]
+        return hasse_diagram(self.lattice, positions=positions, **options)
 
     def to_tikz(self, **options: Any) -> str:
         """Return the diagram as TikZ, as it is arranged. The options are `Lattice.to_tikz`'s."""
-        return self._settings.lattice.to_tikz(
-            positions=self.positions[: options.get("top")], **options
-        )
+        return self.lattice.to_tikz(positions=self.positions[: options.get("top")], **options)
 
     def _record(self, settings: _Settings) -> Scene:
         return explorer_scene(
@@ -140,6 +137,7 @@ class LatticeExplorer(SceneWidget[_Settings]):
     def _fields(self, settings: _Settings) -> list[Control]:
         context, support = settings.context, settings.min_support
         ends = str(least_support(context)), str(len(context.objects))
+        hint = "Click a concept or two, a rule, a cell or a name. Drag to arrange."
         tikz = _tikz(settings.sheet, settings.lattice)
         return [
             *table_fields("attribute"),
@@ -150,9 +148,7 @@ class LatticeExplorer(SceneWidget[_Settings]):
             *context_download(context),
             Control("download", "tikz", "TikZ", tikz, ("lattice.tex",)),
             Control("button", "tidy", "Tidy"),
-            Control(
-                "hint", "hint", "Click a concept or two, a rule, a cell or a name. Drag to arrange."
-            ),
+            Control("hint", "hint", hint),
         ]
 
     def _call(self, settings: _Settings) -> Call:
@@ -160,11 +156,8 @@ class LatticeExplorer(SceneWidget[_Settings]):
         # Positions are saved for the larger lattice, so that concepts hidden by the support keep
         # theirs.
         placed = max(shown, sheet.lattice, key=len)
-        return Call(
-            "ml.LatticeExplorer",
-            settings.context,
+        return Call("ml.LatticeExplorer", settings.context).unless_empty(
             min_support=settings.min_support,
-        ).unless_empty(
             rule_kind=settings.rule_kind != "implications" and settings.rule_kind,
             positions=sheet.is_own and sheet.positions(placed).tolist(),
             selected=[shown.concepts.index(concept) for concept in settings.selected],
@@ -176,37 +169,33 @@ class LatticeExplorer(SceneWidget[_Settings]):
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         context, sheet = settings.context, settings.sheet
-        match event.name:
-            case "concept":
-                return _selecting(
-                    settings, _clicked(settings.selected, sheet.concepts[event.value])
-                )
-            case "selected":
-                return _selecting(settings, event.value)
-            case "rule" if event.value is None or event.value == settings.rule:
+        free = replace(sheet, is_own=False)
+        match event.name, event.value:
+            case "concept", number:
+                return _selecting(settings, _clicked(settings.selected, sheet.concepts[number]))
+            case "selected", concepts:
+                return _selecting(settings, concepts)
+            case "rule", rule if rule in (None, settings.rule):
                 return replace(settings, rule=None)
-            case "rule" if event.value in range(len(rules := settings.rules or ())):
-                return replace(settings, selected=(), rule=rules[event.value])
-            case "rule" if event.value not in (settings.rules or ()):
-                raise InputError(f"must be one of rules, not {event.value!r}", argument="rule")
-            case "rule":
-                return replace(settings, selected=(), rule=event.value)
-            case "rule_kind":
-                return replace(settings, rule_kind=_checked_kind(event.value), rule=None)
-            case "min_support":
-                return _showing(context, event.value, settings.rule_kind, sheet)
-            case "concept moved":
-                return replace(settings, sheet=sheet.moved(event.value, event.x, event.y))
-            case "positions":
-                is_whole = len(settings.lattice) < len(event.value)
+            case "rule", given:
+                rules = settings.rules or ()
+                if (rule := rules[given] if given in range(len(rules)) else given) not in rules:
+                    raise InputError(f"must be one of rules, not {given!r}", argument="rule")
+                return replace(settings, selected=(), rule=rule)
+            case "rule_kind", kind:
+                return replace(settings, rule_kind=_checked_kind(kind), rule=None)
+            case "min_support", support:
+                return _showing(context, support, settings.rule_kind, sheet)
+            case "concept moved", number:
+                return replace(settings, sheet=sheet.moved(number, event.x, event.y))
+            case "positions", positions:
+                is_whole = len(settings.lattice) < len(positions)
                 placed = sheet.lattice if is_whole else settings.lattice
-                return replace(settings, sheet=sheet.arranged(placed, event.value))
-            case "tidy":
-                tidied = Sheet.of(sheet.lattice, replace(sheet, is_own=False))
-                return replace(settings, sheet=tidied)
-            case "context" | "loaded":
-                given = event.value[0] if event.name == "loaded" else as_context(event.value)
-                return _showing(given, None, settings.rule_kind, replace(sheet, is_own=False))
+                return replace(settings, sheet=sheet.arranged(placed, positions))
+            case "tidy", _:
+                return replace(settings, sheet=Sheet.of(sheet.lattice, free))
+            case ("context", given) | ("loaded", [given]):
+                return _showing(as_context(given), None, settings.rule_kind, free)
         context = edited_context(context, event)
         support = min(settings.min_support, len(context.objects))
         earlier = None if event.name == "blank" else sheet

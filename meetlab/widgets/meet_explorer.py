@@ -109,22 +109,17 @@ class MeetExplorer(SceneWidget[_Settings]):
             for name, text, family in zip("FG", settings.texts(), families, strict=True):
                 fields.append(Control("text", name, name, text, note=_echo(family)))
             fields.append(Control("switch", "words", "Items are words", settings.words))
-        examples = Control(
-            "select", "example", "Example", settings.example, (*_PAPER_EXAMPLES, OWN)
-        )
-        return [*fields, *owners, examples, *upload_buttons()]
+        menu = Control("select", "example", "Example", settings.example, (*_PAPER_EXAMPLES, OWN))
+        return [*fields, *owners, menu, *upload_buttons()]
 
     def _call(self, settings: _Settings) -> Call:
-        is_letters = (settings.F | settings.G).mode == "letters"
-        families = (
-            one.notation("letters") if is_letters else one for one in (settings.F, settings.G)
-        )
+        F, G = settings.F, settings.G
+        if (F | G).mode != "letters":
+            return Call("ml.MeetExplorer", F, G)
         # words=True parses the texts again, where "ab" would become one word. So it is passed only
         # if no set has two letters.
-        words = (
-            settings.words and is_letters and all(len(one) < 2 for one in settings.F | settings.G)
-        )
-        return Call("ml.MeetExplorer", *families).unless_empty(words=words)
+        call = Call("ml.MeetExplorer", F.notation("letters"), G.notation("letters"))
+        return call.unless_empty(words=settings.words and all(len(one) < 2 for one in F | G))
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         match event.name:
@@ -132,9 +127,8 @@ class MeetExplorer(SceneWidget[_Settings]):
                 return _given(**{"F": settings.F, "G": settings.G, event.name: event.value})
             case "example":
                 own = settings if settings.example == OWN else settings.own
-                if event.value == OWN:
-                    return own or settings
-                return _Settings(*_PAPER_EXAMPLES[event.value], own=own)
+                pair = _PAPER_EXAMPLES.get(event.value)
+                return _Settings(*pair, own=own) if pair else own or settings
             case "loaded":
                 return _from_file(*event.value)
             case "owner F":

@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sklearn.utils.validation import check_is_fitted
-
-from meetlab import datasets, io
+from meetlab import datasets, io, surprise
 from meetlab.common.names import Name, as_names, listing, name_key
 from meetlab.errors import InputError, as_count
 from meetlab.io.files import Source, format_suffix
@@ -18,7 +16,8 @@ from meetlab.scenes.scene import Scene
 from meetlab.scenes.surprise.axes import Axes
 from meetlab.scenes.surprise.plot import delta_l_at, delta_m_at
 from meetlab.scenes.surprise.recording import SurpriseView, surprise_scene
-from meetlab.surprise import Collection, Group, Location, SearchResult, SurpriseSearch
+from meetlab.surprise import Collection, Group, Location, SearchResult
+from meetlab.surprise.engine import SearchEngine
 from meetlab.surprise.strength import DIFFERENCE
 
 from ._importing.draft import Importer, counted
@@ -52,9 +51,12 @@ class _Question(NamedTuple):
 
 @dataclass(frozen=True)
 class _Settings:
-    search: SurpriseSearch
+    search: SearchEngine
     question: _Question
     view: SurpriseView
+
+    def viewing(self, **changes: Any) -> "_Settings":
+        return replace(self, view=replace(self.view, **changes))
 
 
 def _outcome(collection: Collection) -> str:
@@ -63,6 +65,16 @@ def _outcome(collection: Collection) -> str:
     bare = sum(not row for row in collection.labels)
     unlabelled = f" {bare:,} without a label cannot surprise." if bare else ""
     return f"{texts} with {counted(labels, 'label', 6)}.{unlabelled}"
+
+
+def _as_labels(labels: Iterable[Name] | None) -> tuple[Name, ...] | None:
+    return None if labels is None else as_names(labels, "labels")
+
+
+@lru_cache(1)
+def _as_estimator(search: SearchEngine) -> "surprise.SurpriseSearch":
+    """Give a search scikit-learn's methods. This waits until it is read, as the import is slow."""
+    return surprise.SurpriseSearch.from_engine(search) if type(search) is SearchEngine else search
 
 
 class SurpriseExplorer(SceneWidget[_Settings]):
@@ -93,11 +105,9 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     _edits = ("loaded",)
 
-    search = Setting()
+    search = Setting(read=_as_estimator)
     query = Setting("question.query")
-    labels = Setting(
-        "view.axes.where.known", lambda names: names if names is None else as_names(names, "labels")
-    )
+    labels = Setting("view.axes.where.known", _as_labels)
     delta_m = Setting("view.result.delta_m")
     delta_l = Setting("view.result.delta_l")
     about = Setting("question.about")
@@ -110,7 +120,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     def __init__(
         self,
-        search: "SurpriseSearch | Collection | Source | None" = None,
+        search: "surprise.SurpriseSearch | Collection | Source | None" = None,
         query: Any = None,
         *,
         labels: Iterable[Name] | None = None,
@@ -121,11 +131,11 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         top: int = 10,
         **options: Any,
     ) -> None:
-        if search is None:
-            search, query = _films(), _EXAMPLE_QUERY if query is None else query
-        labels = labels if labels is None else as_names(labels, "labels")
-        question = _Question(query, labels, delta_m, delta_l, about, difference, top)
-        super().__init__(_asked(_fitted(search), question), **options)
+        query = _EXAMPLE_QUERY if search is None and query is None else query
+        question = _Question(query, _as_labels(labels), delta_m, delta_l, about, difference, top)
+        super().__init__(
+            _asked(_fitted(_films() if search is None else search), question), **options
+        )
 
     @property
     def stepper(self) -> FCFindStepper | None:
@@ -137,11 +147,9 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         return surprise_scene(replace(view, result=view.result.worded(_on_screen)))
 
     def _call(self, settings: _Settings) -> Call:
-        search, view, asked = settings.search, settings.view, settings.question._asdict()
-        given = {
-            k: v for k, v in asked.items() if k == "query" or v != _Question._field_defaults[k]
-        }
-        call = Call("ml.SurpriseExplorer", _as_call(search), **given)
+        view, asked, usual = settings.view, settings.question._asdict(), _Question._field_defaults
+        given = {name: one for name, one in asked.items() if name == "query" or one != usual[name]}
+        call = Call("ml.SurpriseExplorer", _as_call(settings.search), **given)
         opened = sorted(view.opened, key=name_key)
         return call.unless_empty(chosen=view.index or None, clicked=view.clicked, opened=opened)
 
@@ -162,21 +170,19 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         known = ", ".join(map(_quoted, where.known))
         favours = {weight: words for words, weight in _FAVOURS.items()}
         favour = favours.get(question.difference, f"{question.difference:g}")
+        offered, about = tuple(dict.fromkeys([*_FAVOURS, favour])), question.about or ""
         more = f"Show {min(n_more or _MORE_CARDS, _MORE_CARDS)} more"
-        shut = Control("button", "shut", "Close FCFIND", note=_stepper_note(view.chosen))
+        words = listing(view.chosen.words) if view.chosen else ""
+        below = f"Below: every relevant object with “{words}”. There, far means surprising."
         return [
             Control("search", "query", "Query", typed, names, f"{takes}; then Enter."),
             Control("search", "labels", "Labels", known, note="A surprise differs from these."),
-            Control(
-                "search", "about", "About", question.about or "", note="Words that steer the query."
-            ),
-            Control(
-                "select", "favour", "Favour", favour, tuple(dict.fromkeys([*_FAVOURS, favour]))
-            ),
+            Control("search", "about", "About", about, note="Words that steer the query."),
+            Control("select", "favour", "Favour", favour, offered),
             Control("button", "reset", "Reset δ"),
             *([Control("button", "more", more)] if n_more != 0 else []),
             Control("button", "open", "Open in FCFIND"),
-            *([shut] if self.stepper else []),
+            *([Control("button", "shut", "Close FCFIND", note=below)] if self.stepper else []),
             *upload_buttons(),
             *([UNDO] if self._history else []),
             Control("hint", "hint", "Drag a δ handle. Click a dot, or a concept to open it."),
@@ -184,74 +190,68 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     def _react(self, settings: _Settings, event: Event) -> _Settings:
         search, question, view = settings.search, settings.question, settings.view
-        match event.name:
-            case "query":
-                if isinstance(event.value, str) and not event.value.strip():
-                    raise InputError("type a query, or choose one of the suggestions")
-                return _asked(search, _Question(event.value, difference=question.difference))
-            case "loaded":
-                return _asked(_fitted(*event.value), _Question(None))
-            case "search":
-                return _asked(_fitted(event.value), _Question(None))
-            case "reset":
+        match event.name, event.value:
+            case "query", str(text) if not text.strip():
+                raise InputError("type a query, or choose one of the suggestions")
+            case "query", query:
+                return _asked(search, _Question(query, difference=question.difference))
+            case ("search", given) | ("loaded", [given]):
+                return _asked(_fitted(given), _Question(None))
+            case "reset", _:
                 return _asked(search, question._replace(delta_m=None, delta_l=None))
-            case "labels":
-                labels = _typed_labels(event.value, view.axes.where)
+            case "labels", typed:
+                labels = _typed_labels(typed, view.axes.where)
                 return _asked(search, question._replace(labels=labels or None))
-            case "about":
-                return _asked(search, question._replace(about=(event.value or "").strip() or None))
-            case "delta_m" | "delta_l":
-                return _asked(search, question._replace(**{event.name: event.value}))
-            case "favour":
-                return _moved(settings, difference=_FAVOURS.get(event.value, question.difference))
-            case "difference" | "top":
-                return _moved(settings, **{event.name: event.value})
-            case "more":
+            case "about", words:
+                return _asked(search, question._replace(about=(words or "").strip() or None))
+            case (("delta_m" | "delta_l") as name, threshold):
+                return _asked(search, question._replace(**{name: threshold}))
+            case "favour", words:
+                return _moved(settings, difference=_FAVOURS.get(words, question.difference))
+            case (("difference" | "top") as name, number):
+                return _moved(settings, **{name: number})
+            case "more", _:
                 return _moved(settings, top=question.top + _MORE_CARDS)
-            case "delta_m handle":
+            case "delta_m handle", _:
                 return _moved(settings, delta_m=delta_m_at(view.axes, event.x))
-            case "delta_l handle":
-                delta_l = delta_l_at(view.axes, event.value, event.y, view.result.delta_l)
+            case "delta_l handle", side:
+                delta_l = delta_l_at(view.axes, side, event.y, view.result.delta_l)
                 return _moved(settings, delta_l=delta_l)
-            case "chosen":
-                index = _position(view.result, event.value)
-                return replace(settings, view=replace(view, index=index, clicked=None))
-            case "opened":
-                return replace(settings, view=replace(view, opened=event.value))
-            case "clicked":
+            case "chosen", group:
+                return settings.viewing(index=_position(view.result, group), clicked=None)
+            case "opened", names:
+                return settings.viewing(opened=names)
+            case "clicked", row:
                 last = len(search.names_) - 1
-                row = event.value and as_count(event.value, "clicked", most=last)
-                return replace(settings, view=replace(view, clicked=row))
-            case "card":
-                return replace(settings, view=view.with_card_clicked(event.value))
-            case "object":
-                return _with_dot_clicked(settings, event.value)
-            case "open":
-                if self.chosen is None:
-                    raise InputError("there is no concept to open")
-                self._show_below(FCFindStepper(self.chosen.context, self.chosen.far))
-            case "shut":
+                return settings.viewing(clicked=row and as_count(row, "clicked", most=last))
+            case "card", index:
+                return replace(settings, view=view.with_card_clicked(index))
+            case "object", row:
+                return _with_dot_clicked(settings, row)
+            case "open", _ if view.chosen:
+                self._show_below(FCFindStepper(view.chosen.context, view.chosen.far))
+            case "open", _:
+                raise InputError("there is no concept to open")
+            case "shut", _:
                 self._show_below(None)
         return settings
 
 
-@cache
-def _bundled() -> Collection:
-    return datasets.load_films()
+_bundled = cache(datasets.load_films)
 
 
 @cache
-def _films() -> SurpriseSearch:
-    return SurpriseSearch.from_collection(_bundled())
+def _films() -> SearchEngine:
+    return SearchEngine.from_collection(_bundled())
 
 
-def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
+def _fitted(search: "SearchEngine | Collection | Source") -> SearchEngine:
     # A string with no file suffix is not read as a path, since it is more likely a misplaced query.
     if is_source(search) and not (isinstance(search, str) and not format_suffix(search)):
         search = io.read_collection(search)
     if isinstance(search, Collection):
-        return SurpriseSearch.from_collection(search)
-    if not isinstance(search, SurpriseSearch):
+        return SearchEngine.from_collection(search)
+    if not isinstance(search, SearchEngine):
         raise TypeError(
             f"search must be a fitted SurpriseSearch or a Collection, not a "
             f"{type(search).__name__}; for the bundled films, write SurpriseExplorer(query=...)"
@@ -260,22 +260,14 @@ def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
     return copy(search)
 
 
-def _as_call(search: SurpriseSearch) -> Call | SurpriseSearch:
+def _as_call(search: SearchEngine) -> Call | SearchEngine:
     """Return the call that refits a search, or the search itself if it was fitted on a table."""
     if (texts := search.collection_) is None:
         return search
-    source = Call(
-        "ml.Collection", *map(list, (texts.names, texts.texts, texts.labels, texts.years))
-    )
-    source = Call("ml.datasets.load_films") if texts == _bundled() else source
-    usual = SurpriseSearch().get_params()
-    changed = {k: v for k, v in search.get_params().items() if v != usual[k]}
+    own = Call("ml.Collection", *map(list, (texts.names, texts.texts, texts.labels, texts.years)))
+    source = Call("ml.datasets.load_films") if texts == _bundled() else own
+    changed = search.changed_parameters()
     return Call("ml.SurpriseSearch.from_collection", source, **changed) if changed else source
-
-
-def _stepper_note(chosen: Group | None) -> str:
-    words = listing(chosen.words) if chosen else ""
-    return f"Below: every relevant object with “{words}”. There, far means surprising."
 
 
 def _on_screen(argument: str, _value: object) -> str | None:
@@ -283,16 +275,14 @@ def _on_screen(argument: str, _value: object) -> str | None:
 
 
 def _position(result: SearchResult, group: Group | int) -> int:
-    if isinstance(group, Group) and group not in result:
+    if not isinstance(group, Group):
+        return as_count(group, "chosen", most=len(result) - 1)
+    if group not in result:
         raise InputError("must be one of the groups of result", argument="chosen")
-    return (
-        result.index(group)
-        if isinstance(group, Group)
-        else as_count(group, "chosen", most=len(result) - 1)
-    )
+    return result.index(group)
 
 
-def _asked(search: SurpriseSearch, question: _Question) -> _Settings:
+def _asked(search: SearchEngine, question: _Question) -> _Settings:
     """Locate the query, and lay new axes around it."""
     if question.query is None:
         question = question._replace(query=_opening_query(search))
@@ -302,10 +292,9 @@ def _asked(search: SurpriseSearch, question: _Question) -> _Settings:
     return _Settings(search, question, SurpriseView(axes, result))
 
 
-def _answer(search: SurpriseSearch, where: Location, asked: _Question) -> SearchResult:
-    return search.search(
-        where, asked.top, asked.delta_m, asked.delta_l, difference=asked.difference
-    )
+def _answer(search: SearchEngine, where: Location, asked: _Question) -> SearchResult:
+    thresholds = asked.delta_m, asked.delta_l
+    return search.search(where, asked.top, *thresholds, difference=asked.difference)
 
 
 def _moved(settings: _Settings, **changes: Any) -> _Settings:
@@ -320,14 +309,13 @@ def _with_dot_clicked(settings: _Settings, row: int) -> _Settings:
     """Highlight an object and its card. If it surprises, list enough cards to include its own."""
     view, where = settings.view, settings.view.axes.where
     if row == view.clicked:
-        return replace(settings, view=replace(view, clicked=None))
+        return settings.viewing(clicked=None)
     name, result = where.names[row], view.result
     if where.surprising(result.delta_m, result.delta_l)[row] and name not in result.surprising:
         whole = _moved(settings, top=len(where.names)).view.result
         settings = _moved(settings, top=max((_card_of(whole, name) or 0) + 1, len(result), 1))
     index = _card_of(settings.view.result, name)
-    index = settings.view.index if index is None else index
-    return replace(settings, view=replace(settings.view, index=index, clicked=row))
+    return settings.viewing(index=settings.view.index if index is None else index, clicked=row)
 
 
 def _card_of(result: SearchResult, name: Name) -> int | None:
@@ -350,8 +338,9 @@ def _quoted(label: Name) -> str:
     return name if split_names(name) == [name] else '"' + name.replace('"', '""') + '"'
 
 
-def _opening_query(search: SurpriseSearch) -> Name:
-    check_is_fitted(search)
+def _opening_query(search: SearchEngine) -> Name:
+    if not hasattr(search, "names_"):
+        search.locate()  # Raises the error that says to fit it.
     labelled = (name for name, own in zip(search.names_, search.labels_, strict=True) if own)
     names = list(islice(labelled, _OPENINGS_TRIED))
     return next((name for name in names if search.search(name, top=1)), names[0])
