@@ -72,7 +72,7 @@ def _as_labels(labels: Iterable[Name] | None) -> tuple[Name, ...] | None:
 
 
 @lru_cache(1)
-def _as_estimator(search: SearchEngine) -> "surprise.SurpriseSearch":
+def _as_estimator(search: SearchEngine) -> SearchEngine:
     """Give a search scikit-learn's methods. This waits until it is read, as the import is slow."""
     return surprise.SurpriseSearch.from_engine(search) if type(search) is SearchEngine else search
 
@@ -133,9 +133,8 @@ class SurpriseExplorer(SceneWidget[_Settings]):
     ) -> None:
         query = _EXAMPLE_QUERY if search is None and query is None else query
         question = _Question(query, _as_labels(labels), delta_m, delta_l, about, difference, top)
-        super().__init__(
-            _asked(_fitted(_films() if search is None else search), question), **options
-        )
+        engine = _films() if search is None else _fitted(search)
+        super().__init__(_asked(engine, question), **options)
 
     @property
     def stepper(self) -> FCFindStepper | None:

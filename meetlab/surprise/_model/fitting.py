@@ -20,6 +20,10 @@ from .vocabulary import Splitter, Vocabulary
 class Fitting:
     """Holds the parameters that `SurpriseSearch` describes, and what `fit` has learned."""
 
+    names_: tuple[Name, ...]
+    labels_: tuple[tuple[Name, ...], ...]
+    embedding_: Any
+    collection_: Collection | None
     _fitted: Fitted
     _label_form = LabelForm()
 

@@ -4,7 +4,7 @@ import { listenForGestures } from "./gestures.js";
 import { CHANGED, copyCode, savedRun } from "./keeping.js";
 import { Kernel } from "./kernel.js";
 import { listenForKeys } from "./keys.js";
-import { Quiz } from "./quiz.js";
+import { focusQuiz, startQuiz } from "./quiz.js";
 import { Stage } from "./stage.js";
 import { readTimeline } from "./timeline.js";
 import { Transport } from "./transport.js";
@@ -17,10 +17,13 @@ const [NOTEBOOK_BARS, LAPTOP, TALLEST] = [120, 650, 860];
 
 /** One view of a widget. It replays a recorded scene and knows nothing of any algorithm. */
 export class Player {
-  /** @param {Model} model */
-  static async open(model) {
+  /**
+   * @param {Model} model
+   * @param {AbortSignal} [life] stops the player when it aborts
+   */
+  static async open(model, life = new AbortController().signal) {
     const script = model.get("_script");
-    const player = new Player(model, await readTimeline(script));
+    const player = new Player(model, await readTimeline(script), life);
     if (script !== model.get("_script")) player.load();
     return player;
   }
@@ -28,14 +31,15 @@ export class Player {
   /**
    * @param {Model} model
    * @param {Timeline} timeline
+   * @param {AbortSignal} life
    */
-  constructor(model, timeline) {
+  constructor(model, timeline, life) {
     this.model = model;
     this.timeline = timeline;
     this.loading = Promise.resolve();
     this.timer = 0;
-    this.life = new AbortController();
-    /** @type {Quiz | undefined} */
+    this.life = life;
+    /** @type {HTMLElement | undefined} */
     this.quiz = undefined;
 
     this.element = html("div", { class: "ml-player mathjax_ignore tex2jax_ignore", role: "group", tabindex: 0 });
@@ -57,14 +61,16 @@ export class Player {
     this.words = html("div", { class: "ml-words" }, this.caption, this.spacer);
     this.frame = html("div", { class: "ml-frame" }, this.stage.element);
     this.element.append(this.fields.element, this.fields.importing, this.transport.element, this.words, this.frame, this.notice, this.code);
-    listenForKeys(this, this.life.signal);
-    this.watchRoom();
+    listenForKeys(this, life);
+    this.watchRoom(life);
     listenForGestures(this.stage, kernel, (step) => this.jump(step), this.element);
 
     model.on("change:_script", () => this.load());
     model.on("change:_controls", () => this.showFields());
     for (const name of ["step", "predict"]) model.on(`change:${name}`, () => this.endQuiz());
-    for (const name of ["_script", "_code", "answers"]) model.on(`change:${name}`, () => this.changed());
+    // This tells the notebook that there is work to save.
+    const changed = () => this.element.dispatchEvent(new Event(CHANGED, { bubbles: true }));
+    for (const name of ["_script", "_code", "answers"]) model.on(`change:${name}`, changed);
     model.on("change:answers", () => this.transport.show(this));
     // ipywidgets sends this when the kernel restarts.
     model.on("comm_live_update", () => kernel.lose());
@@ -75,17 +81,16 @@ export class Player {
       // If Python refused a change to a switch or a menu, this puts the old value back.
       this.showFields();
     });
+    life.addEventListener("abort", () => {
+      this.pause();
+      this.fields.show([]);
+    });
     this.showFields();
     this.introduce();
   }
 
   get step() {
     return Math.max(0, Math.min(this.model.get("step"), this.timeline.last));
-  }
-
-  /** Tell the notebook that there is work to save. */
-  changed() {
-    this.element.dispatchEvent(new Event(CHANGED, { bubbles: true }));
   }
 
   /** @param {string} why the widget cannot be edited */
@@ -116,7 +121,7 @@ export class Player {
   load() {
     const script = this.model.get("_script");
     this.loading = readTimeline(script).then((timeline) => {
-      if (script !== this.model.get("_script") || this.life.signal.aborted) return;
+      if (script !== this.model.get("_script") || this.life.aborted) return;
       this.timeline = timeline;
       this.pause();
       this.keepingFocus(() => this.introduce());
@@ -133,7 +138,7 @@ export class Player {
   }
 
   showFields() {
-    if (!this.life.signal.aborted) this.keepingFocus(() => this.fields.show(this.model.get("_controls"), !this.kernel.unanswered));
+    if (!this.life.aborted) this.keepingFocus(() => this.fields.show(this.model.get("_controls"), !this.kernel.unanswered));
   }
 
   /** Let the picture and the caption take their own sizes again, after an edit. */
@@ -151,15 +156,16 @@ export class Player {
     this.stage.fit({ width: this.frame.clientWidth, height: height - 1, fills });
   }
 
-  /** Fit the picture whenever the room for it changes. */
-  watchRoom() {
-    const { signal } = this.life;
+  /**
+   * Fit the picture whenever the room for it changes.
+   * @param {AbortSignal} signal
+   */
+  watchRoom(signal) {
     // Later fits wait for the next frame, since fitting changes sizes and would trigger the
     // observer.
     const refit = () => (this.stage.scale ? requestAnimationFrame(() => this.fit()) : this.fit());
     const observer = new ResizeObserver(refit);
     for (const part of [this.fields.element, this.transport.element, this.words]) observer.observe(part);
-    signal.addEventListener("abort", () => observer.disconnect());
     window.addEventListener("resize", refit, { signal });
     this.element.addEventListener("fullscreenchange", refit);
     this.element.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && this.release());
@@ -204,21 +210,19 @@ export class Player {
     if (!questions) return this.kernel.save("step", Math.min(target, this.timeline.last));
     /** @type {(index: number, right: boolean) => void} Only the first try counts. */
     const record = (index, right) => this.kernel.save("answers", { [`${target}.${index}`]: right, ...this.model.get("answers") });
-    const reveal = () => {
-      const verdict = this.quiz?.feedback.dataset.right === "true" ? "✓ Right. " : "";
+    const reveal = (/** @type {boolean} */ isRight) => {
       this.jump(target);
-      this.caption.prepend(verdict);
+      if (isRight) this.caption.prepend("✓ Right. ");
     };
-    this.quiz ??= new Quiz(questions, sentences, record, reveal);
+    if (this.quiz) return focusQuiz(this.quiz);
+    this.quiz = startQuiz(this.words, questions, sentences, record, reveal);
     this.release();
-    this.words.append(this.quiz.element);
     this.show();
-    this.quiz.focus();
   }
 
   endQuiz() {
-    if (this.quiz?.element.contains(document.activeElement)) this.transport.forward[0].focus({ preventScroll: true });
-    this.quiz?.element.remove();
+    if (this.quiz?.contains(document.activeElement)) this.transport.forward[0].focus({ preventScroll: true });
+    this.quiz?.remove();
     this.quiz = undefined;
     this.show();
   }
@@ -241,11 +245,5 @@ export class Player {
     clearTimeout(this.timer);
     this.timer = 0;
     this.transport.show(this);
-  }
-
-  stop() {
-    this.life.abort();
-    this.pause();
-    this.fields.show([]);
   }
 }

@@ -53,44 +53,45 @@ export function extension({ Panel }, { IRenderMimeRegistry }) {
       const isSameWidget = this.widgets.length && output.data[WIDGET]?.model_id === this.output.data[WIDGET].model_id;
       this.output = output;
       if (isSameWidget) return this.isChanged && this.keep();
-      this.clear();
-      if (this.isAttached) this.onAfterAttach();
+      if (this.isAttached) this.display();
+      else this.clear();
     }
 
     onAfterAttach() {
-      if (this.life || !this.output) return;
-      this.life = new AbortController();
-      // After a page reload, the kernel's widgets come back only some time after the outputs.
-      window.addEventListener(OPENED, () => this.showLive(), { signal: this.life.signal });
       nearest(this, "context")?.saveState?.connect(this.onSave, this);
-      if (!this.showLive()) this.showSaved();
+      if (this.output && !this.life) this.display();
     }
 
-    showLive() {
+    /** Return the registry that can render the live widget, if the kernel has the widget. */
+    liveRegistry() {
       const id = this.output.data[WIDGET]?.model_id;
       const session = nearest(this, "sessionContext");
       const registry = nearest(this, "rendermime") ?? this.registry;
       // Voilà and a separate view of an output know no session, and always have a running kernel.
       const isLive = session ? session.session?.kernel?.hasComm(id) : this.output.trusted;
-      if (!id || !isLive || !registry.getFactory(WIDGET) || this.widgets.length) return false;
-      this.player?.stop();
-      this.node.replaceChildren();
-      const view = registry.createRenderer(WIDGET);
-      this.addWidget(view);
-      view.renderModel(this.output);
-      return true;
+      return id && isLive && registry.getFactory(WIDGET) ? registry : undefined;
     }
 
-    async showSaved() {
-      const { output } = this;
-      const run = output.metadata[OURS]?.run;
-      const player = run?.format <= FORMAT ? await playerOf(run).catch(() => undefined) : undefined;
-      if (output !== this.output || this.isDisposed || this.widgets.length) return player?.stop();
-      this.player = player;
+    display() {
+      this.clear();
+      this.life = new AbortController();
+      const view = this.liveRegistry()?.createRenderer(WIDGET);
+      if (!view) return this.showSaved(this.life.signal);
+      this.addWidget(view);
+      view.renderModel(this.output);
+    }
+
+    /** @param {AbortSignal} signal */
+    async showSaved(signal) {
+      // After a page reload, the kernel's widgets come back only some time after the outputs.
+      window.addEventListener(OPENED, () => this.liveRegistry() && this.display(), { signal });
+      const run = this.output.metadata[OURS]?.run;
+      const player = run?.format <= FORMAT ? await playerOf(run, signal).catch(() => undefined) : undefined;
+      if (signal.aborted) return;
       player?.element.classList.add("ml-saved");
       if (run?.isWorkedOn) player?.warn("A saved copy, as you left it.");
       else player?.element.append(html("p", { class: "ml-note" }, "A saved copy. To edit it, run the cell."));
-      this.node.replaceChildren(player?.element ?? pictureOf(output));
+      this.node.replaceChildren(player?.element ?? pictureOf(this.output));
     }
 
     /** @type {(context: unknown, state: string) => void} */
@@ -115,8 +116,7 @@ export function extension({ Panel }, { IRenderMimeRegistry }) {
     clear() {
       clearTimeout(this.pause);
       this.life?.abort();
-      this.player?.stop();
-      this.life = this.player = this.isChanged = undefined;
+      this.life = this.isChanged = undefined;
       for (const view of [...this.widgets]) view.dispose();
       this.node.replaceChildren();
     }

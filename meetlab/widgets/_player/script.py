@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import cache
 from itertools import count
 from typing import Any
 
@@ -17,6 +18,9 @@ def encode(scene: Scene) -> bytes:
     looks: dict[tuple[str, Look], int] = defaultdict(count().__next__)
     marks: dict[Placed, int] = defaultdict(count().__next__)
     sentences: dict[str, int] = defaultdict(count().__next__)
+
+    # A whole number is written without its ".0". Most coordinates recur, so a cache is quicker.
+    shortest = cache(lambda number: int(number) if number % 1 == 0 else number)
 
     panels = scene.panels
     dropped = {key for frame in scene.frames for key in frame.dropped}
@@ -41,7 +45,7 @@ def encode(scene: Scene) -> bytes:
 
     def mark_row(placed: Placed) -> list[Any]:
         look, at, text, tip, action = placed.mark
-        row = [placed.key, looks[placed.panel, look], [int(n) if n % 1 == 0 else n for n in at]]
+        row = [placed.key, looks[placed.panel, look], list(map(shortest, at))]
         if action is None:
             return [*row, text, tip] if tip else [*row, text] if text else row
         if action.kind == "rename":

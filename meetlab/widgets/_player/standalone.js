@@ -4,10 +4,11 @@ import { Player } from "./player.js";
 /**
  * Return a player whose model cannot send, so that nothing in it asks for Python.
  * @param {SavedRun} saved
+ * @param {AbortSignal} [life]
  */
-export function playerOf({ script, step, predict, answers = {}, controls = [], code }) {
+export function playerOf({ script, step, predict, answers = {}, controls = [], code }, life) {
   const bytes = Uint8Array.from(atob(script), (byte) => byte.charCodeAt(0));
-  return Player.open(localModel({ _script: bytes, step, predict, answers, _controls: controls, _code: code }));
+  return Player.open(localModel({ _script: bytes, step, predict, answers, _controls: controls, _code: code }), life);
 }
 
 /** Start the players of an exported page. */

@@ -6,7 +6,7 @@ import { Player } from "./player.js";
 
 /** @param {{model: Model, el: HTMLElement, host: Host, signal: AbortSignal}} view */
 async function render({ model, el, host, signal }) {
-  const player = await Player.open(model);
+  const player = await Player.open(model, signal);
   const below = html("div", { class: "ml-below" });
   el.append(player.element, below);
 
@@ -29,7 +29,6 @@ async function render({ model, el, host, signal }) {
   }
   model.on("change:_below", () => showBelow(true));
   showBelow(false);
-  return () => player.stop();
 }
 
 export const widget = { initialize: () => void window.dispatchEvent(new Event(OPENED)), render };
