@@ -13,9 +13,9 @@ from meetlab.io.files import Source, format_suffix, load
 from meetlab.scenes.lattice.exploration import exploration_scene
 from meetlab.scenes.scene import Scene
 
-from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER, as_context
+from ._importing.importers import CONTEXTS, as_context
 from .base import SceneWidget
-from .controls import MAX_UPLOAD_BYTES, OWN, UNDO, Control, Event, Upload, upload_buttons
+from .controls import MAX_UPLOAD_BYTES, OWN, UNDO, Control, Event, Upload
 from .setting import Setting
 from .source import Call
 
@@ -80,7 +80,7 @@ class AttributeExplorer(SceneWidget[_Settings]):
     'No example has “prime” and “composite”. Is that impossible?'
     """
 
-    _importer = CONTEXT_IMPORTER
+    _importer = CONTEXTS
     _edits = "example", "resume", "loaded", "exploration", "background"
 
     exploration = Setting()
@@ -111,7 +111,7 @@ class AttributeExplorer(SceneWidget[_Settings]):
         ]
         return [
             Control("select", "example", "Example", settings.example, examples),
-            *upload_buttons(*CONTEXT_ENDINGS),
+            *self._importer.buttons(),
             *_save_button(settings.kept),
             Control("upload", "resume", "Resume…", MAX_UPLOAD_BYTES, (".json",)),
             UNDO,

@@ -22,7 +22,7 @@ from meetlab.common.display import MIME_TYPE
 from meetlab.errors import InputError, LimitError
 from meetlab.scenes.scene import Scene
 
-from ._importing.draft import Importer
+from ._importing.importers import Importer
 from ._importing.panel import APPLY, PREFIX, ImportPanel
 from ._player.assets import PLAYER_CSS, PLAYER_JS
 from ._player.script import encode
@@ -75,7 +75,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     _esm = PLAYER_JS + _ENTRY
     _css = PLAYER_CSS
-    # How uploads are read. A subclass with `upload_buttons` gets the result in a "loaded" event.
+    # How uploads are read. A subclass that shows its buttons gets the result in a "loaded" event.
     _importer: ClassVar[Importer]
     _panel: ImportPanel | None = None
     # The events that the event "undo" takes back.
@@ -288,15 +288,13 @@ class SceneWidget(AnyWidget, Generic[Settings]):
         return [field._asdict() | self._errors.get(field.name, {}) for field in fields]
 
     def _carry_out(self, event: Event) -> None:
-        if event.name == APPLY and self._panel and self._panel.draft and self._panel.draft.values:
+        if event.name not in ("upload", "paste") and not event.name.startswith(PREFIX):
+            self._apply(event)
+        elif event.name != APPLY:
+            self._panel = (self._panel or ImportPanel(self._importer)).answer(event, self._try_data)
+        elif self._panel and self._panel.draft and self._panel.draft.values:
             self._show(self._panel.draft.accepted(), "loaded")
             self._panel = None
-        elif event.name in ("upload", "paste") or event.name.startswith(PREFIX):
-            if event.name != APPLY:
-                panel = self._panel or ImportPanel(self._importer)
-                self._panel = panel.answer(event, self._try_data)
-        else:
-            self._apply(event)
 
     def _try_data(self, values: list[Any]) -> Callable[[], Recording[Settings]]:
         """Raise what "Use this data" would. Return a function that gives its recording."""

@@ -17,10 +17,9 @@ from meetlab.scenes.cluster.recording import ClusterView, cluster_scene
 from meetlab.scenes.cluster.study import Pair, Study
 from meetlab.scenes.scene import Scene
 
-from ._importing.draft import Importer
-from ._importing.families import families_outcome, left_out
+from ._importing.importers import GROUPED_FAMILIES, left_out
 from .base import SceneWidget
-from .controls import OWN, Control, Event, is_source, upload_buttons
+from .controls import OWN, Control, Event, is_source
 from .setting import Setting
 from .source import Call
 
@@ -71,7 +70,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
     (('p', 'r'), {'jaccard': 0.5, 'meet': 1.0})
     """
 
-    _importer = Importer("read_families read_groups", families_outcome)
+    _importer = GROUPED_FAMILIES
 
     families = Setting()
     groups = Setting()
@@ -130,7 +129,7 @@ class ClusterExplorer(SceneWidget[_Settings]):
             *fields,
             Control("select", "n_clusters", "Clusters", str(view.n_clusters), offered),
             Control("select", "example", "Data", settings.example, examples),
-            *upload_buttons(),
+            *self._importer.buttons(),
             Control("select", "F", "F", str(view.pair[0]), names),
             Control("select", "G", "G", str(view.pair[1]), names),
             Control("hint", "hint", "Or click a cell, or drag a ring.", note=view.study.left_out),

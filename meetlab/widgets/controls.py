@@ -7,16 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeGuard
 
 from meetlab.io.files import Source
 
-__all__ = [
-    "MAX_UPLOAD_BYTES",
-    "OWN",
-    "UNDO",
-    "Control",
-    "Event",
-    "Upload",
-    "is_source",
-    "upload_buttons",
-]
+__all__ = ["MAX_UPLOAD_BYTES", "OWN", "UNDO", "Control", "Event", "Upload", "is_source"]
 
 # A Jupyter server closes the connection on a message above 10 MiB.
 MAX_UPLOAD_BYTES = 9_000_000
@@ -81,13 +72,6 @@ class Upload(BytesIO):
     def __init__(self, name: str, content: bytes) -> None:
         super().__init__(content)
         self.name = name
-
-
-def upload_buttons(*endings: str) -> list[Control]:
-    """Return the controls that open the import panel, for a table or a file with `endings`."""
-    accepted = (*endings, ".csv", ".tsv", ".txt", ".xlsx", ".arff", ".gz")
-    upload = Control("upload", "upload", "Load a file…", MAX_UPLOAD_BYTES, accepted)
-    return [upload, Control("button", "paste", "Paste…")]
 
 
 def is_source(value: object) -> TypeGuard[Source]:

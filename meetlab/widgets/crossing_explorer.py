@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from os import PathLike
 from typing import Any, cast
 
@@ -10,8 +9,8 @@ import numpy as np
 
 from meetlab import io
 from meetlab.common.arrays import places
-from meetlab.common.names import Name, plural
-from meetlab.errors import InputError, LimitError, check_choice
+from meetlab.common.names import Name
+from meetlab.errors import LimitError, check_choice
 from meetlab.io.files import Source
 from meetlab.labels import METHODS, Drawing, LabelGraph, OrderingStep
 from meetlab.labels.drawing import Start, start_step
@@ -23,10 +22,10 @@ from meetlab.scenes.crossing.run import Run, is_small
 from meetlab.scenes.crossing.words import SIDES
 from meetlab.scenes.scene import Scene
 
-from ._importing.draft import Importer, counted
+from ._importing.importers import GRAPHS
 from ._table_editing import MOST_CELLS, TABLE_EDITS, Table, carried, table_fields
 from .base import SceneWidget
-from .controls import UNDO, Control, Event, upload_buttons
+from .controls import UNDO, Control, Event
 from .setting import Setting
 from .source import Call
 
@@ -89,13 +88,6 @@ class _Settings:
         return replace(self, play=play, game=game)
 
 
-def _outcome(graph: LabelGraph) -> str:
-    if not graph.matrix.nnz:
-        raise InputError("no object has a label")
-    sides = counted(graph.objects, "object", 3), counted(graph.labels, "label", 6)
-    return f"{', '.join(sides)} and {plural(graph.matrix.nnz, 'edge')}."
-
-
 class CrossingExplorer(SceneWidget[_Settings]):
     """Step through a method that untangles a label graph, or try to beat it.
 
@@ -125,7 +117,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
     ('Psycho', 'Alien', 'Solaris')
     """
 
-    _importer = Importer("read_label_graph", _outcome)
+    _importer = GRAPHS
     _edits = *TABLE_EDITS, "move", "drawing", "reshuffle", "loaded", "graph", "start"
 
     graph = Setting("run.start.graph")
@@ -178,7 +170,7 @@ class CrossingExplorer(SceneWidget[_Settings]):
             *([] if settings.play else [fiedler]),
             Control("button", "reshuffle", "Reshuffle"),
             UNDO,
-            *upload_buttons(".gr", ".cxt", ".ctx", ".cex"),
+            *self._importer.buttons(),
             *_download(graph, self._scene.subjects),
             # These come and go, so they stand last, where they move no other control.
             *(table_fields("label") if settings.edit else []),
@@ -188,10 +180,9 @@ class CrossingExplorer(SceneWidget[_Settings]):
 
     def _call(self, settings: _Settings) -> Call:
         run, graph, own = settings.run, settings.run.start.graph, settings.own
-        weights, names = graph.matrix.data, map(graph.labels_of, graph.objects)
-        spans = pairwise(graph.matrix.indptr)
-        weighted = (dict(zip(row, weights[slice(*next(spans))], strict=True)) for row in names)
-        rows = map(list, names) if (weights == 1).all() else weighted
+        weights, names = iter(graph.matrix.data), map(graph.labels_of, graph.objects)
+        weighted = ({label: next(weights) for label in row} for row in names)
+        rows = map(list, names) if (graph.matrix.data == 1).all() else weighted
         written = Call("ml.LabelGraph", zip(graph.objects, rows, strict=True), list(graph.labels))
         return Call("ml.CrossingExplorer", written, run.method).unless_empty(
             start=settings.start != (graph.objects, graph.labels) and settings.start,

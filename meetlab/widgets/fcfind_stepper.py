@@ -11,10 +11,10 @@ from meetlab.scenes.fcfind.recording import fcfind_scene
 from meetlab.scenes.fcfind.tree import MOST_OBJECTS_FOR_ALL_SUBSETS
 from meetlab.scenes.scene import Scene
 
-from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER, as_context
+from ._importing.importers import CONTEXTS, as_context
 from ._table_editing import TABLE_EDITS, carried, context_download, edited_context, table_fields
 from .base import SceneWidget
-from .controls import UNDO, Control, Event, upload_buttons
+from .controls import UNDO, Control, Event
 from .setting import Setting
 from .source import Call
 
@@ -60,7 +60,7 @@ class FCFindStepper(SceneWidget[_Settings]):
     'Figure 2 as printed loses 2 of the 5 concepts: Ext = {1, 2, 3, 4}, {1, 3, 4}.'
     """
 
-    _importer = CONTEXT_IMPORTER
+    _importer = CONTEXTS
     _edits = *TABLE_EDITS, "far mark", "far", "context", "loaded"
 
     context = Setting()
@@ -101,7 +101,7 @@ class FCFindStepper(SceneWidget[_Settings]):
             *([subsets] if settings.is_small else []),
             Control("switch", "lattice", "Lattice", settings.lattice),
             Control("switch", "printed", "Figure 2 as printed", settings.printed),
-            *upload_buttons(*CONTEXT_ENDINGS),
+            *self._importer.buttons(),
             *context_download(settings.context),
             Control("hint", "hint", "Click a cell, a name or a far/near mark to edit."),
         ]

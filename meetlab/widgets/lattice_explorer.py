@@ -18,10 +18,10 @@ from meetlab.scenes.lattice.rule_list import Rule
 from meetlab.scenes.lattice.sheet import Sheet
 from meetlab.scenes.scene import Scene
 
-from ._importing.contexts import CONTEXT_ENDINGS, CONTEXT_IMPORTER, as_context
+from ._importing.importers import CONTEXTS, as_context
 from ._table_editing import TABLE_EDITS, context_download, edited_context, table_fields
 from .base import SceneWidget
-from .controls import UNDO, Control, Event, upload_buttons
+from .controls import UNDO, Control, Event
 from .setting import Setting
 from .source import Call
 
@@ -90,7 +90,7 @@ class LatticeExplorer(SceneWidget[_Settings]):
     Lattice(2 concepts of Context(8 objects, 7 attributes, 32 crosses), min_extent=7)
     """
 
-    _importer = CONTEXT_IMPORTER
+    _importer = CONTEXTS
     _edits = *TABLE_EDITS, "concept moved", "positions", "tidy", "context", "loaded"
 
     context = Setting()
@@ -144,7 +144,7 @@ class LatticeExplorer(SceneWidget[_Settings]):
             UNDO,
             Control("select", "rule_kind", "Rules", settings.rule_kind, get_args(RuleKind)),
             Control("slider", "min_support", "Support", support, ends, f"≥ {support:,}"),
-            *upload_buttons(*CONTEXT_ENDINGS),
+            *self._importer.buttons(),
             *context_download(context),
             Control("download", "tikz", "TikZ", tikz, ("lattice.tex",)),
             Control("button", "tidy", "Tidy"),

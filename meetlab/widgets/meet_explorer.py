@@ -11,10 +11,9 @@ from meetlab.io.files import Source
 from meetlab.scenes.meet.recording import meet_scene
 from meetlab.scenes.scene import Scene
 
-from ._importing.draft import Importer
-from ._importing.families import families_outcome
+from ._importing.importers import FAMILIES
 from .base import SceneWidget
-from .controls import OWN, Control, Event, is_source, upload_buttons
+from .controls import OWN, Control, Event, is_source
 from .setting import Setting
 from .source import Call
 
@@ -70,7 +69,7 @@ class MeetExplorer(SceneWidget[_Settings]):
     'abc ∩ ab = ab, which is new, so it joins F ⊓ G and ‖·‖ grows to 2.'
     """
 
-    _importer = Importer("read_families", families_outcome)
+    _importer = FAMILIES
 
     F = Setting(convert=Family)
     G = Setting(convert=Family)
@@ -110,7 +109,7 @@ class MeetExplorer(SceneWidget[_Settings]):
                 fields.append(Control("text", name, name, text, note=_echo(family)))
             fields.append(Control("switch", "words", "Items are words", settings.words))
         menu = Control("select", "example", "Example", settings.example, (*_PAPER_EXAMPLES, OWN))
-        return [*fields, *owners, menu, *upload_buttons()]
+        return [*fields, *owners, menu, *self._importer.buttons()]
 
     def _call(self, settings: _Settings) -> Call:
         F, G = settings.F, settings.G
@@ -153,7 +152,7 @@ def _given(F: Family, G: Family) -> _Settings:
 
 
 def _from_file(families: Mapping[Any, Family]) -> _Settings:
-    families_outcome(families)
+    FAMILIES.outcome(families)  # Raises unless there are two to compare.
     uploaded = {str(owner): one for owner, one in families.items() if one.items}
     return _from_upload(uploaded, *list(uploaded)[:2])
 

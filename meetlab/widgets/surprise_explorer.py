@@ -20,10 +20,10 @@ from meetlab.surprise import Collection, Group, Location, SearchResult
 from meetlab.surprise.engine import SearchEngine
 from meetlab.surprise.strength import DIFFERENCE
 
-from ._importing.draft import Importer, counted
+from ._importing.importers import COLLECTIONS
 from ._recording import Recording
 from .base import SceneWidget
-from .controls import UNDO, Control, Event, is_source, upload_buttons
+from .controls import UNDO, Control, Event, is_source
 from .fcfind_stepper import FCFindStepper
 from .setting import Setting
 from .source import Call
@@ -57,14 +57,6 @@ class _Settings:
 
     def viewing(self, **changes: Any) -> "_Settings":
         return replace(self, view=replace(self.view, **changes))
-
-
-def _outcome(collection: Collection) -> str:
-    labels = list(dict.fromkeys(label for row in collection.labels for label in row))
-    texts = counted(collection.names, "text", 3)
-    bare = sum(not row for row in collection.labels)
-    unlabelled = f" {bare:,} without a label cannot surprise." if bare else ""
-    return f"{texts} with {counted(labels, 'label', 6)}.{unlabelled}"
 
 
 def _as_labels(labels: Iterable[Name] | None) -> tuple[Name, ...] | None:
@@ -101,7 +93,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
     ('Horror', 'Science Fiction')
     """
 
-    _importer = Importer("read_collection", _outcome)
+    _importer = COLLECTIONS
 
     _edits = ("loaded",)
 
@@ -182,7 +174,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
             *([Control("button", "more", more)] if n_more != 0 else []),
             Control("button", "open", "Open in FCFIND"),
             *([Control("button", "shut", "Close FCFIND", note=below)] if self.stepper else []),
-            *upload_buttons(),
+            *self._importer.buttons(),
             *([UNDO] if self._history else []),
             Control("hint", "hint", "Drag a δ handle. Click a dot, or a concept to open it."),
         ]

@@ -120,3 +120,17 @@ def test_running_a_cell_again_and_again_keeps_few_scenes():
     gc.collect()
     assert sum(isinstance(one, Scene) for one in gc.get_objects()) < 10
     assert first.caption == others[-1].caption
+
+
+def test_the_context_is_set_from_whatever_the_argument_takes():
+    planets, widget = ml.datasets.load_planets(), ml.FCFindStepper()
+    widget.context = planets.to_pandas()
+    assert (widget.context, widget.far) == (planets, planets.objects)
+
+
+def test_a_search_that_the_widget_fitted_reads_as_a_scikit_learn_estimator():
+    widget, seen = ml.SurpriseExplorer(), []
+    assert widget.search is widget.search
+    widget.observe(lambda change: seen.extend([change.old, change.new]), "search")
+    widget.search = ml.Collection(["A", "B"], ["ship sea", "ship sea"], [["x"], ["y"]])
+    assert [type(one) for one in seen] == [ml.SurpriseSearch] * 2

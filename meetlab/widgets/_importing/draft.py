@@ -1,17 +1,17 @@
 """One way of reading a file: the arguments that were chosen, and what the readers make of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from inspect import getmodule, signature
-from typing import Any, NamedTuple
+from typing import Any
 
 from meetlab import io
-from meetlab.common.names import Name, listing, plural
 from meetlab.errors import InputError
 from meetlab.fca.scaling import SCALES
 from meetlab.io.arguments import SAVING, takes
 from meetlab.io.files import File
-from meetlab.scenes.fonts import fit
+
+from .importers import Importer
 
 #: The arguments that name columns.
 ROLES = "name", "owner", "set", "item", "text", "attributes", "labels", "weight", "year", "group"
@@ -19,17 +19,6 @@ _SEVERAL = "labels", "attributes"
 _OPTIONAL = "name", "owner", "set", "year", "weight", "group"
 # A table has either texts or items, and either scaled columns or a column of attributes.
 _RIVALS = {"text": "item set", "item": "text", "set": "text", "attributes": "scale"}
-
-
-class Importer(NamedTuple):
-    """What a widget reads.
-
-    `names` are those of its readers, which are loaded only when the panel is used. A second reader
-    is for a column of groups, if there is one. `outcome` says in a sentence what they returned.
-    """
-
-    names: str
-    outcome: Callable[..., str]
 
 
 class Draft:
@@ -112,12 +101,6 @@ def _fitting(file: File, chosen: Mapping[str, Any]) -> dict[str, Any]:
     if scale := {name: how for name, how in options.pop("scale", {}).items() if name in header}:
         options["scale"] = scale
     return {k: v for k, v in options.items() if k not in ROLES or {*_listed(v)} <= {*header}}
-
-
-def counted(names: Sequence[Name], noun: str, most: int, nouns: str = "") -> str:
-    """Write "3 labels (a, b, c)" for an outcome."""
-    short = [fit(str(name), 200, 14) for name in names[:most]]
-    return f"{plural(len(names), noun, nouns)} ({listing([*short, *names[most:]], most)})"
 
 
 def _listed(columns: Any) -> list[str]:

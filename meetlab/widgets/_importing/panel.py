@@ -9,7 +9,8 @@ from meetlab.io.arguments import takes
 from meetlab.io.files import File, load
 
 from ..controls import Control, Event
-from .draft import ROLES, Draft, Importer
+from .draft import ROLES, Draft
+from .importers import Importer
 from .menus import MENUS, answers, choices, worded
 
 PREFIX = "import "

@@ -1,5 +1,6 @@
 import { SCROLL_BAR } from "./arrange.js";
 import { button, html, icon, setAttributes, svg, units } from "./dom.js";
+/** @import { Stage } from "./stage.js" */
 /** @import { Mark, PanelSpec, Point } from "./types.js" */
 
 const ENLARGE_ICON = "M8 2h6v6l-2.3-2.3l-6 6l2.3 2.3h-6v-6l2.3 2.3l6-6z";
@@ -34,9 +35,9 @@ function overhang(canvas, windowWidth) {
 export class Panel {
   /**
    * @param {PanelSpec} spec
-   * @param {() => void} enlarge
+   * @param {Stage} stage
    */
-  constructor(spec, enlarge) {
+  constructor(spec, stage) {
     this.spec = spec;
     this.zoom = 1;
     /** @type {Point | undefined} */
@@ -50,19 +51,22 @@ export class Panel {
     const [head, left, body, top, corner, foot] = names.map((name) => new Sheet(name));
     this.sheets = { head, left, body, top, corner, foot };
     const drawing = html("div", { class: "ml-drawing" }, left.canvas, body.canvas, top.canvas, corner.canvas);
-    this.window = html("div", { class: "ml-window", role: "group", "aria-label": spec.name || "Picture", onscroll: () => this.showEdges() }, drawing);
+    const onscroll = () => {
+      this.showEdges();
+      const twin = stage.panels.get(this.spec.twin || "-")?.window;
+      if (twin && Math.abs(twin.scrollTop - this.window.scrollTop) >= 1) twin.scrollTop = this.window.scrollTop;
+    };
+    this.window = html("div", { class: "ml-window", role: "group", "aria-label": spec.name || "Picture", onscroll }, drawing);
     this.view = html("div", { class: "ml-view" }, this.window);
     this.following = html("input", { type: "checkbox", checked: true, onchange: () => this.follow() });
-    this.tools = html(
-      "div",
-      { class: "ml-tools" },
-      html("label", {}, this.following, "Follow"),
+    const zoomers = [
       button("Zoom out", () => this.zoomTo(this.zoom / 1.4), "−"),
       button("Zoom in", () => this.zoomTo(this.zoom * 1.4), "+"),
       button("Fit", () => this.zoomTo(this.zoom === this.fittingZoom() ? 1 : this.fittingZoom())),
-    );
+    ];
+    this.tools = html("div", { class: "ml-tools" }, html("label", {}, this.following, "Follow"), ...zoomers);
     const strip = (/** @type {Sheet} */ sheet) => html("div", { class: "ml-strip" }, sheet.canvas);
-    this.enlarge = button(`Enlarge ${spec.name}`, enlarge, icon(ENLARGE_ICON), { class: "ml-enlarge" });
+    this.enlarge = button(`Enlarge ${spec.name}`, () => stage.enlarge(spec.name), icon(ENLARGE_ICON), { class: "ml-enlarge" });
     this.element = html("div", { class: "ml-panel" }, strip(head), this.tools, this.enlarge, this.view, strip(foot));
     this.size = [spec.width, spec.height];
   }

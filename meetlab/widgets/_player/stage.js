@@ -85,20 +85,10 @@ export class Stage {
   /** @param {PanelSpec[]} specs */
   replacePanels(specs) {
     const previous = this.panels;
-    this.panels = new Map(specs.map((spec) => [spec.name, previous.get(spec.name) ?? this.newPanel(spec)]));
+    this.panels = new Map(specs.map((spec) => [spec.name, previous.get(spec.name) ?? new Panel(spec, this)]));
     for (const [name, panel] of previous) if (!this.panels.has(name)) panel.element.remove();
     putInOrder(this.element, [...this.panels.values()].map(({ element }) => element));
     for (const spec of specs) this.panels.get(spec.name)?.reset(spec);
-  }
-
-  /** @param {PanelSpec} spec */
-  newPanel(spec) {
-    const panel = new Panel(spec, () => this.enlarge(spec.name));
-    panel.window.addEventListener("scroll", () => {
-      const twin = this.panels.get(panel.spec.twin || "-")?.window;
-      if (twin && Math.abs(twin.scrollTop - panel.window.scrollTop) >= 1) twin.scrollTop = panel.window.scrollTop;
-    });
-    return panel;
   }
 
   /** @param {Room | undefined} room */
