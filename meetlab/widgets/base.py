@@ -25,12 +25,11 @@ from meetlab.scenes.scene import Scene
 from ._importing.importers import Importer
 from ._importing.panel import APPLY, PREFIX, ImportPanel
 from ._player.assets import PLAYER_CSS, PLAYER_JS
-from ._player.script import encode
 from ._recording import Recording, Settings
 from .controls import Control, Event, Upload
 from .setting import Setting, is_same
 from .source import Call, Writer
-from .standalone import html_page, player_element, saved_run
+from .standalone import encode, html_page, player_element, saved_run
 
 # Plots are imported where they are used, since a kernel in the browser may lack matplotlib.
 if TYPE_CHECKING:
@@ -38,7 +37,12 @@ if TYPE_CHECKING:
 
 __all__ = ["SceneWidget", "Score"]
 
-_ENTRY = 'export default async () => (await load("widget.js")).widget;'
+# anywidget gives up on a widget that takes 2 s to initialize, so only `render` awaits the modules.
+_ENTRY = """const widget = load("widget.js");
+export default {
+  initialize: () => void widget.then(({ announce }) => announce()),
+  render: async (view) => (await widget).render(view),
+};"""
 # A longer run is saved in a notebook as its picture alone, until the user works with it.
 _MOST_SAVED_BYTES = 200_000
 _MOST_CODE_CHARACTERS, _MOST_UNDOS = 300_000, 200

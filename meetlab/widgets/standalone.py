@@ -6,8 +6,9 @@ from base64 import b64encode
 from meetlab.common.display import html_document
 
 from ._player.assets import PLAYER_CSS, PLAYER_JS
+from ._player.script import encode
 
-__all__ = ["html_page", "player_element", "saved_run"]
+__all__ = ["encode", "html_page", "player_element", "saved_run"]
 
 
 def saved_run(script: bytes, **state: object) -> dict[str, object]:

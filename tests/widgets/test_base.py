@@ -128,7 +128,7 @@ get_ipython().display_pub.register_hook(note)
         "display(ml.MeetExplorer(), display_id=True).update(ml.MeetExplorer(step=2))",
     ]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
-    run_notebooks([tmp_path / "new.ipynb"], notebooks=[notebook])
+    run_notebooks({tmp_path / "new.ipynb": notebook})
     [result], [printed], [updated] = (cell.outputs for cell in notebook.cells)
     assert printed.text == "False 2\n"
     for output in result, updated:

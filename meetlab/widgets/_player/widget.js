@@ -5,7 +5,7 @@ import { Player } from "./player.js";
 /** @import { Host, Model } from "./types.js" */
 
 /** @param {{model: Model, el: HTMLElement, host: Host, signal: AbortSignal}} view */
-async function render({ model, el, host, signal }) {
+export async function render({ model, el, host, signal }) {
   const player = await Player.open(model, signal);
   const below = html("div", { class: "ml-below" });
   el.append(player.element, below);
@@ -31,4 +31,5 @@ async function render({ model, el, host, signal }) {
   showBelow(false);
 }
 
-export const widget = { initialize: () => void window.dispatchEvent(new Event(OPENED)), render };
+/** Tell the saved outputs that the page has got a widget from the kernel. */
+export const announce = () => window.dispatchEvent(new Event(OPENED));
