@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from meetlab import __version__
 from meetlab.common.names import listing
-from meetlab.errors import InputError, Remedy
+from meetlab.errors import InputError, LimitError, Remedy
 from meetlab.lessons import START_PAGE, lessons_folder
 from meetlab.notebook.masters import personal_copy, without_answers
 from meetlab.notebook.reading import code_cells, read_notebook, tags, text_of
@@ -160,7 +160,7 @@ class Assignment:
             error = await self._kernel.run(code)
             if self._kernel.stop:
                 limits = (Remedy("raise {}", limit) for limit in ("timeout", "memory"))
-                raise InputError(f"code cell {number} {error}", "correct it", *limits)
+                raise LimitError(f"code cell {number} {error}", "correct it", *limits)
             # Going on after an error could silently lose an exercise.
             if error and is_strict and "raises-exception" not in tags(notebook.cells[index]):
                 advice = "tag the cell raises-exception if it is meant to fail"
@@ -169,7 +169,8 @@ class Assignment:
 
     async def _report_of(self, function: str, *arguments: Any) -> dict[str, Any]:
         if error := await self._kernel.call("judge", function, *arguments):
-            raise InputError(f"the judge {error}".removeprefix("the judge raised InputError: "))
+            fault = LimitError if self._kernel.stop else InputError
+            raise fault(f"the judge {error}".removeprefix("the judge raised InputError: "))
         return [{}, *self._kernel.reports()][-1]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from meetlab.errors import InputError
+from meetlab.errors import InputError, LimitError
 from meetlab.exercises.notes import SAVED_ANSWER
 from meetlab.exercises.problem import seed_text
 from meetlab.notebook.statements import Program, names_read
@@ -77,7 +77,7 @@ class Marking:
         counted = [check for check in answered if check["problem"] == own] or answered
         counted = [check for check in counted if check["solution"] != "taken"] or counted
         verdict: Check = {"status": "unanswered" if checks else "unchecked"}
-        seed, doubt, notes = self.seed, "", []
+        seed, notes = self.seed, []
         if counted:
             last = counted[-1]
             if last["problem"] != own:
@@ -85,9 +85,10 @@ class Marking:
                 if last["problem"] not in self._due[position]:
                     notes.append("the notebook sets another problem than the one that is due")
             verdict, seed = await self._best_verdict(position, seed, last, notes)
-            doubt = self._doubt(position, last, seed) if verdict["status"] == "correct" else ""
+            if verdict["status"] == "correct":
+                verdict["doubt"] = self._doubt(position, last, seed)
             self.seeds += [seed] * (position in self.assignment.personal)
-        status = verdict["status"]
+        status, doubt = verdict["status"], verdict.get("doubt", "")
         if seed != self.seed:
             notes.append(f"marked with the seed {seed!r}")
         if (tries := len({check.get("answer") for check in counted})) > _MANY_TRIES:
@@ -137,7 +138,10 @@ class Marking:
         try:
             return await self.assignment.ask("judge", seed, position, str(check["answer"]))
         except InputError as error:
-            return {"status": "wrong", "reason": [f"The answer could not be judged: {error}"]}
+            # A judge that passed a limit may only have had a busy machine, so that is no verdict.
+            doubt = error.message.cause if isinstance(error, LimitError) else ""
+            reason = [f"The answer could not be judged: {error}"]
+            return {"status": "wrong", "reason": reason, "doubt": doubt}
 
     def _doubt(self, position: int, check: Check, seed: Seed) -> str:
         """Return why a right answer may not be the student's own work."""

@@ -53,7 +53,8 @@ article + article { break-before: page; margin-top: 4em }
 .reasons td:first-child { width: 4.5em; font-weight: bold }
 .comment { white-space: pre-wrap }
 svg { display: block; margin: 0.6em 1em; max-width: 90% }
-@media print { body { margin: 0; padding: 0; max-width: none } article + article { margin-top: 0 } }
+@media print { html { color-scheme: light } body { margin: 0; padding: 0; max-width: none }
+  article + article { margin-top: 0 } }
 """
 
 

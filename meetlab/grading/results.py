@@ -19,7 +19,7 @@ class Mark(NamedTuple):
     worth
         The points for a right answer.
     doubt
-        Why the instructor must decide whether a right answer counts.
+        Why the instructor must decide what the answer earns.
     """
 
     exercise: str

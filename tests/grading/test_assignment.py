@@ -71,8 +71,9 @@ def test_an_instructors_own_exercises(tmp_path):
     write(tmp_path / "in/b.ipynb", *own_cells("B", "'forever'", "b.n**3", "len", "[]", lax))
     grades = grade(tmp_path / "in", own, timeout=4, progress=False)
     assert grades.exercises == ("cube", "cube (2)", "write-twice", "concepts-by-hand")
-    assert [[m.points for m in r.marks] for r in grades.results] == [[1, 1, 1, 1], [0, 1, 0, 0]]
-    assert "TypeError" in grades.results[1].remarks[-1]
+    assert [[m.points for m in r.marks] for r in grades.results] == [[0, 1, 0, 0], [1, 1, 1, 1]]
+    assert "TypeError" in grades.results[0].remarks[-1]
+    assert grades.results[0].questions == ["cube: the judge ran for more than 4 s"]
 
 
 @pytest.mark.parametrize(
