@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import count, zip_longest
 from math import inf
 from typing import Any, NamedTuple
@@ -27,11 +28,11 @@ WIDTH = 720
 #: The widest panel that an upright phone shows whole.
 NARROW = 340
 MAX_STEPS = 3000
-UNNAMED = "~"  # A mark that was given no key gets one that starts with this.
+UNNAMED = "~"  # A kept mark that was given no key gets one that starts with this.
 
 
 class Placed(NamedTuple):
-    """A mark in its panel. It replaces any mark with the same key."""
+    """A mark in its panel. It replaces any mark with the same key. A flashed one may have none."""
 
     key: str
     panel: str
@@ -108,6 +109,8 @@ class Panel:
         # The marks under each key: as the last step left them, and as this step changes them.
         self._shown: dict[str, list[Placed]] = {}
         self._changed: dict[str, list[Placed]] = {}
+        # Thousands of steps flash the same marks, which are then stored once.
+        self._keyless = cache(partial(Placed, "", self.name))
 
     @property
     def smallest(self) -> Point:
@@ -116,8 +119,8 @@ class Panel:
 
     def keep(self, *marks: Mark, key: str = "") -> None:
         """Show marks from this step on. A later call with the same key replaces them all."""
-        placed = self._placed(marks, key)
-        self._changed[placed[0].key if placed else key] = placed
+        key = key or self._new_key()
+        self._changed[key] = self._placed(marks, key)
 
     def flash(self, *marks: Mark, key: str = "") -> None:
         """Show marks in this step only, in place of any kept under the same key."""
@@ -158,8 +161,13 @@ class Panel:
         self._shown |= self._changed
         self._open, self._changed = Frame(focus=self._open.focus), {}
 
+    def _new_key(self) -> str:
+        return f"{UNNAMED}{self.name} {next(self._numbers)}"
+
     def _placed(self, marks: Sequence[Mark], key: str) -> list[Placed]:
-        key = key or f"{UNNAMED}{self.name} {next(self._numbers)}"
+        if not key and not any([mark.action for mark in marks]):
+            return list(map(self._keyless, marks))
+        key = key or self._new_key()
         return [Placed(f"{key}.{n}" if n else key, self.name, one) for n, one in enumerate(marks)]
 
 
@@ -228,8 +236,10 @@ class Scene:
             for key in frame.dropped:
                 del shown[key]
             shown.update((placed.key, placed) for placed in frame.kept)
-        shown.update((placed.key, placed) for placed in self.frames[step].flashed)
-        return sorted(shown.values(), key=lambda placed: placed.mark.look.layer)
+        flashed = self.frames[step].flashed
+        for placed in flashed:
+            shown.pop(placed.key, None)
+        return sorted([*shown.values(), *flashed], key=lambda placed: placed.mark.look.layer)
 
     def _named(self, name: str) -> Panel:
         """Return a stand-in that collects a panel's marks, since `columns` may be set last."""

@@ -1,6 +1,7 @@
 """The scene of FCFIND: its tree, code, variables, cross table and results."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 
 from meetlab.common.bits import bit_set
@@ -65,6 +66,8 @@ class _Recorder:
         self.scene, self.table, self.tree, self.code = scene, table, tree, code
         self.variables, self.results = Variables(), ConceptList(table.context)
         self.lattice = LatticeView(table.context, 100_000, (296, 170), 0.7) if lattice else None
+        # Many steps light the same cells and lines.
+        self.lit_cells, self.lit_lines = cache(table.spotlight), cache(code.spotlight)
         self.found: dict[int, int] = {}  # each found extent's card in the list of results
         # The table comes first, so that it stays where it is when it is edited.
         scene.columns = [[table], [tree, *filter(None, [self.lattice])], [code, self.variables]]
@@ -77,7 +80,7 @@ class _Recorder:
         self, role: str, caption: str, questions: Iterable[Question] = (), **sets: tuple[Name, ...]
     ) -> None:
         """End a step at the lines of code that have a role, with the variables that are known."""
-        self.code.flash(*self.code.spotlight(role) if role else ())
+        self.code.flash(*self.lit_lines(role) if role else ())
         self.variables.flash(*self.variables.values(**sets))
         self.scene.end_step(caption, questions)
 
@@ -100,7 +103,7 @@ class _Recorder:
             tree.open(P)
             table.preview(*table.spotlight(bits[0], 0, 0))
             self.variables.preview(*self.variables.values(**given))
-            self.code.preview(*self.code.spotlight("close"))
+            self.code.preview(*self.lit_lines("close"))
             self._light(P, *bits)
             # The question offers choices only if the table shows P's rows, which the student needs.
             asked = words.closure_question(step, table.objects if table.shows_rows(bits[0]) else ())
@@ -134,7 +137,7 @@ class _Recorder:
 
     def _light(self, path: Path, P: int, extent: int, intent: int, tone: str = "kept") -> None:
         self.tree.flash(*self.tree.spotlight(path))
-        self.table.flash(*self.table.spotlight(P, extent, intent, tone))
+        self.table.flash(*self.lit_cells(P, extent, intent, tone))
 
     def _add(self, extent: int, intent: int, tone: str) -> None:
         tag, sign = "lost", "!"

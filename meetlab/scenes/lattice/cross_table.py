@@ -1,6 +1,7 @@
 """A context as a cross table, perhaps with a far/near mark on each row, and with a concept lit."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby, product
 from math import ceil, cos, radians, sin
 from typing import NamedTuple
@@ -52,7 +53,7 @@ class CrossTable(Panel):
         later = [name for name in names[MOST_ROWS:] if name in (names[-1:] if far is None else far)]
         self.objects = *names[:MOST_ROWS], *later[:_MOST_LATER_FAR_ROWS]
         self.attributes = context.attributes[:MOST_COLUMNS]
-        self.places = [context.objects.index(name) for name in self.objects]
+        self.places = tuple(map(context.objects.index, self.objects))
 
         room, n_lines = _room(self.objects, _SIZE)
         if (14 * n_lines + 4) * len(self.objects) > _WHOLE[1]:
@@ -177,7 +178,8 @@ def _room(
     return _LONGEST, 3
 
 
-def _runs(bits: int, places: Iterable[int]) -> list[tuple[int, int]]:
+@lru_cache(1024)
+def _runs(bits: int, places: Sequence[int]) -> list[tuple[int, int]]:
     """Return (start, length) of each run of `places` whose bits are set."""
     runs, start = [], 0
     for is_set, group in groupby(bits >> place & 1 for place in places):

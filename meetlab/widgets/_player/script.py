@@ -26,7 +26,7 @@ def encode(scene: Scene) -> bytes:
     dropped = {key for frame in scene.frames for key in frame.dropped}
 
     def needs_key(placed: Placed) -> bool:
-        return placed.mark.action is not None or placed.key in dropped or placed.key[0] != UNNAMED
+        return placed.mark.action is not None or placed.key in dropped or placed.key[:1] != UNNAMED
 
     def numbers(placed: Iterable[Placed]) -> list[int]:
         # Keys that nothing needs are dropped, so that marks which look the same are stored once.
