@@ -47,13 +47,17 @@ def page_of(scene: Scene, step: int, whole: bool) -> Page:
         share = max(spare, 0) / max(sum(one.smallest[1] < one.height for one in column), 1)
         for panel in column:
             own, focus = marks[panel.name], scene.frames[step].focus.get(panel.name, (0, 0))
-            part = _whole(panel, own) if whole else _window(panel, own, focus, share)
-            cuttings += [
-                one._replace(place=(x + one.place[0], y + one.place[1])) for one in part.cuttings
-            ]
-            y, width = y + part.height + _GAP, max(width, part.width)
+            body = _whole(panel, own) if whole else _window(panel, own, focus, share)
+            cuttings.append(_cut((0, -panel.head, panel.width, 0), (x, y), own))
+            y += panel.head
+            for edges, (left, top), inside in body.cuttings:
+                cuttings.append(Cutting(edges, (x + left, y + top), inside))
+            y += body.height
+            foot = 0, panel.height, panel.width, panel.height + panel.foot
+            cuttings.append(_cut(foot, (x, y), own))
+            y, width = y + panel.foot + _GAP, max(width, body.width)
         x, height = x + width + _GAP, max(height, y - _GAP)
-    return Page(x - _GAP, height, cuttings)
+    return Page(x - _GAP, height, [one for one in cuttings if one.edges[1] < one.edges[3]])
 
 
 def _whole(panel: Panel, marks: list[Mark]) -> Page:
@@ -63,12 +67,9 @@ def _whole(panel: Panel, marks: list[Mark]) -> Page:
     if panel.smallest[1] < panel.height:
         used = min(used, max((bottom for _, bottom in spans), default=0) + 4)
     cuts = [0, *(_cuts(marks, used, panel.width) if panel.row else ()), used]
-    tallest = max(bottom - top for top, bottom in pairwise(cuts))
-    body = [
-        _cut((0, top, panel.width, bottom), (n * (panel.width + _GAP), panel.head), marks)
-        for n, (top, bottom) in enumerate(pairwise(cuts))
-    ]
-    return _framed(panel, marks, body, len(body) * (panel.width + _GAP) - _GAP, tallest)
+    strips, pitch = list(pairwise(cuts)), panel.width + _GAP
+    body = [_cut((0, a, panel.width, b), (n * pitch, 0), marks) for n, (a, b) in enumerate(strips)]
+    return Page(len(body) * pitch - _GAP, max(bottom - top for top, bottom in strips), body)
 
 
 def _cuts(marks: list[Mark], height: float, width: float) -> Iterator[float]:
@@ -94,18 +95,8 @@ def _window(panel: Panel, marks: list[Mark], focus: Point, spare: float) -> Page
         for y, (y0, y1) in (0, (0, fixed_y)), (fixed_y, (top + fixed_y, top + height)):
             if x0 < x1 and y0 < y1:
                 uncut = [mark for mark in marks if _is_uncut(mark, (x0, y0, x1, y1))]
-                body.append(_cut((x0, y0, x1, y1), (x, panel.head + y), uncut))
-    return _framed(panel, marks, body, width, height)
-
-
-def _framed(
-    panel: Panel, marks: list[Mark], body: list[Cutting], width: float, height: float
-) -> Page:
-    head = _cut((0, -panel.head, panel.width, 0), (0, 0), marks)
-    below = 0, panel.height, panel.width, panel.height + panel.foot
-    foot = _cut(below, (0, panel.head + height), marks)
-    parts = [head] * bool(panel.head) + body + [foot] * bool(panel.foot)
-    return Page(width, panel.head + height + panel.foot, parts)
+                body.append(_cut((x0, y0, x1, y1), (x, y), uncut))
+    return Page(width, height, body)
 
 
 def _cut(edges: Edges, place: Point, marks: list[Mark]) -> Cutting:

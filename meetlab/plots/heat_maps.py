@@ -9,8 +9,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from meetlab.families import HeatMap
-from meetlab.scenes.fonts import fit, font_families
+from meetlab.scenes.fonts import fit
 
+from .fonts import font_families
 from .notebook_figure import NotebookFigure
 
 __all__ = ["draw_heat_maps"]
@@ -28,30 +29,13 @@ def draw_heat_maps(maps: Mapping[str, HeatMap], notes: Mapping[str, str]) -> Fig
     [row] = figure.subplots(1, len(maps), squeeze=False)
     for axes, (title, heat) in zip(row, maps.items(), strict=True):
         image = axes.imshow(heat.values, cmap="Greys", vmin=heat.low, vmax=heat.high)
-        pad = 28 + 15 * notes[title].count("\n")
-        axes.set_title(fit(title, 360, 19), fontsize=19, pad=pad, **text)
-        axes.annotate(
-            notes[title],
-            (0.5, 1),
-            (0, 5),
-            "axes fraction",
-            "offset points",
-            ha="center",
-            va="bottom",
-            fontsize=12,
-            color=_MUTED,
-            **text,
-        )
+        axes.set_title(fit(title, 360, 19), fontsize=19, **text)
+        # The note is the axis label, which matplotlib keeps between the title and the map.
+        axes.set_xlabel(notes[title], fontsize=12, color=_MUTED, labelpad=9, **text)
+        axes.xaxis.set_label_position("top")
         _mark_groups(axes, heat, text, is_first=axes is row[0])
-        bar = figure.colorbar(
-            image,
-            location="bottom",
-            shrink=0.8,
-            pad=0.03,
-            aspect=30,
-            extend="both",
-            ticks=MaxNLocator(5),
-        )
+        bar = figure.colorbar(image, location="bottom", shrink=0.8, pad=0.03, extend="both")
+        bar.locator = MaxNLocator(5)
         bar.set_label(f"far  ←  {fit(title, 110, 12)} similarity  →  near", fontsize=12, **text)
         bar.ax.tick_params(labelsize=11)
     return figure

@@ -10,7 +10,8 @@ from matplotlib.image import AxesImage, BboxImage
 from matplotlib.text import Text
 
 from meetlab.common.display import MIME_TYPE
-from meetlab.scenes.fonts import missing_characters
+
+from .fonts import missing_characters
 
 __all__ = ["PIXELS_PER_INCH", "MissingFontWarning", "NotebookFigure"]
 
@@ -38,10 +39,9 @@ class NotebookFigure(Figure):
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         png = BytesIO()
         self.savefig(png, format="png", dpi="figure")
+        width = round(self.get_figwidth() * PIXELS_PER_INCH)
         data: dict[str, Any] = {"image/png": png.getvalue()}
-        metadata: dict[str, Any] = {
-            "image/png": {"width": round(self.get_figwidth() * PIXELS_PER_INCH)}
-        }
+        metadata: dict[str, Any] = {"image/png": {"width": width}}
         # Only a figure with a light background is adapted to a dark theme.
         if min(to_rgb(self.get_facecolor())) > 0.9:
             data[MIME_TYPE], metadata[MIME_TYPE] = {}, {"bitmaps": self._bitmaps()}

@@ -13,12 +13,13 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 from PIL import Image
 
-from meetlab.scenes.fonts import FIGURE_FONT_SCALE, font_families, wrap
+from meetlab.scenes.fonts import wrap
 from meetlab.scenes.marks import Mark, text
 from meetlab.scenes.palette import DARK, LIGHT
 from meetlab.scenes.scene import Scene
 
 from ._page import page_of
+from .fonts import FIGURE_FONT_SCALE, font_families
 from .notebook_figure import PIXELS_PER_INCH, NotebookFigure
 
 __all__ = ["caption_lines", "scene_figure"]

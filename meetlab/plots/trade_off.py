@@ -6,8 +6,9 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from meetlab.scenes.fonts import font_families, wrap
+from meetlab.scenes.fonts import wrap
 
+from .fonts import font_families
 from .notebook_figure import NotebookFigure
 
 __all__ = ["draw_trade_off"]

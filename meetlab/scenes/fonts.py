@@ -1,58 +1,14 @@
-"""Fonts for figures, and text measured so that it fits in browsers and figures alike."""
+"""Text, measured so that it fits in browsers and figures alike."""
 
 import json
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from math import ceil
 from pathlib import Path
 from unicodedata import east_asian_width
 
-__all__ = [
-    "FIGURE_FONT_SCALE",
-    "fit",
-    "font_families",
-    "missing_characters",
-    "room_for",
-    "text_width",
-    "wrap",
-    "wrap_list",
-]
-
-# Figures use DejaVu Sans, which is this much wider than the Arial of browsers.
-FIGURE_FONT_SCALE = 0.9
-_JAPANESE_FONTS = "Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "IPAexGothic"
-
-
-@cache
-def font_families() -> list[str]:
-    """Return matplotlib's font fallback list, with Japanese from the `ja` extra or the system."""
-    from matplotlib import font_manager
-
-    # Importing matplotlib_fontja would change the user's default font, so only its font file is
-    # read.
-    package = find_spec("matplotlib_fontja")
-    if package is None or package.origin is None:
-        installed = {font.name for font in font_manager.fontManager.ttflist}
-        return ["DejaVu Sans", *[name for name in _JAPANESE_FONTS if name in installed][:1]]
-    path = Path(package.origin).parent / "fonts" / "ipaexg.ttf"
-    # The font has one weight; listing it as bold too spares a warning for each bold label.
-    font_manager.fontManager.ttflist += [
-        font_manager.FontEntry(str(path), name="meetlab Japanese", weight=weight, size="scalable")
-        for weight in (400, 700)
-    ]
-    return ["DejaVu Sans", "meetlab Japanese"]
-
-
-def missing_characters(text: str) -> str:
-    """Return the characters that no font of `font_families` has."""
-    from matplotlib import font_manager
-
-    faces = (font_manager.FontProperties(family=[name]) for name in font_families())
-    fonts = [font_manager.get_font(font_manager.findfont(face)) for face in faces]
-    drawn = (c for c in dict.fromkeys(text) if c.isprintable())
-    return "".join(c for c in drawn if not any(font.get_char_index(ord(c)) for font in fonts))
+__all__ = ["fit", "room_for", "text_width", "wrap", "wrap_list"]
 
 
 @cache

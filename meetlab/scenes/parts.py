@@ -113,10 +113,8 @@ def legend(left: float, y: float, samples: Iterable[Sample], room: float = inf) 
     for drawn, width, meaning in samples:
         if x > left and x + width + 5 + text_width(meaning, 12) > room:
             x, y = left, y + 18
-        marks += [
-            *(mark.moved(x, y) for mark in drawn),
-            text(x + width + 5, y, meaning, 12, "muted"),
-        ]
+        marks += [mark.moved(x, y) for mark in drawn]
+        marks.append(text(x + width + 5, y, meaning, 12, "muted"))
         x += width + text_width(meaning, 12) + 16
     return marks
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import count, zip_longest
 from math import inf
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from .marks import Mark, Point
@@ -165,7 +166,7 @@ class Panel:
         return f"{UNNAMED}{self.name} {next(self._numbers)}"
 
     def _placed(self, marks: Sequence[Mark], key: str) -> list[Placed]:
-        if not key and not any([mark.action for mark in marks]):
+        if not key and not any(map(attrgetter("action"), marks)):
             return list(map(self._keyless, marks))
         key = key or self._new_key()
         return [Placed(f"{key}.{n}" if n else key, self.name, one) for n, one in enumerate(marks)]
@@ -242,8 +243,9 @@ class Scene:
         return sorted([*shown.values(), *flashed], key=lambda placed: placed.mark.look.layer)
 
     def _named(self, name: str) -> Panel:
-        """Return a stand-in that collects a panel's marks, since `columns` may be set last."""
-        return self._by_name.setdefault(name, Panel(name))
+        """Return a panel, or a stand-in that collects its marks if `columns` lacks it as yet."""
+        listed = {panel.name: panel for panel in self.panels} | self._by_name
+        return listed.get(name) or self._by_name.setdefault(name, Panel(name))
 
 
 def still(name: str, caption: str, *columns: list[Panel]) -> Scene:

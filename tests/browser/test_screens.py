@@ -81,6 +81,6 @@ def test_an_exported_game_has_no_handles(exported):
 
 
 def test_japanese_names_bring_no_warning(notebook):
-    notebook.python("from meetlab.scenes import fonts; fonts.font_families()[1:] = []")
+    notebook.python("from meetlab.plots import fonts; fonts.font_families()[1:] = []")
     player = notebook.show("ml.MeetExplorer([['東京', '京都']], [['京都']], step=1)")
     assert "東京" in player.texts()

@@ -102,7 +102,7 @@ def test_a_figure_has_whole_panels():
 
 
 def test_a_saved_figure_says_once_how_to_get_a_font(tmp_path, monkeypatch):
-    for module in "scenes.fonts", "plots.scene_figure":
+    for module in "plots.fonts", "plots.scene_figure":
         monkeypatch.setattr(f"meetlab.{module}.font_families", lambda: ["DejaVu Sans"])
     widget = ml.MeetExplorer([["東京", "京都"]], [["京都"]], step=1)
     with warnings.catch_warnings(record=True, action="always") as caught:

@@ -9,6 +9,7 @@ from unicodedata import east_asian_width
 import pytest
 from matplotlib import font_manager, get_data_path
 
+from meetlab.plots.fonts import FIGURE_FONT_SCALE
 from meetlab.scenes import fonts
 
 
@@ -22,7 +23,7 @@ def measured(bold):
     font.set_size(100, 72)
     for code in sorted(font.get_charmap()):
         ems = font.load_char(code).linearHoriAdvance / 65536 / 100
-        yield chr(code), max(ems * fonts.FIGURE_FONT_SCALE, arial.get(code, ems * 1.03))
+        yield chr(code), max(ems * FIGURE_FONT_SCALE, arial.get(code, ems * 1.03))
 
 
 @pytest.mark.parametrize("bold", [False, True])

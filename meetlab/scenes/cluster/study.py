@@ -76,10 +76,6 @@ class Study:
         self.families, self.groupings, self.left_out = families, groupings, left_out
         self.similarities = {m: remembered_matrix(families, m) for m in MEASURES}
         self._rows = {name: row for row, name in enumerate(families)}
-        self._sorted_pairs = {
-            measure: np.sort(frame.to_numpy()[np.triu(np.ones(frame.shape, bool), 1)])
-            for measure, frame in self.similarities.items()
-        }
         self.clustering = lru_cache(64)(self._clustering)
         self.arrangement = lru_cache(4)(self._arrangement)
         self.overlap = lru_cache(2)(self._overlap)
@@ -90,8 +86,9 @@ class Study:
 
     def share_below(self, measure: str, pair: Pair) -> float:
         """Return the share of all pairs of different families that are less similar."""
-        pairs = self._sorted_pairs[measure]
-        return float(np.searchsorted(pairs, self.similarity(measure, pair)) / len(pairs))
+        # Each pair stands twice in the matrix. The diagonal is never less than a cell.
+        values, n = self.similarities[measure].to_numpy(), len(self.families)
+        return np.count_nonzero(values < self.similarity(measure, pair)) / (n * (n - 1))
 
     def nearest_pair(self) -> Pair:
         """Return the two different families that MEET finds most similar, if there are two."""

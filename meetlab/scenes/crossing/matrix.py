@@ -44,10 +44,9 @@ class Matrix:
         for place in range((stride - 1) // 2, n_objects, stride):
             row = step.object_order[place]
             name = str(self.graph.objects[row]) if self.names_objects else f"{place + 1:,}"
-            y, words = (place + 0.5) / n_objects * _HEIGHT, fit(name, self.left - 6, _FONT)
-            marks.append(
-                text(self.left - 5, self.top + y, words, _FONT, "first", name, anchor="end")
-            )
+            y = self.top + (place + 0.5) / n_objects * _HEIGHT
+            words = fit(name, self.left - 6, _FONT)
+            marks.append(text(self.left - 5, y, words, _FONT, "first", name, anchor="end"))
         panel.keep(*marks, key=f"{panel.name} matrix")
         across = self.left + (places(step.label_order) + 0.5) * width / max(n_labels, 1)
         taken: list[float] = []

@@ -1,5 +1,6 @@
 """What the crossing scenes say: numbers, the arithmetic of one node, rules and endings."""
 
+from functools import lru_cache
 from math import isclose
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ _PHASES = {
 }
 
 
+@lru_cache(1024)
 def number(value: float) -> str:
     """Write a number briefly.
 

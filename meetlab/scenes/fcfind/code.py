@@ -12,7 +12,8 @@ from ..scene import Panel
 _MOST_LINES = {"P": 20, "Ext": 40, "Int": 40, "PrevExt": 3, "Cand": 3}
 
 # Each line of pseudocode is (the name by which a step highlights it, indentation, text).
-_OPENING = [
+# The lines of both variants are here: FCFIND, and Figure 2 as printed.
+_LINES = [
     ("main", 0, "for each far object o:"),
     ("main", 1, "FCFIND({o}, ∅, objects after o)"),
     ("", 0, "FCFIND(P, PrevExt, Cand):"),
@@ -20,23 +21,13 @@ _OPENING = [
     ("duplicate", 1, "if some o in Ext \\ PrevExt has o ≺ tail(P):"),
     ("duplicate", 2, "return"),
     ("output", 1, "output (Ext, Int)"),
-]
-_LOOP = [
+    ("skipped", 1, "Cand ← Cand \\ Ext"),
     ("", 1, "while Cand is not empty:"),
     ("", 2, "o ← head(Cand);  Cand ← Cand \\ {o}"),
-]
-_CORRECTED = [
-    *_OPENING,
-    ("skipped", 1, "Cand ← Cand \\ Ext"),
-    *_LOOP,
     ("call", 2, "FCFIND(P ∪ {o}, Ext, Cand)"),
-]
-_PRINTED = [
-    *_OPENING,
-    *_LOOP,
     ("dropped", 2, "NewCand ← Cand \\ PrevExt"),
     ("dropped", 2, "if NewCand is empty: continue"),
-    ("call", 2, "FCFIND(P ∪ {o}, Ext, NewCand)"),
+    ("printed call", 2, "FCFIND(P ∪ {o}, Ext, NewCand)"),
 ]
 _WIDTH, _SIZE, _LEADING, _VALUE_LEADING, _NAME_WIDTH = 290, 13, 17, 16, 60
 
@@ -45,7 +36,8 @@ class Code(Panel):
     """The listing."""
 
     def __init__(self, printed: bool) -> None:
-        self.lines = _PRINTED if printed else _CORRECTED
+        absent = ("skipped", "call") if printed else ("dropped", "printed call")
+        self.lines = [line for line in _LINES if line[0] not in absent]
         super().__init__("Pseudocode", _WIDTH, _line_y(len(self.lines)) - 5)
         self.entitle("Figure 2 as printed" if printed else self.name)
         self.keep(box(0, 0, _WIDTH, self.height, "faint", size=5, layer=0))

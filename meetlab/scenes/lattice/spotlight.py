@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from meetlab.common.bits import members
 from meetlab.common.names import Name, plural
 from meetlab.fca import AssociationRule, Concept, Lattice
 
@@ -77,7 +76,7 @@ def of_rule(lattice: Lattice, rule: Rule) -> Spotlight:
     cells = [(holders, rule.premise, "second"), (both, rule.conclusion, "kept")]
     if isinstance(rule, AssociationRule):
         exceptions = holders - both
-        named = spoken(members(context.object_bits(exceptions), context.objects))
+        named = spoken(name for name in context.objects if name in exceptions)
         caption = (
             f"Of the {plural(len(holders), 'object')} with {premise}, {len(both):,} "
             f"({percent(rule.confidence)}) also have {conclusion}: the lit edge. "
@@ -105,7 +104,6 @@ def _highest_with(lattice: Lattice, attributes: Iterable[Name]) -> Concept:
 
 
 def _spoken(lattice: Lattice, concept: Concept) -> tuple[str, str]:
-    context = lattice.context
-    extent = members(context.object_bits(concept.extent), context.objects)
-    intent = members(context.attribute_bits(concept.intent), context.attributes)
-    return spoken_set(list(extent)), spoken_set(list(intent))
+    extent = [name for name in lattice.context.objects if name in concept.extent]
+    intent = [name for name in lattice.context.attributes if name in concept.intent]
+    return spoken_set(extent), spoken_set(intent)
