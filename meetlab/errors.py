@@ -68,14 +68,14 @@ class Message(str):
 
     def worded(self, spell: Spelling) -> str:
         """Return the message for another interface, without the remedies that it lacks."""
-        advice = []
-        for remedy in self.remedies:
-            if isinstance(remedy, str):
-                advice.append(remedy)
-            elif remedy.argument and (spelled := spell(remedy.argument, remedy.value)):
-                advice.append(remedy.words.replace("{}", spelled))
+        advice = (r if isinstance(r, str) else _spelled(r, spell) for r in self.remedies)
         subject = self.argument and (spell(self.argument, ...) or self.argument)
-        return _joined(subject, self.cause, advice)
+        return _joined(subject, self.cause, filter(None, advice))
+
+
+def _spelled(remedy: Remedy, spell: Spelling) -> str | None:
+    spelled = remedy.argument and spell(remedy.argument, remedy.value)
+    return spelled and remedy.words.replace("{}", spelled)
 
 
 def _in_python(remedy: Remedy) -> str:

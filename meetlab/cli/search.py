@@ -44,9 +44,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     reading = given(args, f"name text labels year separator {READING}")
     collection = ml.read_collection(args.file, **reading)
-    search = ml.SurpriseSearch()
-    if args.dimensions is not None:
-        search.set_params(embedding="spectral", n_components=args.dimensions)
+    space = given(args, "n_components")
+    search = ml.SurpriseSearch(embedding="spectral", **space) if space else ml.SurpriseSearch()
     query = {"text" if args.free_text else "q": args.query}
     options = given(args, "top objective delta_m delta_l min_extent min_intent about difference")
     options["relaxed"] = args.relaxed

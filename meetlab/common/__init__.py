@@ -1,1 +1,1 @@
-"""What every package uses: names, HTML, arrays and bit sets."""
+"""What every package uses: names, HTML, arrays, bit sets and safe writing of files."""

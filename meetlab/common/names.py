@@ -26,7 +26,8 @@ def as_names(names: Iterable[Name], what: str) -> tuple[Name, ...]:
     """
     if isinstance(names, set | frozenset):
         return tuple(sorted(names, key=name_key))
-    if _holds_values_by_name(names):
+    series: Any = names if hasattr(names, "iloc") and not hasattr(names, "columns") else None
+    if series is not None and series.dtype.kind in "biuf" and series.index.dtype.kind not in "iu":
         raise TypeError(
             f"{what} must be a collection of names, not a Series of values by name; for the names"
             " whose value is not 0, write s.index[s != 0]"
@@ -58,11 +59,6 @@ def _as_tuple(values: Any, rule: str) -> tuple[Any, ...]:
     array: Any = values
     is_plain = hasattr(array, "flat") and array.ndim == 1 and array.dtype.kind not in "mM"
     return tuple(array.tolist() if is_plain else values)
-
-
-def _holds_values_by_name(names: Any) -> bool:
-    is_series = hasattr(names, "iloc") and names.ndim == 1
-    return is_series and names.dtype.kind in "biuf" and names.index.dtype.kind not in "iu"
 
 
 def is_zero_one_frame(table: Any) -> bool:
@@ -98,9 +94,8 @@ def axis_names(names: Iterable[Name], length: int, what: str, unit: str) -> tupl
     """Return distinct names for a table's `length` rows or columns; `unit` says which."""
     names = distinct_names(as_sequence(names, what), what)
     if len(names) != length:
-        raise InputError(
-            f"the table has {plural(length, unit)}, but {what} has {plural(len(names), 'name')}"
-        )
+        given = plural(len(names), "name")
+        raise InputError(f"the table has {plural(length, unit)}, but {what} has {given}")
     return names
 
 

@@ -100,6 +100,7 @@ def scale(table: Source, scale: Scales = True, **options: Any) -> Context:
         ``("intervals", [18, 30])`` gives another scale's. Numbers, ordered Categoricals and
         dates (2024-01-31, 2024/1/31, 31.1.2024) have their own order. In place of the dict, one
         kind is for every such column, and a list of columns, or True, scales them nominally.
+        A column of yes and no with a slip such as "yse" is scaled only if you list it.
     **options
         Those of `read_context`, such as `name`, `marks`, `missing` and `decimal`. A DataFrame's
         index names the objects.

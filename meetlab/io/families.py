@@ -103,7 +103,6 @@ def _with_owners(
     table: Table, given: Arguments, *wanted: str
 ) -> tuple[Sequence[str], dict[str, int]]:
     """Return each row's owner, and the `wanted` columns."""
-    table.check_rows()
     given = with_numbered_rows(table, given, "owner", "text", "group")
     found = find_columns(table, given, "owner", *wanted)
     return one_spelling(table.names(found.get("owner"), "owner")), found
@@ -153,16 +152,14 @@ def read_groups(
     given = dict(locals())
     table = open_source(given)
     owners, found = _with_owners(table, given, "group")
-    groups: dict[Name, str] = dict.fromkeys(owners, "")
-    for row, cell in enumerate(one_spelling(table.columns[found["group"]])):
-        name = owners[row]
-        if cell and groups[name] not in ("", cell):
+    groups: dict[str, str] = {}
+    cells = one_spelling(table.columns[found["group"]])
+    for row, (name, cell) in enumerate(zip(owners, cells, strict=True)):
+        if cell and groups.setdefault(name, cell) != cell:
             raise table.error(f"{name!r} is in {groups[name]!r} and in {cell!r}; keep one", row=row)
-        groups[name] = groups[name] or cell
-    for row, name in enumerate(owners):
-        if not groups[name]:
-            raise table.error(f"the group of {name!r} is missing; fill it in", row=row)
-    return groups
+    for name in (name for name in owners if name not in groups):
+        raise table.error(f"the group of {name!r} is missing; fill it in", row=owners.index(name))
+    return {name: groups[name] for name in owners}
 
 
 def has_groups(table: Table) -> bool:

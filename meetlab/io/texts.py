@@ -53,7 +53,6 @@ def read_collection(
     """
     given: Arguments = dict(locals())
     table = open_source(given, ["arff"])
-    table.check_rows()
     given = with_numbered_rows(table, given, "name", "text", "labels", "group")
     found, listed = find_with_labels(table, given, "labels", "name", "text", "year")
     names = one_spelling(table.names(found.get("name"), "name"))

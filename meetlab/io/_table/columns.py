@@ -128,6 +128,7 @@ def with_numbered_rows(table: Table, given: Arguments, role: str, *others: str) 
 
     The rows are then named by the index that pandas saved, or else numbered.
     """
+    table.check_rows()
     free = [title for title in table.header if _last_words(title) and not is_usual(title, *others)]
     if given[role] is not None or (free and len(table.header) > 1):
         return given

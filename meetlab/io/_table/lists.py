@@ -22,9 +22,8 @@ _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _NUMBER = r"-?[0-9]++(?:\.[0-9]++)?+"
 _GAP = r"(?:\s*+,\s*+|\s++|(?=[\])}]))"
 # A list as JSON, Python or NumPy prints it, which is how pandas saves one.
-LITERAL = re.compile(
-    rf"[\[({{]\s*+(?:{_QUOTED}{_GAP})*+[\])}}]|\[\s*+(?:{_NUMBER}{_GAP})++\]|set\(\)", re.DOTALL
-)
+_TEXTS = rf"[\[({{]\s*+(?:{_QUOTED}{_GAP})*+[\])}}]"
+LITERAL = re.compile(rf"{_TEXTS}|\[\s*+(?:{_NUMBER}{_GAP})++\]|set\(\)", re.DOTALL)
 RECORDS = re.compile(rf"\[?\s*+\{{\s*+{_QUOTED}\s*+:", re.DOTALL)
 
 
@@ -76,8 +75,11 @@ def split_cell(cell: str, separator: str | None = None) -> tuple[list[str], list
     >>> split_cell("Crime, true | SF"), split_cell("[Horror, SF]")
     ((['Crime, true', 'SF'], ['|']), (['Horror', 'SF'], [',']))
     """
-    if (members := _literal(cell)) is not None:
-        return [name.strip() for name in members], []
+    if RECORDS.match(cell):
+        raise InputError(f"the cell {cell[:40]!r} holds records; keep only names, as in Horror|SF")
+    if LITERAL.fullmatch(cell):
+        with suppress(SyntaxError, ValueError):
+            return list(map(_unquoted, re.findall(f"(?s){_QUOTED}|{_NUMBER}", cell))), []
     quotes = ""
     if bracketed := _BRACKETED.fullmatch(cell):
         cell, quotes = bracketed[1] or bracketed[2] or "", '"'
@@ -88,17 +90,8 @@ def split_cell(cell: str, separator: str | None = None) -> tuple[list[str], list
     return [name.strip().strip(quotes) for name in members], kinds
 
 
-def _literal(cell: str) -> list[str] | None:
-    if RECORDS.match(cell):
-        raise InputError(f"the cell {cell[:40]!r} holds records; keep only names, as in Horror|SF")
-    if LITERAL.fullmatch(cell):
-        with suppress(SyntaxError, ValueError):
-            return list(map(_unquoted, re.findall(f"(?s){_QUOTED}|{_NUMBER}", cell)))
-    return None
-
-
 def _unquoted(text: str) -> str:
     # JSON writes double quotes, and Python reads some of its escapes differently.
     if "\\" not in text:
-        return text[1:-1] if text[0] in "'\"" else text
-    return json.loads(text) if text[0] == '"' else ast.literal_eval(text)
+        return text[1:-1].strip() if text[0] in "'\"" else text
+    return (json.loads if text[0] == '"' else ast.literal_eval)(text).strip()

@@ -114,10 +114,8 @@ def cell_text(value: object) -> str:
 
 def write_delimited(rows: Iterable[Sequence[object]], out: TextIO, delimiter: str) -> None:
     """Write the rows, with an apostrophe before text that looks like a formula."""
-    plain, quoted = (
-        csv.writer(out, delimiter=delimiter, quoting=quoting, lineterminator="\n")
-        for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC)
-    )
+    plain = csv.writer(out, delimiter=delimiter, lineterminator="\n")
+    quoted = csv.writer(out, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     # A row that holds another delimiter is quoted, or a reader that guesses might split it there.
     others = DELIMITERS.replace(delimiter, "")
     for row in rows:
