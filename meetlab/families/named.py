@@ -68,10 +68,10 @@ def drop_common_items(families: Families, max_share: float = 0.5) -> Any:
     named = named_families(families)
     counts = Counter(item for family in named.values() for item in family.items)
     common = {item for item, n in counts.items() if n > 1 and n / len(named) > max_share}
-    kept = {
-        name: Family(members - common for members in family.sets if not members or members - common)
-        for name, family in named.items()
-    }
+    kept = {}
+    for name, family in named.items():
+        rests = {members - common for members in family.sets}
+        kept[name] = Family(rests if frozenset() in family.sets else filter(None, rests))
     if isinstance(families, GroupedFamilies):
         return replace(families, families=kept)
     return kept if hasattr(families, "keys") else list(kept.values())

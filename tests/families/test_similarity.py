@@ -109,6 +109,7 @@ def test_every_shape(n_items, sizes, in_pieces, monkeypatch):
     if in_pieces:
         monkeypatch.setattr(intersections, "_CHUNK_PAIRS", 200)
         monkeypatch.setattr(all_pairs, "_MOST_SETS", 80)
+        monkeypatch.setattr(all_pairs, "_BATCH_PAIRS", 300)
         monkeypatch.setattr(matrix, "_KEPT_SETS", 10)
     families = [*random_families(4, 36, n_items, sizes), ml.Family(), ml.Family("{∅}")]
     expected = np.array(brute_matrix(families, families))

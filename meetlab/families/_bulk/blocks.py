@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from meetlab.common.arrays import Array, changes, paired, repeated, unpaired
+from meetlab.common.arrays import Array, changes, paired, repeated, uneven_chunks, unpaired
 
 from ..family import Family
 from . import limits
-from .fingerprints import Catalog, Prints
-from .intersections import MAX_OWNERS, meet_catalog
+from .fingerprints import Catalog, Membership, Prints
+from .intersections import MAX_OWNERS, Holding, meet_catalog
 from .ragged import Lists, encode, runs
 
 _FEWEST_SETS, _MOST_SETS = 1000, 20_000  # The bounds on a block's capacity, in sets.
 # A block is full once one family's MEETs with all of it are expected to hold this many sets.
 _MOST_RESULTS = 500_000
+_BATCH_PAIRS = 300_000  # Small families are taken together, up to about this many pairs of sets.
 
 
 class Block(NamedTuple):
@@ -33,6 +34,16 @@ class Block(NamedTuple):
     def owners(self) -> Array:
         """The family of each set, counted within the block."""
         return repeated(np.arange(len(self.lengths)), self.lengths)
+
+    def with_private_items(self) -> tuple[Lists, Array, Array]:
+        """Give each family its own copy of each item, so that no two families' sets overlap.
+
+        Returns the sets, and each copy's family and item.
+        """
+        sets = self.sets
+        copies = paired(sets.spread(self.owners), sets.values, sets.width)
+        rows, used = sets._replace(values=copies).renumbered()
+        return rows, *unpaired(used, max(sets.width, 1))
 
 
 def blocks_of(sides: Sequence[Sequence[Family]], n_workers: int = 1) -> list[list[Block]]:
@@ -61,13 +72,9 @@ def blocks_of(sides: Sequence[Sequence[Family]], n_workers: int = 1) -> list[lis
 
 def own_meets(block: Block) -> Catalog:
     """Return F ⊓ F for each family F of the block."""
-    # With a private copy of the items for each family, sets of different families never overlap.
-    sets, owners, n_owners = block.sets, block.owners, len(block.lengths)
-    rows, copies = sets._replace(
-        values=paired(sets.spread(owners), sets.values, sets.width)
-    ).renumbered()
-    items = block.items.take(unpaired(copies, max(sets.width, 1))[1])
-    return meet_catalog(rows, rows.transposed(), items, owners, n_owners)
+    rows, _, items = block.with_private_items()
+    holding = Holding(block.owners, np.zeros_like(items), len(block.lengths))
+    return meet_catalog(rows, rows.transposed(), block.items.take(items), holding)
 
 
 def meet_totals(
@@ -75,26 +82,23 @@ def meet_totals(
 ) -> Array:
     """Return ‖F ⊓ G‖ and ‖(F ∪ G) ⊓ (F ∪ G)‖ for each F on the left and G on the right.
 
-    With `upper`, the blocks are the same and only the entries above the diagonal are computed.
+    With `upper`, the blocks are the same and only the entries above the diagonal are right.
     The blocks' `own_meets` are computed here unless they are given.
     """
-    left_own = left_own or own_meets(left)
-    right_own = right_own or (left_own if upper else own_meets(right))
-    n_owners, owners = len(right.lengths), right.owners
-    postings = _postings_for(left, right)
-    own_sets = left_own.holders.transposed()
-    right_totals = right_own.total_items()
-    totals = np.zeros((2, len(left.lengths), n_owners), np.int64)
-    for f, end in enumerate(np.cumsum(left.lengths)):
-        rows = left.sets.take(slice(end - left.lengths[f], end))
-        # Each item's list of sets starts with F's own. Skip them, to meet only later families.
-        if upper:
-            np.add.at(postings.starts, rows.values, 1)
-            np.add.at(postings.lengths, rows.values, -1)
-        FG = meet_catalog(rows, postings, left.items, owners, n_owners)
-        FF = left_own.sets.take(own_sets.take(slice(f, f + 1)).values)
-        totals[:, f] = FG.total_items(), right_totals + _added_to(right_own, FF, FG)
-    return totals
+    FF = left_own or own_meets(left)
+    GG = right_own or (FF if upper else own_meets(right))
+    n_right = len(right.lengths)
+    # The denominator starts as ‖F ⊓ F ∪ G ⊓ G‖, and gains the sets that only F ⊓ G has.
+    whole = np.add.outer(FF.total_items(), GG.total_items()) - FF.shared_items(GG)
+    part = np.zeros_like(whole)
+    in_FF, in_GG = Membership(FF), Membership(GG)
+    for span, FG in _meets(left, right, upper):
+        f, g = unpaired(FG.holders.values, n_right)
+        is_known = in_FF.holds(f + span.start, FG) | in_GG.holds(g, FG)
+        added = np.bincount(FG.holders.values, FG.sizes * ~is_known, FG.holders.width)
+        part[span] = FG.total_items().reshape(-1, n_right)
+        whole[span] += added.astype(np.int64).reshape(-1, n_right)
+    return np.stack([part, whole])
 
 
 def pair_totals(F: Family, G: Family) -> tuple[int, int]:
@@ -121,31 +125,27 @@ def _probe_largest_pair(sides: Sequence[Sequence[Family]]) -> None:
         limits.check_meet(int(changes(sums).sum()), limits.MAX_COUNTED_SETS, "distinct sets")
 
 
-def _added_to(GG: Catalog, FF: Prints, FG: Catalog) -> Array:
-    """For each G, return ‖·‖ of the sets of F ⊓ F and F ⊓ G that G ⊓ G lacks."""
-    in_FF, in_GG = GG.sets.find(FF)
-    from_FF = FF.sizes.sum() - GG.holders.take(in_GG).totals(FF.sizes.take(in_FF))
-
-    sizes = FG.sets.sizes.copy()
-    sizes[FG.sets.find(FF)[1]] = 0  # from_FF already counts these sets
-    fresh = np.flatnonzero(sizes != 0)
-    in_fresh, in_GG = GG.sets.find(FG.sets.take(fresh))
-    in_FG, n_owners = fresh.take(in_fresh), GG.holders.width
-    both = FG.holders.take(in_FG), GG.holders.take(in_GG)
-    cells = np.concatenate([paired(each.spread(in_FG), each.values, n_owners) for each in both])
-    cells.sort()
-    twice, owners = unpaired(cells[~changes(cells)], n_owners)
-    known = np.bincount(owners, sizes.take(twice), n_owners).astype(np.int64)
-    return from_FF + FG.holders.totals(sizes) - known
+def _meets(left: Block, right: Block, upper: bool) -> Iterator[tuple[slice, Catalog]]:
+    """Yield a few F at a time, and their MEETs. A holder is the number of a pair (F, G)."""
+    rows, families, items = left.with_private_items()
+    postings = _postings(right, left.item_numbers.take(items), families + 1 if upper else 0)
+    prints = left.items.take(items)
+    owners, n_right, ends = right.owners, len(right.lengths), np.cumsum([0, *left.lengths])
+    work = np.bincount(left.owners, rows.sums(postings.lengths), len(left.lengths))
+    for span in uneven_chunks(work.astype(np.int64), _BATCH_PAIRS):
+        width = len(left.lengths[span]) * n_right
+        holding = Holding(owners, (families - span.start) * n_right, width)
+        own = rows.take(slice(ends[span.start], ends[span.stop]))
+        yield span, meet_catalog(own, postings, prints, holding)
 
 
-def _postings_for(left: Block, right: Block) -> Lists:
-    """For each item of the left block, list the sets of the right block that hold it."""
-    _, ours, theirs = np.intersect1d(left.item_numbers, right.item_numbers, True, True)
-    postings = right.sets.transposed()
-    starts, lengths = np.zeros((2, left.sets.width), np.int64)
-    starts[ours], lengths[ours] = postings.starts[theirs], postings.lengths[theirs]
-    return postings._replace(starts=starts, lengths=lengths)
+def _postings(block: Block, item_numbers: Array, first_family: Array | int) -> Lists:
+    """List for each item the block's sets that hold it, from a given family on."""
+    postings, width = block.sets.transposed(), len(block.lengths)
+    keys = paired(postings.spread(block.item_numbers), block.owners.take(postings.values), width)
+    lowest = item_numbers.astype(np.int64) * width
+    starts, ends = keys.searchsorted(lowest + first_family), keys.searchsorted(lowest + width)
+    return postings._replace(starts=starts, lengths=ends - starts)
 
 
 def _expected_results(sets: Lists, lengths: Array) -> Array:

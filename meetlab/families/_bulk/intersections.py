@@ -27,6 +27,19 @@ _CHUNK_PAIRS = 1 << 20
 _DENSE = 4
 
 
+class Holding(NamedTuple):
+    """Who holds α ∩ β in a catalog: the owner of β, plus the offset that α's items all have."""
+
+    owners: Array
+    offsets: Array
+    width: int  # Every holder is below this.
+
+    def catalog(self, sets: Prints, items: Array, lengths: Array, owners: Array) -> Catalog:
+        """List sets, unsorted. Each comes with one of its `items` and the next `lengths` owners."""
+        holders = owners + repeated(self.offsets.take(items), lengths)
+        return Catalog(sets, Lists.packed(lengths, holders, self.width))
+
+
 class _Chunk(NamedTuple):
     """Some sets α, with the items renumbered to those that they use."""
 
@@ -34,6 +47,7 @@ class _Chunk(NamedTuple):
     rows: Lists
     postings: Lists
     items: Prints
+    used: Array  # each item's number before renumbering
 
     def sums(self, *weightings: Array) -> list[csr_array]:
         """Add up over each α ∩ β each weighting, which has one weight for each value of `rows`."""
@@ -41,8 +55,11 @@ class _Chunk(NamedTuple):
         return [self.rows.matrix(weights) @ postings for weights in weightings]
 
     def suits_masks(self) -> bool:
-        shared = self.postings.lengths.take(self.rows.values).sum()
-        pairs = len(self.row_numbers) * self.postings.width
+        starts, lengths, betas, _ = self.postings
+        shared = lengths.take(self.rows.values).sum()
+        # An α meets only the sets β between the first and the last that hold one of its items.
+        reach = betas.take(starts + lengths - 1) - betas.take(starts, mode="clip") + 1
+        pairs = len(self.row_numbers) * int(reach[lengths > 0].max())
         return self.rows.lengths.max() <= _MASK_BITS and shared <= _DENSE * pairs
 
 
@@ -79,11 +96,10 @@ def bulk_meet(F: Family, G: Family) -> Family:
     return Family(result)
 
 
-def meet_catalog(
-    rows: Lists, postings: Lists, items: Prints, owners: Array, n_owners: int
-) -> Catalog:
-    """Return, without ∅, the MEET of `rows` with each family. Set β belongs to ``owners[β]``."""
-    parts: list[Catalog] = []
+def meet_catalog(rows: Lists, postings: Lists, items: Prints, holding: Holding) -> Catalog:
+    """Return every α ∩ β but ∅, with its holders."""
+    nothing = np.arange(0)
+    parts = [holding.catalog(items.take(nothing), nothing, nothing, nothing)]
 
     def merge() -> None:
         parts[:] = [Catalog.merge(parts)]
@@ -92,16 +108,10 @@ def meet_catalog(
             limits.check_meet(largest, limits.MAX_COUNTED_SETS, "distinct sets")
 
     for chunk in _chunks(rows, postings, items):
-        if chunk.suits_masks():
-            parts.append(_catalog_by_masks(chunk, owners, n_owners))
-        else:
-            prints, layout = _each_intersection(chunk)
-            once = np.ones(layout.nnz, np.int64)
-            parts.append(Catalog.build(prints, once, owners.take(layout.indices), n_owners))
         if _is_time_to_merge([len(part.holders.values) for part in parts]):
             merge()
-    if not parts:
-        return Catalog.build(Prints.of_items(0), np.arange(0), np.arange(0), n_owners)
+        find = _catalog_by_masks if chunk.suits_masks() else _catalog_by_pairs
+        parts += find(chunk, holding._replace(offsets=holding.offsets.take(chunk.used)))
     merge()
     return parts[0]
 
@@ -120,7 +130,7 @@ def _chunks(rows: Lists, postings: Lists, items: Prints) -> Iterator[_Chunk]:
         load = np.cumsum(np.maximum(partners[numbers], -(-_CHUNK_PAIRS >> _ROW_BITS)))
         for part in np.split(numbers, np.flatnonzero(changes(load // _CHUNK_PAIRS)))[1:]:
             local, used = rows.take(part).renumbered()
-            yield _Chunk(part, local, postings.take(used), items.take(used))
+            yield _Chunk(part, local, postings.take(used), items.take(used), used)
 
 
 def _each_intersection(chunk: _Chunk) -> tuple[Prints, csr_array]:
@@ -135,9 +145,16 @@ def _each_intersection(chunk: _Chunk) -> tuple[Prints, csr_array]:
     return Prints(high, low, sizes.data.view(np.int64)), sizes
 
 
-def _catalog_by_masks(chunk: _Chunk, owners: Array, n_owners: int) -> Catalog:
+def _catalog_by_pairs(chunk: _Chunk, holding: Holding) -> list[Catalog]:
+    """List every intersection, repeats included."""
+    prints, layout = _each_intersection(chunk)
+    items, once = repeated(chunk.rows.firsts, np.diff(layout.indptr)), np.ones(layout.nnz, np.int64)
+    return [holding.catalog(prints, items, once, holding.owners.take(layout.indices))]
+
+
+def _catalog_by_masks(chunk: _Chunk, holding: Holding) -> list[Catalog]:
     """Catalog short sets with one product, fingerprinting only the distinct results."""
-    rows, postings = chunk.rows, chunk.postings
+    rows, postings, owners = chunk.rows, chunk.postings, holding.owners
     places = np.arange(len(rows.values)) - rows.spread(rows.starts)
     [masks] = chunk.sums(np.uint64(1) << places.astype(np.uint64))
     several = np.flatnonzero(np.bitwise_count(masks.data) > 1)
@@ -153,30 +170,21 @@ def _catalog_by_masks(chunk: _Chunk, owners: Array, n_owners: int) -> Catalog:
     holders = keys & (MAX_OWNERS - 1)
     members = _members(rows, subsets)
 
-    # Most intersections are single items, which are found by counting: {i} is in a MEET exactly
-    # when more pairs share i than the larger intersections account for. One product subtracts the
-    # counts.
-    singletons = np.arange(rows.width)
-    with_singletons = Lists.packed(
-        np.concatenate([members.lengths, chunk.items.sizes]),
-        np.concatenate([members.values, singletons]),
-        rows.width,
-    )
-    signs = np.concatenate([np.full(len(members.values), -1), np.bincount(rows.values)])
-    pairs = Lists.packed(
-        np.concatenate([n_holders, postings.lengths]),
-        np.concatenate([holders, owners.take(postings.values)]),
-        n_owners,
-    ).matrix(np.concatenate([n_pairs, np.ones(len(postings.values), np.int64)]))
-    alone = with_singletons.matrix(signs).T.tocsr() @ pairs
+    table = members.matrix(np.ones(len(members.values), np.int64))
+    high, low = (table @ word.view(np.int64) for word in (chunk.items.high, chunk.items.low))
+    prints = Prints(high.view(np.uint64), low.view(np.uint64), members.lengths)
 
-    high, low = (with_singletons.sums(word) for word in (chunk.items.high, chunk.items.low))
-    return Catalog.build(
-        Prints(high, low, with_singletons.lengths),
-        np.concatenate([n_holders, np.diff(alone.indptr)]),
-        np.concatenate([holders, alone.indices]),
-        n_owners,
+    # Most intersections are single items, which are found by counting: {i} is in a MEET exactly
+    # when more pairs share i than the larger intersections account for.
+    accounted = table.T.tocsr() @ Lists.packed(n_holders, holders, MAX_OWNERS).matrix(n_pairs)
+    sharing = postings._replace(values=owners.take(postings.values), width=MAX_OWNERS).matrix(
+        postings.spread(np.bincount(rows.values))
     )
+    alone = sharing - accounted
+    return [
+        holding.catalog(prints, members.firsts, n_holders, holders),
+        holding.catalog(chunk.items, np.arange(rows.width), np.diff(alone.indptr), alone.indices),
+    ]
 
 
 def _members(rows: Lists, subsets: Array) -> Lists:

@@ -36,13 +36,14 @@ class Lists(NamedTuple):
         positions += np.arange(len(positions))
         return Lists(starts, lengths, self.values.take(positions), self.width)
 
+    @property
+    def firsts(self) -> Array:
+        """The first value of each list. None may be empty."""
+        return self.values.take(self.starts)
+
     def spread(self, per_list: Array) -> Array:
         """Repeat each list's entry of `per_list` for each of its values."""
         return repeated(per_list, self.lengths)
-
-    def totals(self, weights: Array) -> Array:
-        """For each possible value, add up the `weights` of the lists that hold it."""
-        return np.bincount(self.values, self.spread(weights), self.width).astype(np.int64)
 
     def sums(self, weights: Array) -> Array:
         """For each list, add up the `weights` of its values."""
