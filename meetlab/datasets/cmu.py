@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import TypeAlias
 
 from platformdirs import user_cache_dir
 from tqdm import tqdm
@@ -47,12 +47,8 @@ _ADULT_GENRES = frozenset(
 )
 
 
-class _Film(NamedTuple):
-    title: str
-    plot: str
-    genres: list[str]
-    year: int | None
-    box_office: float
+# A film's title, plot, labels and year.
+_Film: TypeAlias = tuple[str, str, list[str], int | None]
 
 
 def fetch_films(
@@ -96,8 +92,7 @@ def fetch_films(
         films = _fetch(source, cache, progress)
     else:
         films = _read(Path(source).expanduser(), str(source))
-    titles, plots, genres, years, _ = zip(*films[:n_films], strict=True)
-    return Collection(titles, plots, genres, years)
+    return Collection(*zip(*films[:n_films], strict=True))
 
 
 def _fetch(url: str, cache: str | os.PathLike[str] | None, progress: bool) -> list[_Film]:
@@ -149,7 +144,7 @@ def _download(url: str, path: Path, progress: bool) -> None:
 def _read(archive: Path, origin: str) -> list[_Film]:
     try:
         tables = _unpack(archive)
-        films = sorted(_films(tables[_PLOTS], tables[_METADATA]), key=lambda f: -f.box_office)
+        films = list(_films(tables[_PLOTS], tables[_METADATA]))
         if not films:
             raise ValueError("it has no film with both a plot and metadata")
     except LimitError:
@@ -185,17 +180,16 @@ def _unpack(archive: Path) -> dict[str, bytes]:
 def _films(plot_table: bytes, metadata: bytes) -> Iterator[_Film]:
     merge = json.loads((files(__package__) / "genres.json").read_bytes())
     plots = dict(_rows(plot_table, _PLOTS, 2))
-    for wiki_id, _, title, date, box_office, *_, genre_json in _rows(metadata, _METADATA, 9):
-        if not (plot := plots.get(wiki_id, "").strip()):
-            continue
+    rows = (row for row in _rows(metadata, _METADATA, 9) if plots.get(row[0], "").strip())
+    by_box_office = sorted(rows, key=lambda row: -float(row[4] or 0))
+    for wiki_id, _, title, date, *_, genre_json in by_box_office:
         named = json.loads(genre_json)
         if not isinstance(named, dict):
             raise ValueError(f"the genres of {title!r} are not a JSON object")
         genres = set(map(str, named.values()))
         if genres.isdisjoint(_ADULT_GENRES):
             labels = [label for label, parts in merge.items() if not genres.isdisjoint(parts)]
-            year = int(date[:4]) if date else None
-            yield _Film(title, plot, labels, year, float(box_office or 0))
+            yield title, plots[wiki_id].strip(), labels, int(date[:4]) if date else None
 
 
 def _rows(table: bytes, name: str, width: int) -> Iterator[list[str]]:

@@ -16,15 +16,7 @@ from sklearn.preprocessing import normalize
 from tqdm import tqdm
 
 from meetlab.common.display import html_table
-from meetlab.common.names import (
-    Name,
-    as_names,
-    is_missing,
-    listing,
-    name_index,
-    plural,
-    unknown_name,
-)
+from meetlab.common.names import Name, as_names, is_missing, listing, plural, unknown_name
 from meetlab.common.progress import bar_options
 from meetlab.errors import InputError, as_count, check_choice
 from meetlab.surprise import SurpriseSearch
@@ -46,14 +38,14 @@ _OPTIONS = [name for name in _OPTIONS if name not in ("self", "q", "text", "top"
 _TOP, _MOST_QUERIES = 3, 2000
 # Each column's title, and the format of its numbers.
 _SHOWN = {
-    "answered": ("Answered", ".0%"),
-    "changed": ("Changed", ".0%"),
-    "members": ("Members", ".1f"),
-    "similarity": ("Similarity", ".2f"),
-    "related": ("Related", ".1%"),
-    "related_top3": ("Top three", ".1%"),
-    "overlap": ("Overlap", ".3f"),
-    "auc": ("AUC", ".2f"),
+    "answered": ("Answered", "{:.0%}"),
+    "changed": ("Changed", "{:.0%}"),
+    "members": ("Members", "{:.1f}"),
+    "similarity": ("Similarity", "{:.2f}"),
+    "related": ("Related", "{:.1%}"),
+    "related_top3": ("Top three", "{:.1%}"),
+    "overlap": ("Overlap", "{:.3f}"),
+    "auc": ("AUC", "{:.2f}"),
 }
 
 
@@ -107,11 +99,11 @@ class SearchComparison:
     def _cells(self) -> pd.DataFrame:
         table = self.to_pandas()
         cells = {
-            title: ["" if np.isnan(value) else format(value, form) for value in table[column]]
+            title: table[column].map(form.format, na_action="ignore")
             for column, (title, form) in _SHOWN.items()
             if column in table
         }
-        return pd.DataFrame(cells, name_index(table.index))
+        return pd.DataFrame(cells, dtype=object).fillna("").rename_axis(None)
 
     def __repr__(self) -> str:
         return f"{self._caption()}\n{self._cells().to_string()}"
@@ -227,10 +219,9 @@ def _queries(
     if isinstance(queries, Integral):
         labelled = zip(search.names_, search.labels_, strict=True)
         names = [name for name, own in labelled if own and (name in tags or not tags)]
-        drawn = np.random.default_rng(as_count(random_state, "random_state")).permutation(
-            len(names)
-        )
-        queries = [names[i] for i in np.sort(drawn[: as_count(queries, "queries", 1)])]
+        random = np.random.default_rng(as_count(random_state, "random_state"))
+        drawn = random.permutation(len(names))[: as_count(queries, "queries", 1)]
+        queries = [names[i] for i in np.sort(drawn)]
     queries, known = list(dict.fromkeys(as_names(queries, "queries"))), set(search.names_)
     for name in (name for name in queries if name not in known):
         raise unknown_name(name, search.names_, "object")

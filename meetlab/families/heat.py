@@ -1,6 +1,5 @@
 """The order and the grey scale of a heat map, for whatever draws it."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -82,17 +81,15 @@ def heat_map(similarity: Any, groups: Any = None, coarse_groups: Any = None) -> 
     names = frame.index.tolist()
     if not names:
         raise InputError("a heat map needs at least one family")
-    labels = [""] * len(names) if groups is None else groups_of(groups, names)
+    labels: list[Name] = [""] * len(names) if groups is None else groups_of(groups, names)
     coarse = labels if coarse_groups is None else groups_of(coarse_groups, names, "coarse_groups")
-    coarse_rank = {group: i for i, group in enumerate(dict.fromkeys(coarse))}
-    place: dict[Name, tuple[int, int]] = {}
-    for label, parent in zip(labels, coarse, strict=True):
-        place.setdefault(label, (coarse_rank[parent], len(place)))
-    order = sorted(range(len(names)), key=lambda i: place[labels[i]])
-    bands, start = [], 0
-    for group, size in Counter(labels[i] for i in order).items():
-        bands.append(Band(group, start, start + size))
-        start += size
+    rows: dict[Name, list[int]] = {}
+    for row, label in enumerate(labels):
+        rows.setdefault(label, []).append(row)
+    bands, order = [], list[int]()
+    for label in sorted(rows, key=lambda label: coarse.index(coarse[rows[label][0]])):
+        bands.append(Band(label, len(order), len(order) + len(rows[label])))
+        order += rows[label]
     values = frame.to_numpy()[np.ix_(order, order)]
     values.setflags(write=False)
     return HeatMap(tuple(names[i] for i in order), values, tuple(bands), *_scale(values))

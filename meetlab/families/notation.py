@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from meetlab.common.names import Name, listing, name_key
 from meetlab.errors import InputError, check_choice
@@ -24,6 +25,10 @@ _TOKEN = re.compile(rf'(?P<word>{_WORD})|(?P<quoted>"(?:[^"\\]|\\.)*+")|(?P<mark
 class _Token(NamedTuple):
     kind: str  # "word", "quoted", or the mark itself
     text: str
+
+
+# The tokens between a pair of braces. An inner pair is a list of its own.
+_Braces: TypeAlias = "list[_Token | _Braces]"
 
 
 class _Member(NamedTuple):
@@ -80,14 +85,11 @@ def parse_sets(text: str, mode: Mode | None = None) -> list[frozenset[str]]:
     _check_mode(mode)
     if not isinstance(text, str):
         raise TypeError(f"the notation must be a string, not {type(text).__name__}")
-    members = _members(_without_outer_braces(_tokens(text)))
-    if mode == "words":
-        return [frozenset(token.text for token in member.tokens) for member in members]
-    if mode == "letters":
-        return [_spell(member, members, asked=True) for member in members]
-    if not any(token.kind == "quoted" or m.braced for m in members for token in m.tokens):
-        return [_spell(member, members, asked=False) for member in members]
-    for member in members:
+    members = [_member(part) for part in _split_at_commas(_inside(_tokens(text)))]
+    is_plain = not any(token.kind == "quoted" or m.braced for m in members for token in m.tokens)
+    if mode == "letters" or (mode is None and is_plain):
+        return [_spell(member, members, asked=mode == "letters") for member in members]
+    for member in () if mode == "words" else members:
         if not member.braced and any(t.kind == "word" and len(t.text) > 1 for t in member.tokens):
             word = member.tokens[0].text
             raise InputError(
@@ -130,54 +132,46 @@ def _tokens(text: str) -> list[_Token]:
     return tokens
 
 
-def _without_outer_braces(tokens: list[_Token]) -> list[_Token]:
-    depth, closings = 0, []
-    for position, token in enumerate(tokens):
-        depth += (token.kind == "{") - (token.kind == "}")
-        if depth < 0:
-            raise InputError("a } closes nothing: remove it, or add a { before it")
-        if token.kind == "}" and depth == 0:
-            closings.append(position)
-    if depth:
-        raise InputError("a { is never closed: add a }")
-    if tokens[0].kind == "{" and closings[0] == len(tokens) - 1:
-        return tokens[1:-1]
-    return [] if tokens == [_Token(_EMPTY, _EMPTY)] else tokens
-
-
-def _split_at_commas(tokens: list[_Token]) -> list[list[_Token]]:
-    parts: list[list[_Token]] = [[]]
-    depth = 0
+def _inside(tokens: list[_Token]) -> _Braces:
+    """Nest the tokens by their braces, and take off the outer pair if there is one."""
+    opened: list[_Braces] = [[]]
     for token in tokens:
-        depth += (token.kind == "{") - (token.kind == "}")
-        if token.kind == "," and depth == 0:
-            parts.append([])
+        if token.kind == "{":
+            opened.append([])
+        elif token.kind != "}":
+            opened[-1].append(token)
+        elif len(opened) > 1:
+            opened[-2].append(opened.pop())
         else:
-            parts[-1].append(token)
+            raise InputError("a } closes nothing: remove it, or add a { before it")
+    match opened:
+        case [[list(inside)]]:
+            return inside
+        case [bare]:
+            return [] if bare == [(_EMPTY, _EMPTY)] else bare
+    raise InputError("a { is never closed: add a }")
+
+
+def _split_at_commas(tokens: _Braces) -> list[_Braces]:
+    commas = [place for place, token in enumerate(tokens) if token == (",", ",")]
+    parts = [tokens[start + 1 : stop] for start, stop in pairwise([-1, *commas, len(tokens)])]
     if tokens and not all(parts):
         raise InputError("a comma has nothing beside it: remove it, or write ∅ for the empty set")
     return parts if tokens else []
 
 
-def _members(tokens: list[_Token]) -> list[_Member]:
-    members = []
-    for part in _split_at_commas(tokens):
-        kinds = [token.kind for token in part]
-        if kinds == [_EMPTY]:
-            members.append(_Member([], braced=False))
-        elif "{" not in kinds:
-            members.append(_Member([_one_item(part)], braced=False))
-        elif kinds[0] != "{" or kinds.index("}") != len(kinds) - 1 or kinds.count("{") > 1:
-            raise InputError(
-                "separate sets by commas, with braces two deep at most: {{milk, eggs}, {tea}}"
-            )
-        else:
-            items = [_one_item(item) for item in _split_at_commas(part[1:-1])]
-            members.append(_Member(items, braced=True))
-    return members
+def _member(part: Any) -> _Member:
+    braced = len(part) == 1 and isinstance(part[0], list)
+    inside = part[0] if braced else part
+    if any(isinstance(token, list) for token in inside):
+        raise InputError(
+            "separate sets by commas, with braces two deep at most: {{milk, eggs}, {tea}}"
+        )
+    items = [] if part == [(_EMPTY, _EMPTY)] else _split_at_commas(inside)
+    return _Member([*map(_one_item, items)], braced)
 
 
-def _one_item(tokens: list[_Token]) -> _Token:
+def _one_item(tokens: list[Any]) -> _Token:
     words = [token.text for token in tokens]
     if any(token.kind == _EMPTY for token in tokens):
         raise InputError("∅ is a set, not an item: write it between commas, as in {∅, ab}")

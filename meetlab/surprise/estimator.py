@@ -15,11 +15,10 @@ from meetlab.common.display import html_table
 from meetlab.common.names import Name, as_sequence, plural
 from meetlab.errors import check_choice
 
-from ._model.given_labels import aligned, as_graph
+from ._model.given_labels import read_labels
 from ._model.queries import query_vectors, text_vectors
 from .collection import Collection
 from .engine import SearchEngine
-from .feature_space import table_names
 
 __all__ = ["SurpriseSearch"]
 
@@ -134,11 +133,8 @@ class SurpriseSearch(SearchEngine, TransformerMixin, BaseEstimator):
     def score(self, X: Any, y: Any = None) -> float:
         """Return the micro-averaged F1 of `predict`. The arguments are as for `fit`."""
         rows = self._predicted(X, "regression")
-        if isinstance(X, Collection) and y is None:
-            truth = X.label_graph()
-        else:
-            names, _ = table_names(X, (len(rows), self.n_features_in_))
-            truth = as_graph(aligned(y, X), len(rows), names)
+        is_labelled = isinstance(X, Collection) and y is None
+        truth = X.label_graph() if is_labelled else read_labels(y, X, len(rows))[0]
         rows = [row[:1] for row in rows] if self._label_form.kind == "one each" else rows
         pairs = zip(rows, truth.objects, strict=True)
         right = sum(len(set(row).intersection(truth.labels_of(name))) for row, name in pairs)

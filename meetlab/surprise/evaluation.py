@@ -1,7 +1,7 @@
 """How well distance in label space tells that two related objects share no label."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,22 +12,17 @@ from meetlab.common.names import Name
 from meetlab.errors import InputError, Remedy, as_count, as_number
 from meetlab.labels import LabelGraph
 
-from ._model.given_labels import aligned, as_graph
+from ._model.given_labels import read_labels
 from ._model.vocabulary import Splitter, Vocabulary
 from .collection import Collection
 from .estimator import SurpriseSearch
-from .feature_space import as_vectors, table_names
+from .feature_space import as_vectors
 
 __all__ = ["held_out_splits", "mean_auc", "surprise_auc"]
 
 
-class _Split(NamedTuple):
-    """The features and labels of the objects to fit on, and of those that are held out."""
-
-    X: csr_array
-    graph: LabelGraph
-    queries: csr_array
-    query_labels: list[tuple[Name, ...]]
+# The features and labels of the objects to fit on, and then of those that are held out.
+_Split: TypeAlias = tuple[csr_array, LabelGraph, csr_array, list[tuple[Name, ...]]]
 
 
 def surprise_auc(
@@ -87,10 +82,7 @@ def held_out_splits(
     if not 0 < as_number(test_size, "test_size") < 1:
         raise InputError(f"is a share between 0 and 1, not {test_size}", argument="test_size")
     X = None if is_collection else as_vectors(data, "X")
-    if X is None:
-        graph = data.label_graph()
-    else:
-        graph = as_graph(aligned(labels, data), X.shape[0], table_names(data, X.shape)[0])
+    graph = data.label_graph() if X is None else read_labels(labels, data, X.shape[0])[0]
     own = [graph.labels_of(name) for name in graph.objects]
     labelled = [i for i, row in enumerate(own) if row]
     if len(labelled) < 3:
@@ -108,18 +100,18 @@ def held_out_splits(
         else:
             vectors, queries = X[training], X[held_out]
         kept = LabelGraph.from_matrix(graph.matrix[training], labels=graph.labels)
-        splits.append(_Split(vectors, kept, queries, [own[i] for i in held_out]))
+        splits.append((vectors, kept, queries, [own[i] for i in held_out]))
     return splits
 
 
 def mean_auc(search: SurpriseSearch, splits: Iterable[_Split], n_neighbors: int = 30) -> float:
     """Fit a copy of the search on each split, and return the mean of the `surprise_auc` there."""
     n_neighbors, scores = as_count(n_neighbors, "n_neighbors", 1), []
-    for split in splits:
-        fitted = clone(search).fit(split.X, split.graph)._state()
+    for X, graph, queries, query_labels in splits:
+        fitted = clone(search).fit(X, graph)._state()
         disjoint, gaps = [], []
-        for row, own in enumerate(split.query_labels):
-            query = split.queries[[row]]
+        for row, own in enumerate(query_labels):
+            query = queries[[row]]
             nearest = np.argsort(fitted.features.distances(query), kind="stable")[:n_neighbors]
             disjoint += [set(own).isdisjoint(fitted.labels[i]) for i in nearest]
             gaps += fitted.space.distances(fitted.space.project(query))[0, nearest].tolist()

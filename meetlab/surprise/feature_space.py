@@ -1,18 +1,16 @@
 """Feature space: checking vectors and measuring the distances between them."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from meetlab.common.arrays import Floats, chunks
-from meetlab.common.names import Name, axis_names
 from meetlab.errors import InputError
 
 from ._model.numerics import unit_rows
 
-__all__ = ["FeatureSpace", "as_vectors", "table_names"]
+__all__ = ["FeatureSpace", "as_vectors"]
 
 _SPARSE_METRICS = ("cityblock", "euclidean", "l1", "l2", "manhattan")
 # Rounding lets equal distances tie, and keeps an object within distance 0 of its own copy.
@@ -34,22 +32,6 @@ def as_vectors(table: Any, what: str) -> csr_array:
     vectors.sum_duplicates()
     vectors.eliminate_zeros()
     return vectors
-
-
-def table_names(
-    table: Any,
-    shape: tuple[int, int],
-    rows: Iterable[Name] | None = None,
-    columns: Iterable[Name] | None = None,
-) -> tuple[tuple[Name, ...] | None, tuple[Name, ...]]:
-    """Return the names of a table's rows, if it has or is given any, and of its columns."""
-    n, m = shape
-    if hasattr(table, "columns"):
-        numbered = list(table.index) == list(range(n))
-        rows = table.index if rows is None and not numbered else rows
-        columns = table.columns if columns is None else columns
-    attributes = axis_names(range(m) if columns is None else columns, m, "attributes", "column")
-    return None if rows is None else axis_names(rows, n, "names", "row"), attributes
 
 
 class FeatureSpace:

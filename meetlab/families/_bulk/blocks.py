@@ -18,6 +18,7 @@ from .ragged import Lists, encode, runs
 _FEWEST_SETS, _MOST_SETS = 1000, 20_000  # The bounds on a block's capacity, in sets.
 # A block is full once one family's MEETs with all of it are expected to hold this many sets.
 _MOST_RESULTS = 500_000
+_WHOLE = 1_000_000  # Shares of a block are counted in millionths.
 _BATCH_PAIRS = 300_000  # Small families are taken together, up to about this many pairs of sets.
 
 
@@ -63,7 +64,9 @@ def blocks_of(sides: Sequence[Sequence[Family]], n_workers: int = 1) -> list[lis
     for side, blocks in zip(sides, result, strict=True):
         lengths = np.array([len(family) for family in side], np.int64)
         results = _expected_results(sets.take(slice(row, row + lengths.sum())), lengths)
-        for span in _spans(lengths.tolist(), results.tolist(), room):
+        # A family takes its share of a block's sets, results or owners, whichever is largest.
+        shares = np.maximum(lengths / room, results / _MOST_RESULTS).clip(1 / (MAX_OWNERS - 1))
+        for span in uneven_chunks(np.ceil(shares * _WHOLE).astype(np.int64), _WHOLE):
             local, used = sets.take(slice(row, row + lengths[span].sum())).renumbered()
             row += len(local.lengths)
             blocks.append(Block(span, lengths[span], local, used, items.take(used)))
@@ -156,15 +159,3 @@ def _expected_results(sets: Lists, lengths: Array) -> Array:
     pairs = np.maximum(lengths**2, 1)
     # If two sets share m items on average, about m² / 2 of all pairs share two or more.
     return pairs * np.minimum((shared / pairs) ** 2 / 2, 1)
-
-
-def _spans(lengths: list[int], results: list[float], room: int) -> Iterator[slice]:
-    start, filled, expected = 0, 0, 0.0
-    for stop, (length, more) in enumerate(zip(lengths, results, strict=True)):
-        is_full = filled + length > room or expected + more > _MOST_RESULTS
-        if (filled and is_full) or stop - start == MAX_OWNERS:
-            yield slice(start, stop)
-            start, filled, expected = stop, 0, 0.0
-        filled += length
-        expected += more
-    yield slice(start, len(lengths))

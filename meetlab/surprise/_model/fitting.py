@@ -6,14 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from meetlab.common.names import Name
+from meetlab.common.names import Name, axis_names
 from meetlab.errors import InputError, as_count, as_number, check_choice
 
 from ..collection import Collection
-from ..feature_space import FeatureSpace, as_vectors, table_names
+from ..feature_space import FeatureSpace, as_vectors
 from ..label_space import ChanceSpace, embed, regress, weighted
 from .fitted import Fitted
-from .given_labels import LabelForm, aligned, as_graph
+from .given_labels import LabelForm, read_labels
 from .vocabulary import Splitter, Vocabulary
 
 
@@ -103,9 +103,10 @@ class Fitting:
                 "give a Collection",
             )
         vectors = X if collection else as_vectors(X, "X")
-        names, attributes = table_names(X, vectors.shape, names, attributes)
-        y = aligned(y, X, names)
-        graph = as_graph(y, vectors.shape[0], names)
+        n_objects, n_features = vectors.shape
+        attributes = getattr(X, "columns", range(n_features)) if attributes is None else attributes
+        attributes = axis_names(attributes, n_features, "attributes", "column")
+        graph, form = read_labels(y, X, n_objects, names)
 
         robust = self.recipe == "robust"
         edges = weighted(graph, self.label_weights)
@@ -115,13 +116,14 @@ class Fitting:
         features = FeatureSpace(vectors, self.metric, self.metric_params or {}, self.reduce_to)
         own = collection.labels if collection else tuple(map(graph.labels_of, graph.objects))
         years, texts = (collection.years, collection.texts) if collection else ((), ())
-        tables = graph.objects, attributes, own
-        fitted = Fitted(*tables, features, space, vocabulary, years, texts, self.alpha)
+        fitted = Fitted(
+            graph.objects, attributes, own, features, space, vocabulary, years, texts, self.alpha
+        )
         # All attributes are set in one call, so that an interrupt cannot mix the old fit with the
         # new.
         vars(self).update(
             _fitted=fitted,
-            _label_form=LabelForm.of(y, graph),
+            _label_form=form,
             X_=vectors,
             names_=graph.objects,
             attributes_=attributes,

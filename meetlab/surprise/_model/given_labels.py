@@ -1,82 +1,23 @@
 """The forms in which a search takes labels, and gives them back."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from numbers import Number
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import issparse
 
-from meetlab.common.names import Name, as_sequence, is_missing, name_index, plural
+from meetlab.common.names import Name, as_sequence, axis_names, is_missing, name_index, plural
 from meetlab.errors import InputError
 from meetlab.labels import LabelGraph
-
-
-def aligned(labels: Any, X: Any, names: Sequence[Name] | None = None) -> Any:
-    """Put pandas labels in the order of the rows, if their index holds the rows' names."""
-    if not hasattr(labels, "iloc"):
-        return np.asarray(labels) if hasattr(labels, "__array__") else labels
-    theirs, positions = list(labels.index), list(range(len(labels)))
-    indexes = [
-        list(one) for one in (X.index if hasattr(X, "iloc") else None, names) if one is not None
-    ]
-    for ours in indexes:
-        if ours == theirs or len(ours) != len(theirs):
-            return labels
-        if set(ours) == set(theirs) and positions not in (ours, theirs) and labels.index.is_unique:
-            return labels.loc[ours]
-    for ours in indexes:
-        if set(ours) == set(theirs) or (
-            positions not in (ours, theirs) and set(ours) & set(theirs)
-        ):
-            raise InputError(
-                "the labels' index is the rows' in another order, or only in part; pass "
-                "labels.loc[X.index] to match them by name, or labels.tolist() by position"
-            )
-    return labels
-
-
-def as_graph(labels: Any, n_objects: int, names: Sequence[Name] | None = None) -> LabelGraph:
-    """Read any form of labels that `SurpriseSearch.fit` takes."""
-    if isinstance(labels, Mapping):
-        labels = LabelGraph(labels)
-    if isinstance(labels, LabelGraph):
-        graph = labels
-    elif _is_table(labels):
-        graph = LabelGraph.from_matrix(labels, objects=range(np.shape(labels)[0]))
-    elif _is_one_each(labels):
-        graph = LabelGraph({row: [label] for row, label in enumerate(_single_labels(labels))})
-    else:
-        rows = labels.tolist() if isinstance(labels, np.ndarray) else labels
-        graph = LabelGraph(dict(enumerate(as_sequence(rows, "labels"))))
-    if len(graph.objects) != n_objects:
-        raise InputError(
-            f"X has {plural(n_objects, 'row')}, but there are labels for {len(graph.objects):,}"
-        )
-    if names is None:
-        # Rows without names are known by their numbers.
-        if graph is not labels or set(graph.objects) != set(range(n_objects)):
-            return graph
-        names = range(n_objects)
-    matrix = graph.matrix[graph.order_of("objects", names)] if graph is labels else graph.matrix
-    return LabelGraph.from_matrix(matrix, names, graph.labels)
 
 
 class LabelForm(NamedTuple):
     """The form in which labels were given, so that predictions can take the same one."""
 
-    kind: Literal["lists", "one each", "array", "sparse", "frame"] = "lists"
+    kind: str = "lists"  # or "one each", or a kind of table: "array", "sparse" or "frame"
     columns: tuple[Name, ...] = ()
-
-    @classmethod
-    def of(cls, labels: Any, graph: LabelGraph) -> Self:
-        if _is_table(labels):
-            is_frame = hasattr(labels, "columns")
-            return cls(
-                "sparse" if issparse(labels) else "frame" if is_frame else "array", graph.labels
-            )
-        return cls("one each" if _is_one_each(labels) else "lists")
 
     def written(self, rows: list[tuple[Name, ...]], index: Any = None) -> Any:
         """Return each row's labels, likeliest first, in this form. `index` is for a DataFrame."""
@@ -92,14 +33,67 @@ class LabelForm(NamedTuple):
         return table if self.kind == "sparse" else table.toarray()
 
 
-def _is_one_each(labels: Any) -> bool:
-    is_sequence = isinstance(labels, list | tuple | np.ndarray) or hasattr(labels, "iloc")
-    return is_sequence and all(isinstance(label, str | Number | np.bool_) for label in labels)
+def read_labels(
+    labels: Any, X: Any, n_rows: int, names: Iterable[Name] | None = None
+) -> tuple[LabelGraph, LabelForm]:
+    """Read the labels of the rows of `X`, in any form that `SurpriseSearch.fit` takes.
+
+    The rows are known by `names`, or else by a DataFrame's index, or else by their numbers.
+    """
+    index = list(X.index) if hasattr(X, "iloc") else None
+    names = index if names is None and index != list(range(n_rows)) else names
+    names = None if names is None else axis_names(names, n_rows, "names", "row")
+    if hasattr(labels, "iloc"):
+        labels = _aligned(labels, [list(one) for one in (index, names) if one is not None])
+    elif hasattr(labels, "__array__"):
+        labels = np.asarray(labels)
+    graph, form = _as_graph(labels)
+    if len(graph.objects) != n_rows:
+        raise InputError(
+            f"X has {plural(n_rows, 'row')}, but there are labels for {len(graph.objects):,}"
+        )
+    is_by_name = isinstance(labels, Mapping | LabelGraph)
+    if names is None and set(graph.objects) != set(range(n_rows)):
+        return graph, form
+    names = range(n_rows) if names is None else names
+    matrix = graph.matrix[graph.order_of("objects", names)] if is_by_name else graph.matrix
+    return LabelGraph.from_matrix(matrix, names, graph.labels), form
 
 
-def _single_labels(labels: Any) -> tuple[Name, ...]:
-    found = as_sequence(labels, "labels")
-    for label in dict.fromkeys(found):
+def _aligned(labels: Any, indexes: list[list[Name]]) -> Any:
+    """Put pandas labels in the order of the rows, if their index is one of the rows' `indexes`."""
+    theirs, positions = list(labels.index), list(range(len(labels)))
+    for ours in indexes:
+        if ours == theirs or len(ours) != len(theirs):
+            return labels
+        if set(ours) == set(theirs) and positions not in (ours, theirs) and labels.index.is_unique:
+            return labels.loc[ours]
+    for ours in indexes:
+        are_both_named = positions not in (ours, theirs)
+        if set(ours) == set(theirs) or (are_both_named and set(ours) & set(theirs)):
+            raise InputError(
+                "the labels' index is the rows' in another order, or only in part; pass "
+                "labels.loc[X.index] to match them by name, or labels.tolist() by position"
+            )
+    return labels
+
+
+def _as_graph(labels: Any) -> tuple[LabelGraph, LabelForm]:
+    if isinstance(labels, Mapping | LabelGraph):
+        return LabelGraph(labels) if isinstance(labels, Mapping) else labels, LabelForm()
+    if _is_table(labels):
+        graph = LabelGraph.from_matrix(labels, objects=range(np.shape(labels)[0]))
+        kind = "sparse" if issparse(labels) else "frame" if hasattr(labels, "columns") else "array"
+        return graph, LabelForm(kind, graph.labels)
+    rows = as_sequence(labels.tolist() if isinstance(labels, np.ndarray) else labels, "labels")
+    if all(isinstance(label, str | Number | np.bool_) for label in rows):
+        _check_single(rows)
+        return LabelGraph({row: [label] for row, label in enumerate(rows)}), LabelForm("one each")
+    return LabelGraph(dict(enumerate(rows))), LabelForm()
+
+
+def _check_single(labels: Iterable[Name]) -> None:
+    for label in dict.fromkeys(labels):
         if isinstance(label, float) and not label.is_integer() and not is_missing(label):
             raise InputError(
                 f"labels name classes, but {label} looks like a continuous measurement",
@@ -110,7 +104,6 @@ def _single_labels(labels: Any) -> tuple[Name, ...]:
                 f"{label!r} could be one label or several",
                 f"give each object a list, such as {label.split(mark[0])!r} or {[label]!r}",
             )
-    return found
 
 
 def _is_table(labels: Any) -> bool:

@@ -1,6 +1,6 @@
 """Choosing the concepts that a ranked search shows, and naming their parts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -95,23 +95,24 @@ class Grouper(NamedTuple):
 
     def named(self, choice: Choice, leads: Indices, is_weak: bool) -> Group:
         """Return a choice with names. `leads` are all the surprising objects, best first."""
-        fitted, rows = self.fitted, np.array(sorted(choice.rows))
-        rows = rows[np.argsort(self.where.distances[rows], kind="stable")]
-        surprises = leads[np.isin(leads, rows)]
-        surprises = surprises[np.argsort(surprises != choice.lead, kind="stable")]
-        entries = [fitted.likeness.entries(row) for row in rows.tolist()]
+        fitted, rows = self.fitted, sorted(sorted(choice.rows), key=self.where.distances.item)
+        surprises = [row for row in leads.tolist() if row in choice.rows]
+        surprises.sort(key=lambda row: row != choice.lead)
+        entries = [fitted.likeness.entries(row) for row in rows]
         columns, place = np.unique(np.concatenate([one[0] for one in entries]), return_inverse=True)
         stress = np.bincount(place, np.concatenate([one[1] for one in entries]))
         # The query's words come first, and then the words that weigh most in the members.
         order = np.lexsort((-stress, -stress * self.query[columns]))
         ranked, is_shared = columns[order], np.bincount(place)[order] == len(rows)
-        is_word = np.isin(ranked, choice.words)
+        is_word = (ranked[:, None] == choice.words).any(axis=1)
         words = ranked[is_word]
         # Words that only some members have are shown too, so that FCFIND finds smaller concepts.
         shown = np.concatenate([words[:_MOST_WORDS], ranked[~is_shared]])[:_CONTEXT_WORDS]
         crosses = np.array([(one[0][:, None] == shown).any(axis=0) for one in entries])
         members, names = _pick(fitted.names, rows), fitted.traits.names
-        has_all = fitted.likeness.count_held(words) == len(words)
+        has_all = self.where.relevant(np.inf)
+        for column in choice.words:
+            has_all &= np.bincount(fitted.likeness.holders(column), minlength=len(has_all)) > 0
         return Group(
             members=members,
             labels=_pick(fitted.labels, rows),
@@ -120,11 +121,11 @@ class Grouper(NamedTuple):
             score=choice.score,
             extent=members,
             context=Context.from_matrix(crosses, members, _pick(names, shown)),
-            n_holders=int((self.where.relevant(np.inf) & has_all).sum()),
+            n_holders=int(has_all.sum()),
             intent=_pick(names, np.concatenate([words, ranked[is_shared & ~is_word]])),
             is_weak=is_weak,
         )
 
 
-def _pick(values: tuple[T, ...], positions: NDArray[np.integer]) -> tuple[T, ...]:
-    return tuple([values[i] for i in positions.tolist()])
+def _pick(values: tuple[T, ...], positions: Iterable[int]) -> tuple[T, ...]:
+    return tuple([values[i] for i in positions])

@@ -1,13 +1,12 @@
 """How alike a query and each object are: in their words, and in the topics of those."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from meetlab.common.arrays import Floats, Indices
+from meetlab.common.arrays import Floats
 
 from .numerics import leading_axes, unit_rows
 
@@ -59,13 +58,6 @@ class Likeness:
     def holders(self, column: int) -> NDArray[np.int32]:
         """Return the rows that have an attribute."""
         return self.by_column.indices[slice(*self.by_column.indptr[column : column + 2])]
-
-    def count_held(self, columns: Iterable[int]) -> Indices:
-        """Return for each row how many of these attributes it has."""
-        counts = np.zeros(self.rows.shape[0], np.intp)
-        for column in columns:
-            counts[self.holders(column)] += 1
-        return counts
 
     def entries(self, row: int) -> tuple[NDArray[np.int32], Floats]:
         """Return a row's attributes and their weights. SciPy's slicing is too slow for this."""

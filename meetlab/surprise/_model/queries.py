@@ -85,10 +85,8 @@ def query_vectors(fitted: Fitted, queries: Any) -> csr_array:
         queries = np.asarray(queries)
     if isinstance(queries, str):
         queries = [queries]
-    if _is_flat(queries):
-        items = list(queries)
-        if items and all(isinstance(item, str) for item in items):
-            return _titles_and_texts(fitted, items)
+    if _is_flat(queries) and len(queries) and all(isinstance(item, str) for item in queries):
+        return _titles_and_texts(fitted, list(queries))
     return _table(fitted, queries)
 
 
