@@ -14,7 +14,7 @@ HEAVY = {"PIL", "charset_normalizer", "matplotlib", "networkx", "pandas", "scipy
         ("ml.MeetExplorer(); ml.FCFindStepper(); ml.LatticeExplorer(); ml.AttributeExplorer()", []),
         ("ml.CrossingExplorer()", ["scipy"]),
         (
-            "for lesson in 1, 5, 6, 8, 9, 10:\n"
+            "for lesson in 1, 2, 5, 6, 7, 8, 9, 10:\n"
             "    for ex in map(ml.exercise, ml.exercises.catalogue(lesson).names):\n"
             "        assert ex.check(ex.solution().answer)",
             [],

@@ -25,6 +25,7 @@ __all__ = [
 
 #: `Feedback.saved` is stored under this key in the metadata of a cell's output.
 SAVED_ANSWER = "meetlab-answer"
+_BORDERS = {"correct": "#009E73", "wrong": "#D55E00"}
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,6 @@ class Note:
     title: str
     blocks: tuple[Block, ...]
 
-    @property
-    def _colour(self) -> str:
-        return "#888888"
-
     def __repr__(self) -> str:
         return "\n\n".join([self.title, *map(_text, self.blocks)])
 
@@ -83,7 +80,8 @@ class Note:
 
     def _repr_html_(self) -> str:
         # Only the border has a colour of its own, so the text follows the theme.
-        style = f"border-left:4px solid {self._colour};padding:0.2em 1em;max-width:46em"
+        colour = _BORDERS.get(getattr(self, "status", ""), "#888888")
+        style = f"border-left:4px solid {colour};padding:0.2em 1em;max-width:46em"
         body = self.body_html()
         return f'<div style="{style}"><p><strong>{html_text(self.title)}</strong></p>{body}</div>'
 
@@ -96,10 +94,6 @@ class Feedback(Note):
     #: A right answer as JSON, under its exercise's name. The notebook saves it with the output,
     #: because running the cell again cannot bring back an answer that came from a widget.
     saved: Mapping[str, str] | None = field(default=None, compare=False)
-
-    @property
-    def _colour(self) -> str:
-        return {"correct": "#009E73", "wrong": "#D55E00"}.get(self.status, super()._colour)
 
     def __bool__(self) -> bool:
         return self.status == "correct"

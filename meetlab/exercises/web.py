@@ -16,7 +16,7 @@ from meetlab.families import Family
 from meetlab.families.notation import format_set
 from meetlab.fca.concept import braced
 from meetlab.scenes.scene import Choice, Question, Scene
-from meetlab.widgets.base import SceneWidget
+from meetlab.widgets.standalone import encode, player_element, saved_run
 
 from ._judging.answers import as_family
 from .notes import Note, for_a_page
@@ -141,25 +141,13 @@ def _reason(exercise: Exercise, answer: Any) -> str:
     return " ".join(block for block in blocks if isinstance(block, str)).replace("`", "")
 
 
-class _Asker(SceneWidget[tuple[str, Question]]):
-    """Two steps with no picture, and a question between them."""
-
-    def _record(self, settings: tuple[str, Question]) -> Scene:
-        title, asked = settings
-        scene = Scene(title, height=1, width=1)
-        scene.end_step(_WAIT)
-        answer = "; ".join(choice.label for choice in asked.choices if choice.right)
-        scene.end_step(f"The answer is: {answer or 'nothing'}", [asked])
-        return scene
-
-    def _fields(self, settings: tuple[str, Question]) -> list[Any]:
-        return []
-
-
 def _player(exercise: Exercise) -> str:
     if (asked := question(exercise)) is None:
         return ELSEWHERE
-    asker = _Asker((f"Your answer: {exercise.title}", asked), predict=True)
-    html = asker.standalone_html()
-    asker.close()
+    # The scene has two steps with no picture, and the question between them.
+    scene = Scene(f"Your answer: {exercise.title}", height=1, width=1)
+    scene.end_step(_WAIT)
+    answer = "; ".join(choice.label for choice in asked.choices if choice.right)
+    scene.end_step(f"The answer is: {answer or 'nothing'}", [asked])
+    html = player_element(saved_run(encode(scene), step=0, predict=True))
     return f'<div class="ml-exercise">{_STYLE}{html}</div>'

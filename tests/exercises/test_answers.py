@@ -4,12 +4,14 @@ import json
 from fractions import Fraction
 from itertools import combinations, pairwise, permutations, product
 from pathlib import Path
+from random import Random
 
 import networkx as nx
 import pytest
 
 import meetlab as ml
 from meetlab.exercises import exercise
+from meetlab.families import best_matching
 
 
 @pytest.fixture(params=[None, 1, 2, "Ada"])
@@ -83,6 +85,16 @@ def test_accuracy(pose):
     purity = sum(max(pairs.count((g, c)) for g in "ABC") for c in range(3)) / len(pairs)
     assert refused(ex, scores[0], "means nothing")
     assert purity == max(scores) or refused(ex, purity, "one to one")
+
+
+@pytest.mark.parametrize(("n_groups", "n_clusters"), [(2, 5), (5, 2), (3, 4), (5, 5)])
+def test_accuracy_is_that_of_the_cores_matching(n_groups, n_clusters):
+    rng = Random(0)
+    for _ in range(10):
+        groups, clusters = (rng.choices(range(n), k=30) for n in (n_groups, n_clusters))
+        matched = best_matching(groups, clusters)
+        n_right = sum(matched.get(c) == g for g, c in zip(groups, clusters, strict=True))
+        assert exercise("accuracy-by-hand", groups=groups, clusters=clusters).check(n_right / 30)
 
 
 def test_constructed_families(pose):

@@ -95,11 +95,6 @@ def as_attributes(answer: Any, names: Iterable[Name] = "abc") -> set[Any]:
     return as_set(answer, set_of("attributes", names))
 
 
-def as_extents(answer: Any, names: Sequence[Name]) -> list[frozenset[Any]]:
-    """Read a list of sets of objects."""
-    return [frozenset(as_objects(s, names)) for s in as_list(answer, "a list of sets of objects")]
-
-
 def as_sets(answer: Any, wanted: str = "a set of frozensets") -> set[frozenset[Any]]:
     """Read a collection of sets."""
     return {frozenset(as_set(s, f"a set inside {wanted}")) for s in as_list(answer, wanted)}
@@ -125,7 +120,7 @@ def as_order(answer: Any, what: str, names: Sequence[Name] | None = None) -> lis
     return order
 
 
-def as_number(answer: Any) -> float:
+def as_float(answer: Any) -> float:
     """Read a number, or a string such as "4/11"."""
     try:
         if isinstance(answer, Real | str) and not isinstance(answer, bool):

@@ -7,8 +7,9 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from contextlib import redirect_stdout, suppress
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from itertools import islice
+from random import Random
 from typing import Any, TypeAlias
 
 from ..notes import Block, Code, literal
@@ -18,20 +19,22 @@ from .rubrics import Rubric
 
 # The arguments of one call.
 Case: TypeAlias = tuple[Any, ...]
+Cases: TypeAlias = Callable[[Random], Iterable[Case]]
 
 _MOST_YIELDED = 10_000
 
 
 class FunctionTask:
-    """A function to write, such as ``meet(F, G)``, and the cases to try it on, in any order.
+    """A function to write, such as ``meet(F, G)``, and how to try it.
 
-    The reason for one of the rubric's mistakes is given only to a student whose function agrees
-    with that mistake on every case.
+    `cases` yields the cases in any order, from a `Random` that always starts the same. The reason
+    for one of the rubric's mistakes is given only if the function agrees with it on every case.
     """
 
-    def __init__(self, signature: str, cases: Callable[[], Iterable[Case]], rubric: Rubric) -> None:
-        self.signature, self.cases, self.rubric = signature, cases, rubric
+    def __init__(self, signature: str, cases: Cases, rubric: Rubric) -> None:
+        self.signature, self.rubric = signature, rubric
         self.name, *self.parameters = re.findall(r"\w+", signature)
+        self._solved = partial(_with_results, cases, rubric)
 
     def problem(
         self, question: Sequence[Block], hints: Sequence[str], working: str, body: str
@@ -65,9 +68,6 @@ class FunctionTask:
                 if output := printed.getvalue()[:600].rstrip():
                     blocks += ["On that input it printed:", Code(output)]
                 raise Wrong(*blocks) from None
-
-    def _solved(self) -> list[tuple[Case, Any]]:
-        return _with_results(self.cases, self.rubric.solve, self.rubric.read)
 
     def _read(self, result: Any) -> Any:
         got = self.rubric.read(result)
@@ -128,9 +128,9 @@ class FunctionTask:
 
 
 @cache
-def _with_results(cases: Any, solve: Any, read: Any) -> list[tuple[Case, Any]]:
+def _with_results(cases: Cases, rubric: Rubric) -> list[tuple[Case, Any]]:
     """Return each case with its right result, the smallest first."""
-    return [(case, read(solve(*case))) for case in sorted(cases(), key=_size)]
+    return [(one, rubric.read(rubric.solve(*one))) for one in sorted(cases(Random(0)), key=_size)]
 
 
 def _crash(error: BaseException) -> list[Block]:

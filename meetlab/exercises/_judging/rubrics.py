@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from meetlab.common.names import Name, name_key
 
 from ..problem import Wrong
-from .answers import as_number
+from .answers import as_float
 
 
 class Rubric(NamedTuple):
@@ -19,7 +19,7 @@ class Rubric(NamedTuple):
     solve
         Takes the calculation's arguments, and returns the right result.
     read
-        Turns a student's result into the form of the right one, or raises `Wrong`.
+        Turns what a student's function returns into the form of the right one, or raises `Wrong`.
     faults
         Takes her result, the right one and the arguments, and yields what is wrong with hers.
     mistakes
@@ -40,15 +40,14 @@ class Rubric(NamedTuple):
         if fault := next(self.faults(got, expected, *arguments), None):
             raise Wrong(fault)
 
-    def judge(self, *arguments: Any, **changes: Any) -> Callable[[Any], None]:
-        """Return the judge of an answer by hand. `changes` replace parts of this rubric."""
-        rubric, expected = self._replace(**changes), self.solve(*arguments)
+    def judge(self, *arguments: Any) -> Callable[[Any], None]:
+        """Return the judge of an answer by hand, which is already read."""
 
-        def judge(answer: Any) -> None:
-            got = rubric.read(answer)
-            if got != expected and (reasons := rubric.reasons(got, *arguments)):
+        def judge(got: Any) -> None:
+            expected = self.solve(*arguments)
+            if got != expected and (reasons := self.reasons(got, *arguments)):
                 raise Wrong(reasons[0])
-            rubric.compare(got, expected, *arguments)
+            self.compare(got, expected, *arguments)
 
         return judge
 
@@ -59,7 +58,7 @@ def number_judge(
     """Accept `expected` to three decimals, and know the numbers that typical mistakes give."""
 
     def judge(answer: Any) -> None:
-        number = as_number(answer)
+        number = as_float(answer)
         if abs(number - expected) <= 0.000501:
             return
         for reason, value in mistakes.items():

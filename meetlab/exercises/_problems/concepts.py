@@ -1,15 +1,14 @@
 """Lesson 5: concepts and lattices."""
 
 from collections.abc import Iterable, Iterator, Set
-from functools import partial
 from itertools import combinations
 from random import Random
 from typing import Any
 
 from meetlab.common.names import name_key
-from meetlab.fca import Concept, Context, concepts
+from meetlab.fca import Context, concepts
 
-from .._judging.answers import as_extents, as_objects
+from .._judging.answers import as_objects
 from .._judging.functions import Case, FunctionTask
 from .._judging.rubrics import Rubric, check_known, first, in_order
 from ..notes import InNotebook, NoteTable, literal, table
@@ -17,17 +16,13 @@ from ..problem import Problem, Wrong
 from .adding import Goal, own_rows
 from .choices import each_toggled, near_misses
 from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .forms import extents_form, set_form
 from .options import MOST_CONCEPTS, check_count, own_context, own_names
 from .samples import Rows, context_of, letters, random_context, rows_of, small_rows, subsets
-from .wording import ROWS, ask_for_extents, ask_for_set, cross_table, in_full
+from .wording import ROWS, cross_table, in_full
 
 
-def extents_code(found: Iterable[Concept]) -> str:
-    """Write the concepts' extents as an answer."""
-    return f"answer = {literal([set(concept.extent) for concept in found])}"
-
-
-def concept_table(found: Iterable[Concept]) -> NoteTable:
+def concept_table(found: Iterable[tuple[Set[Any], Set[Any]]]) -> NoteTable:
     """Show concepts, one a row."""
     return table(["extent", "intent"], (map(in_full, concept) for concept in found))
 
@@ -96,21 +91,15 @@ def closure_by_hand(rng: Random, n: int, K: Context | None, P: Any) -> Problem:
     P = _telling_pair(rng, K) if P is None else own_names(P, "P", K.objects, "object")
     check_count(len(P), "objects in P", 1, len(K.objects))
     closed, shared = _closure(K, P), in_full(K.intent(P))
-    return Problem(
-        question=[
-            f"Find the closure ψ(φ(P)) of P = {literal(P)}.",
-            cross_table(K),
-            ask_for_set("objects", K.objects),
-        ],
-        judge=_RUBRIC.judge(
-            rows_of(K), P, read=partial(as_objects, names=K.objects), mistakes=None
-        ),
+    return set_form("objects", K.objects).problem(
+        question=[f"Find the closure ψ(φ(P)) of P = {literal(P)}.", cross_table(K)],
+        judge=lambda got: _RUBRIC.compare(got, closed, rows_of(K), P),
         hints=[
             "φ(P) is the attributes that every object of P has.",
             f"φ(P) = {shared}. Which objects have all of that?",
         ],
         working=[f"P shares φ(P) = {shared}. These objects have all of that:"],
-        solution=f"answer = {literal(closed)}",
+        answer=closed,
         data={"context": K, "P": P},
         mistakes=each_toggled(closed, K.objects),
     )
@@ -125,8 +114,8 @@ def concepts_by_hand(rng: Random, n: int, K: Context | None) -> Problem:
     found = sorted(lattice, key=lambda c: (len(c.extent), name_key(c.extent)))
     intents = dict(found)
 
-    def judge(answer: Any) -> None:
-        check_closed(K, got := as_extents(answer, K.objects))
+    def judge(got: list[frozenset[Any]]) -> None:
+        check_closed(K, got)
         missing = [extent for extent in intents if extent not in got]
         if missing == [frozenset()]:
             raise Wrong(
@@ -137,19 +126,15 @@ def concepts_by_hand(rng: Random, n: int, K: Context | None) -> Problem:
             intent = in_full(intents[missing[-1]])
             raise Wrong(f"An extent is missing: which objects have everything in {intent}?")
 
-    return Problem(
-        question=[
-            "List the extent of every concept in the lattice.",
-            cross_table(K),
-            ask_for_extents(K.objects),
-        ],
+    return extents_form(K.objects).problem(
+        question=["List the extent of every concept in the lattice.", cross_table(K)],
         judge=judge,
         hints=[
             "Each column is an extent, and so is the set of all objects.",
             f"The intersection of two extents is an extent. There are {len(found)} in all.",
         ],
         working=["Take all objects, each column, and their intersections.", concept_table(found)],
-        solution=extents_code(found),
+        answer=intents.keys(),
         data={"context": K},
         mistakes=near_misses(rng, intents.keys(), K.objects),
     )
@@ -185,7 +170,7 @@ def build_a_context(rng: Random, n: int | None, given: Rows | None, wanted: Any)
     return _GOAL.problem(given, rows, hints)
 
 
-def _cases() -> Iterator[Case]:
+def _cases(rng: Random) -> Iterator[Case]:
     return ((rows, set(P)) for rows in small_rows() for P in subsets(rows, least=1, most=3))
 
 

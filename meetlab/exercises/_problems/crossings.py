@@ -20,10 +20,11 @@ from meetlab.families.notation import format_item
 from .._judging.answers import as_order, as_pair
 from .._judging.functions import Case, FunctionTask
 from .._judging.rubrics import Rubric, in_order, number_judge
-from ..notes import Block, Code, InNotebook, literal, table
+from ..notes import Block, Code, table
 from ..problem import Problem, Wrong
-from .choices import crossed, neighbours, swapped
+from .choices import neighbours, swapped
 from .declaring import Sizes, by_hand, construct, redraw_unless, write
+from .forms import Form
 from .options import MOST_EDGES, own_graph
 from .samples import Rows, attributes_of, letters, random_rows, subsets
 
@@ -33,7 +34,6 @@ _large_graph = partial(own_graph, most_edges=100)
 # Barycenter must end this many crossings above the optimum, so that a student can beat it without
 # finding the best drawing.
 _GAP = 3
-_STUB = "answer = (..., ...)  # objects, labels"
 _SWEEP_RULE = (
     "Positions start at 1. Sort the objects by the mean position of their labels; then sort the"
     " labels by the mean new position of their objects. Ties keep their current order."
@@ -113,16 +113,17 @@ def _mistakes(got: Any, rows: Rows, objects: Any, labels: Any) -> Iterator[str]:
     return (why for flaw, why in _FLAWS.items() if got == _sweep(rows, objects, labels, flaw))
 
 
-def _ask_for_orders(graph: ml.LabelGraph) -> InNotebook:
+def _read_orders(answer: Any, objects: Any = None, labels: Any = None) -> tuple[Any, Any]:
+    pair = as_pair(answer, _PAIR)
+    return as_order(pair[0], "objects", objects), as_order(pair[1], "labels", labels)
+
+
+def _orders_form(graph: ml.LabelGraph) -> Form:
     example = swapped(graph.objects[:3], 0), swapped(graph.labels[:2], 0)
-    return InNotebook(f"Give a pair of lists {_PAIR}, such as `{example}`.")
-
-
-def _read_orders(answer: Any, graph: ml.LabelGraph | None = None) -> tuple[list[Any], list[Any]]:
-    objects, labels = as_pair(answer, _PAIR)
-    return (
-        as_order(objects, "objects", None if graph is None else graph.objects),
-        as_order(labels, "labels", None if graph is None else graph.labels),
+    return Form(
+        f"Give a pair of lists {_PAIR}, such as `{example}`.",
+        lambda answer: _read_orders(answer, graph.objects, graph.labels),
+        stub="answer = (..., ...)  # objects, labels",
     )
 
 
@@ -146,16 +147,13 @@ def crossings_by_hand(rng: Random, n: int, graph: ml.LabelGraph | None) -> Probl
         redraw_unless(n <= ml.count_crossings(graph) <= (n - 1) ** 2)
     count, place = ml.count_crossings(graph), graph.labels.index
     pairs = [(e, f) for e, f in combinations(graph.edges, 2) if e[0] != f[0]]
-    crossed_by = {
-        edge: later
-        for edge in graph.edges
-        if (later := [edge_name(f) for e, f in pairs if e == edge and place(e[1]) > place(f[1])])
-    }
+    crossing = [(e, f) for e, f in pairs if place(e[1]) > place(f[1])]
+    later = {e: [edge_name(f) for edge, f in crossing if edge == e] for e, _ in crossing}
+    lines = ([edge_name(e), len(edges), ", ".join(edges)] for e, edges in later.items())
+    n_touching = sum(e[1] == f[1] for e, f in pairs)
     mistakes = {
         "That counts each crossing twice, once from each of its edges.": 2 * count,
-        "Two edges that end at the same label touch, but do not cross.": (
-            count + sum(e[1] == f[1] for e, f in pairs)
-        ),
+        "Two edges that end at the same label touch, but do not cross.": count + n_touching,
     }
     return Problem(
         question=["How many pairs of edges cross in this drawing?", show_drawing(graph)],
@@ -168,10 +166,7 @@ def crossings_by_hand(rng: Random, n: int, graph: ml.LabelGraph | None) -> Probl
         ],
         working=[
             "An edge crosses those that run from a later object to an earlier label.",
-            table(
-                ["edge", "count", "crosses"],
-                ([edge_name(e), len(later), ", ".join(later)] for e, later in crossed_by.items()),
-            ),
+            table(["edge", "count", "crosses"], lines),
         ],
         solution=f"answer = {count}",
         data={"graph": graph},
@@ -190,24 +185,17 @@ def sweep_by_hand(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
     for step in islice(ml.ordering_steps(graph, "barycenter"), 1, 3):
         means = [Fraction(score).limit_denominator(MOST_EDGES) for score in step.scores.values()]
         working.append(table([step.side, *step.scores], [["barycenter", *means]]))
-    return Problem(
-        question=[
-            f"Do one barycenter sweep. {_SWEEP_RULE}",
-            show_drawing(graph),
-            _ask_for_orders(graph),
-        ],
-        judge=_RUBRIC.judge(rows, objects, labels, read=partial(_read_orders, graph=graph)),
+    return _orders_form(graph).problem(
+        question=[f"Do one barycenter sweep. {_SWEEP_RULE}", show_drawing(graph)],
+        judge=_RUBRIC.judge(rows, objects, labels),
         hints=[
             "Number the labels from 1, in order. An object with labels at 1 and 4 has mean 5/2.",
             f"The objects come out as {result[0]}. Number them from 1 in that order.",
         ],
         working=working,
-        solution=f"answer = {literal(result)}",
+        answer=result,
         data={"graph": graph},
-        stub=_STUB,
-        mistakes=crossed(
-            result, lambda both: (slips[0], both[1]), lambda both: (both[0], slips[1])
-        ),
+        mistakes=[(slips[0], result[1]), (result[0], slips[1]), tuple(slips)],
     )
 
 
@@ -241,17 +229,15 @@ def beat_barycenter(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
             "use another graph",
         )
 
-    def judge(answer: Any) -> None:
-        count = ml.count_crossings(graph, *_read_orders(answer, graph))
-        if count >= stuck.crossings:
+    def judge(orders: Any) -> None:
+        if (count := ml.count_crossings(graph, *orders)) >= stuck.crossings:
             raise Wrong(f"That has {count} crossings, and barycenter gets {stuck.crossings}.")
 
-    return Problem(
+    return _orders_form(graph).problem(
         question=[
             f"From this start, barycenter gets no lower than {stuck.crossings}. Find a drawing"
             " with fewer crossings.",
             show_drawing(graph),
-            _ask_for_orders(graph),
         ],
         judge=judge,
         hints=[
@@ -263,14 +249,12 @@ def beat_barycenter(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
             " move nodes to where they cross less. The count can come down to"
             f" {better.crossings}."
         ],
-        solution=f"answer = {literal((list(better.objects), list(better.labels)))}",
+        answer=(list(better.objects), list(better.labels)),
         data={"graph": graph},
-        stub=_STUB,
     )
 
 
-def _cases() -> Iterator[Case]:
-    rng = Random(0)
+def _cases(rng: Random) -> Iterator[Case]:
     for rows in small_graphs():
         starts = list(product(permutations(islice(rows, 4)), permutations(attributes_of(rows))))
         for objects, labels in rng.sample(starts, min(len(starts), 4)):

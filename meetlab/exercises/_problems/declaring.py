@@ -1,7 +1,6 @@
 """Declaring meetlab's own exercises. Each is named after its function, with hyphens."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial, wraps
 from inspect import Parameter, Signature
 from random import Random
@@ -82,8 +81,10 @@ def _seeded(kind: str, title: str, sizes: Sizes, **readers: Reader) -> Callable[
             given = read_options(readers, options)
             n = sizes.usual if size is None else as_count(size, "size", sizes.least, sizes.most)
             while True:
-                with suppress(_Unsuitable):
+                try:
                     return pose(rng, n, *map(given.get, readers))
+                except _Unsuitable:
+                    continue
 
         taken = [Parameter(name, Parameter.KEYWORD_ONLY) for name in (*readers, "size")]
         vars(make)["__signature__"] = Signature(taken)

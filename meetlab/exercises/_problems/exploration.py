@@ -1,7 +1,7 @@
 """Lesson 10: Next Closure and attribute exploration."""
 
 from collections.abc import Hashable, Iterator, Sequence, Set
-from functools import cache, partial
+from functools import cache
 from math import isqrt
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
@@ -17,9 +17,10 @@ from ..notes import InNotebook, literal, table
 from ..problem import Problem, Wrong
 from .choices import each_toggled
 from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .forms import set_form
 from .options import own_context, own_names
 from .samples import Rows, Rule, attributes_of, letters, random_context, rows_of, small_rows
-from .wording import ROWS, arrow, ask_for_set, cross_table, in_full
+from .wording import ROWS, arrow, cross_table, in_full
 
 # A question, and the objects that refute it.
 _Refuted: TypeAlias = tuple[Rule, frozenset[Any]]
@@ -115,27 +116,26 @@ def next_closure_by_hand(rng: Random, n: int, K: Context | None, A: Any) -> Prob
         if len(A) == len(K.attributes):
             raise InputError("the intent with every attribute is the last, so it has no next one")
     tries = _tries(rows_of(K), K.attributes, A)
-    expected, read = tries[-1].closed, partial(as_attributes, names=K.attributes)
+    expected = tries[-1].closed
 
     def line(one: _Try) -> list[Any]:
         outcome = f"refused: it gains {first(one.early)}" if one.early else "the next intent"
         return [one.m, in_full(one.start), in_full(one.closed), outcome]
 
-    return Problem(
+    return set_form("attributes", K.attributes).problem(
         question=[
             f"Next Closure has just listed the intent A = {in_full(A)}. Which intent comes next?"
             " The attributes are in the order of the columns.",
             cross_table(K),
-            ask_for_set("attributes", K.attributes),
         ],
-        judge=_RUBRIC.judge(rows_of(K), K.attributes, A, read=read),
+        judge=_RUBRIC.judge(rows_of(K), K.attributes, A),
         hints=[
             _METHOD,
             f"The first try is m = {tries[0].m}, which closes {in_full(tries[0].start)}. A set"
             " that no object has closes to all the attributes.",
         ],
         working=[table(["m", "set to close", "closure", "outcome"], map(line, tries))],
-        solution=f"answer = {literal(expected)}",
+        answer=expected,
         data={"context": K, "A": A},
         mistakes=each_toggled(expected, K.attributes),
     )
@@ -193,8 +193,7 @@ def _own_examples(rng: Random, field: Context, examples: Any) -> Context:
     if examples is not None:
         return field.restrict(own_names(examples, "examples", field.objects, "object"))
     halves = (set(rng.sample(field.objects, (len(field.objects) + 1) // 2)) for _ in range(20))
-    shown = map(field.restrict, halves)
-    return next((K for K in shown if _false_questions(field, K)), field)
+    return next((K for K in map(field.restrict, halves) if _false_questions(field, K)), field)
 
 
 @construct("Find a counterexample", Sizes(4, 12, usual=6), context=own_context, examples=OPTIONAL)
@@ -252,8 +251,7 @@ def find_a_counterexample(rng: Random, n: int, field: Context | None, examples: 
     )
 
 
-def _cases() -> Iterator[Case]:
-    rng = Random(0)
+def _cases(rng: Random) -> Iterator[Case]:
     for rows in small_rows():
         # The attributes are shuffled, to catch a function that assumes alphabetical order.
         attributes = attributes_of(rows)

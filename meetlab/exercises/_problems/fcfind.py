@@ -10,32 +10,34 @@ import numpy as np
 
 from meetlab.common.names import listing, name_key
 from meetlab.errors import LimitError
-from meetlab.fca import Concept, Context, far_first_order, fcfind, fcfind_steps
+from meetlab.fca import Concept, Context, FCFindStep, far_first_order, fcfind, fcfind_steps
 
-from .._judging.answers import as_extents, as_list, as_objects, as_pair, as_set
+from .._judging.answers import as_list, as_objects, as_pair, as_set
 from .._judging.functions import Case, FunctionTask
 from .._judging.rubrics import Rubric, first
 from ..notes import InNotebook, NoteTable, literal, table
 from ..problem import Problem, Wrong
 from .adding import Goal, own_rows
 from .choices import crossed, decoys, swapped
-from .concepts import check_closed, extents_code
+from .concepts import check_closed
 from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .forms import extents_form
 from .options import MOST_CONCEPTS, check_count, own_context, own_names
 from .samples import Rows, context_of, letters, random_context, small_rows
-from .wording import ROWS, ask_for_extents, cross_table, in_full
+from .wording import ROWS, cross_table, in_full
+
+
+def _calls(K: Context, far: Any = None) -> list[FCFindStep]:
+    """Return the step that ends each call's duplicate test."""
+    return [step for step in fcfind_steps(K, far) if step.kind in ("output", "duplicate")]
 
 
 def _trace(K: Context, far: Any = None) -> NoteTable:
-    rows = (
-        [
-            *(in_full(frozenset(names)) for names in (step.path, step.intent, step.extent)),
-            "output" if step.kind == "output" else f"duplicate, because of {step.witness}",
-        ]
-        for step in fcfind_steps(K, far)
-        if step.kind in ("output", "duplicate")
-    )
-    return table(["P", "Int", "Ext", "outcome"], rows)
+    def line(step: FCFindStep) -> list[str]:
+        outcome = "output" if step.kind == "output" else f"duplicate, because of {step.witness}"
+        return [*(in_full(set(names)) for names in (step.path, step.intent, step.extent)), outcome]
+
+    return table(["P", "Int", "Ext", "outcome"], map(line, _calls(K, far)))
 
 
 @by_hand("Run FCFIND by hand", Sizes(4, 7, usual=4), context=own_context, far=OPTIONAL)
@@ -52,22 +54,18 @@ def fcfind_by_hand(rng: Random, n: int, K: Context | None, far: Any) -> Problem:
             raise LimitError(
                 f"this exercise takes up to {MOST_CONCEPTS} outputs", "use a smaller input"
             )
-    found, order = list(fcfind(K, far)), far_first_order(K, far)
-    expected = [concept.extent for concept in found]
-    paths = [frozenset(s.path) for s in fcfind_steps(K, far) if s.kind == "output"]
+    paths = {frozenset(s.extent): set(s.path) for s in _calls(K, far) if s.kind == "output"}
+    expected, order = list(paths), far_first_order(K, far)
 
-    def judge(answer: Any) -> None:
-        if isinstance(answer, Set):
-            raise Wrong("A set has no order: give the extents as a list.")
-        check_closed(K, got := as_extents(answer, K.objects))
+    def judge(got: list[frozenset[Any]]) -> None:
+        check_closed(K, got)
         for i, extent in enumerate(got):
             if extent.isdisjoint(far):
                 raise Wrong(f"{in_full(extent)} has no far object, so no branch reaches it.")
             if extent in got[:i]:
                 raise Wrong(f"{in_full(extent)} stands twice. The duplicate test stops the second.")
-        for i, extent in enumerate(expected):
-            if extent not in got:
-                raise Wrong(f"An extent is missing: close P = {in_full(paths[i])}.")
+        if missing := [path for extent, path in paths.items() if extent not in got]:
+            raise Wrong(f"An extent is missing: close P = {in_full(missing[0])}.")
         if got != expected:
             raise Wrong(
                 "Those are the right extents in the wrong order. The walk is depth-first: it"
@@ -75,26 +73,25 @@ def fcfind_by_hand(rng: Random, n: int, K: Context | None, far: Any) -> Problem:
             )
 
     # There are two wrong answers: one swaps two outputs, and one has a false extent for a true one.
-    place = rng.randrange(max(len(found) - 1, 1))
+    place = rng.randrange(max(len(expected) - 1, 1))
     true = rng.choice(expected)
     false = next((s for s in decoys(rng, [true], K.objects) if s not in expected), frozenset())
 
-    return Problem(
+    return extents_form(K.objects, is_ordered=True).problem(
         question=[
             f"The far objects are {in_full(far)}, and ≺ is {listing(order, len(order))}."
             " List the extents that FCFIND outputs, in the order in which it outputs them.",
             cross_table(K.restrict(order)),
-            ask_for_extents(K.objects),
         ],
         judge=judge,
         hints=[
             f"Start from P = {in_full(order[:1])}. Close it, then add each later object that"
             " is not in Ext.",
             "Stop a branch when Ext gains an object that comes before the one just added. There"
-            f" are {len(found)} outputs.",
+            f" are {len(expected)} outputs.",
         ],
         working=[_trace(K, far)],
-        solution=extents_code(found),
+        answer=expected,
         data={"context": K, "far": far},
         mistakes=crossed(
             expected,
@@ -130,9 +127,8 @@ def make_duplicates(rng: Random, n: int | None, given: Rows | None, wanted: Any)
     return _GOAL.problem(given, rows, hints)
 
 
-def _duplicate_cases() -> Iterator[Case]:
-    steps = (step for rows in small_rows() for step in fcfind_steps(context_of(rows)))
-    tested = (step for step in steps if step.kind in ("output", "duplicate"))
+def _duplicate_cases(rng: Random) -> Iterator[Case]:
+    tested = (step for rows in small_rows() for step in _calls(context_of(rows)))
     for path, extent, previous in dict.fromkeys((s.path, s.extent, s.prev_extent) for s in tested):
         yield list(path), set(extent), set(previous)
 
@@ -192,24 +188,21 @@ def write_duplicate_test(rng: Random) -> Problem:
     )
 
 
-_SKIP = """\
-            if not new_cand:
-                continue
-"""
-_FIGURE_2 = f"""\
+_FIGURE_2 = """\
 def figure_2(rows, far):
     found = []
 
     def fcfind(P, prev_ext, cand):
         intent = set.intersection(*(rows[o] for o in P))
-        ext = {{o for o in rows if intent <= rows[o]}}
+        ext = {o for o in rows if intent <= rows[o]}
         if any(o < P[-1] for o in ext - prev_ext):
             return
         found.append((ext, intent))
         while cand:
             o, cand = cand[0], cand[1:]
             new_cand = [c for c in cand if c not in prev_ext]
-{_SKIP}\
+            if not new_cand:
+                continue
             fcfind([*P, o], ext, new_cand)
 
     for o in sorted(far):
@@ -217,7 +210,7 @@ def figure_2(rows, far):
     return found"""
 
 
-def _search_cases() -> Iterator[Case]:
+def _search_cases(rng: Random) -> Iterator[Case]:
     for rows in small_rows():
         for n_far in sorted({1, (len(rows) + 1) // 2, len(rows)}):
             yield rows, set(range(1, n_far + 1))
@@ -266,7 +259,7 @@ def fix_figure_2(rng: Random) -> Problem:
             "The result still repeats concepts. To find each once, also remove the objects of"
             " `ext` from `cand` before the loop.",
         ],
-        solution=_FIGURE_2.replace(_SKIP, ""),
+        solution=_FIGURE_2.replace("if not new_cand:\n                continue\n            ", ""),
         stub=_FIGURE_2,
         variable="figure_2",
     )

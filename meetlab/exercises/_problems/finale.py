@@ -10,16 +10,17 @@ from meetlab.families import Family, meet
 from meetlab.families.notation import format_set
 from meetlab.fca import Context, concepts, fcfind
 
-from .._judging.answers import as_family, as_sets
+from .._judging.answers import as_sets
 from .._judging.functions import Case, FunctionTask
 from .._judging.rubrics import Rubric, in_order
 from ..notes import Code
 from ..problem import Problem, Wrong
 from .choices import near_families
 from .declaring import Sizes, by_hand, construct, redraw_unless, write
+from .forms import family_form
 from .options import MOST_CONCEPTS, check_count, own_context, own_family
 from .samples import Rows, context_of, letters, random_context, random_family, rows_of, small_rows
-from .wording import ROWS, cross_table, family_code, notation
+from .wording import ROWS, cross_table
 
 
 def _rounds(F: Family) -> list[Family]:
@@ -70,14 +71,13 @@ def intents_by_hand(rng: Random, n: int, K: Context | None) -> Problem:
         check_count(len(concepts(K, min_extent=1)), "intents", 1, MOST_CONCEPTS)
     rows, items = rows_of(K), set(K.attributes)
     F, expected = Family(rows.values()), Family(_intents(rows))
-    return Problem(
+    return family_form(items).problem(
         question=[
             f"The rows of this context form the family F = {F}. Repeat F ← F ⊓ F until nothing"
             " changes. Which family do you end with?",
             cross_table(K),
-            notation(items),
         ],
-        judge=_RUBRIC.judge(rows, read=partial(as_family, items=items)),
+        judge=_RUBRIC.judge(rows),
         hints=[
             "Every set stays, since α ∩ α = α. The first round adds the intersections of two rows.",
             f"Now intersect the new sets with the others. You should end with {len(expected)}.",
@@ -86,7 +86,7 @@ def intents_by_hand(rng: Random, n: int, K: Context | None) -> Problem:
             _show_rounds(F),
             "Another round adds nothing. These are the intents of the non-empty extents.",
         ],
-        solution=f"answer = {family_code(expected)}",
+        answer=expected,
         data={"context": K, "F": F},
         mistakes=near_families(rng, expected, items),
     )
@@ -109,8 +109,7 @@ def fewest_rows(rng: Random, n: int, H: Family | None) -> Problem:
     else:
         F = _irreducible(H)
 
-    def judge(answer: Any) -> None:
-        got = as_family(answer, H.items)
+    def judge(got: Family) -> None:
         if extra := got - H:
             raise Wrong(f"MEET never removes a set, and H has none of {extra}.")
         if lacking := H - _rounds(got)[-1]:
@@ -118,12 +117,11 @@ def fewest_rows(rng: Random, n: int, H: Family | None) -> Problem:
         if len(got) > len(F):
             raise Wrong("That gives H, but has a set to spare: an intersection of others.")
 
-    return Problem(
+    return family_form(H.items).problem(
         question=[
             "H holds the intents of some context. Find the smallest family of rows from which"
             " repeated MEET gives exactly H.",
             Code(f"H = {H}"),
-            notation(H.items),
         ],
         judge=judge,
         hints=[
@@ -131,12 +129,12 @@ def fewest_rows(rng: Random, n: int, H: Family | None) -> Problem:
             "So must a set that differs from the intersection of all the larger sets that hold it.",
         ],
         working=["Keep the sets that are not intersections of larger ones.", _show_rounds(F)],
-        solution=f"answer = {family_code(F)}",
+        answer=F,
         data={"H": H},
     )
 
 
-def _cases() -> Iterator[Case]:
+def _cases(rng: Random) -> Iterator[Case]:
     return ((rows,) for rows in small_rows())
 
 

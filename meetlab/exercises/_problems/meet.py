@@ -10,16 +10,16 @@ from meetlab.errors import InputError
 from meetlab.families import Family, meet, meet_steps
 from meetlab.families.notation import format_set
 
-from .._judging.answers import as_family, as_sets
+from .._judging.answers import as_sets
 from .._judging.functions import FunctionTask
 from .._judging.rubrics import Rubric, first, in_order
 from ..notes import Code, NoteTable, table
 from ..problem import Problem, Wrong
 from .choices import near_families
 from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .forms import family_form
 from .options import own_family
 from .samples import family_pairs, letters, random_family, subsets
-from .wording import family_code, notation
 
 # The search for G tries every subset of F's items.
 _searchable_family = partial(own_family, most_items=12)
@@ -60,16 +60,16 @@ def meet_by_hand(rng: Random, n: int, F: Family | None, G: Family | None) -> Pro
         F, G = random_family(rng, n, names), random_family(rng, 2, names, 3, 4)
         redraw_unless(set() in meet(F, G) and n + 1 <= len(meet(F, G)) < 2 * n)
     result, items = meet(F, G), F.items | G.items
-    return Problem(
-        question=["Work out F ⊓ G on paper.", Code(f"F = {F}\nG = {G}"), notation(items)],
-        judge=_RUBRIC.judge(F, G, read=partial(as_family, items=items)),
+    return family_form(items).problem(
+        question=["Work out F ⊓ G on paper.", Code(f"F = {F}\nG = {G}")],
+        judge=_RUBRIC.judge(F, G),
         hints=[
             f"Intersect every set of F with every set of G: {len(F)} × {len(G)} ="
             f" {len(F) * len(G)} intersections.",
             "A family is a set, so a repeated result counts once. ∅ is a result like any other.",
         ],
         working=["Intersect each pair, then list each result once.", _meet_table(F, G)],
-        solution=f"answer = {family_code(result)}",
+        answer=result,
         data={"F": F, "G": G},
         mistakes=near_families(rng, result, items),
     )
@@ -100,8 +100,7 @@ def meet_backwards(rng: Random, n: int, F: Family | None, H: Any) -> Problem:
         G = _two_sets_that_give(F, own_family(H, "H", 2 * len(F)))
     target = meet(F, G)
 
-    def judge(answer: Any) -> None:
-        given = as_family(answer, F.items)
+    def judge(given: Family) -> None:
         got = meet(F, given)
         if len(given) > 2:
             raise Wrong("G may have only two sets, so each must give several sets of H.")
@@ -110,11 +109,10 @@ def meet_backwards(rng: Random, n: int, F: Family | None, H: Any) -> Problem:
         if lacking := target - got:
             raise Wrong(f"Your G gives F ⊓ G = {got}, which lacks {format_set(first(lacking))}.")
 
-    return Problem(
+    return family_form(F.items).problem(
         question=[
             "Find a family G of two sets such that F ⊓ G = H.",
             Code(f"F = {F}\nH = {target}"),
-            notation(F.items),
         ],
         judge=judge,
         hints=[
@@ -124,7 +122,7 @@ def meet_backwards(rng: Random, n: int, F: Family | None, H: Any) -> Problem:
             f"One set that works is {format_set(next(iter(G)))}.",
         ],
         working=["The entries of this table are exactly the sets of H.", _meet_table(F, G)],
-        solution=f"answer = {family_code(G)}",
+        answer=G,
         data={"F": F, "H": target},
     )
 

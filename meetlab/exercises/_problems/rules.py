@@ -18,9 +18,10 @@ from ..notes import Code, InNotebook, literal, table
 from ..problem import Problem, Wrong
 from .choices import each_toggled, near_shares
 from .declaring import OPTIONAL, Sizes, by_hand, construct, read_options, redraw_unless, write
+from .forms import FRACTION, set_form
 from .options import MOST_ATTRIBUTES, check_count, own_context, own_names, plain
 from .samples import Rule, letters, random_context, subsets
-from .wording import FRACTION, arrow, ask_for_set, cross_table, in_full
+from .wording import arrow, cross_table, in_full
 
 _MOST_RULES = 20
 _RULE_OPTIONS = {"context": own_context, "premise": OPTIONAL, "conclusion": OPTIONAL}
@@ -103,24 +104,23 @@ def _telling_start(rng: Random, rules: Sequence[Rule]) -> set[Any]:
 
 
 @by_hand("What follows?", Sizes(4, 12, usual=6), implications=_own_rules, A=OPTIONAL)
-def implication_by_hand(rng: Random, n: int, rules: list[Rule] | None, A: Any) -> Problem:
-    if rules is None:
+def implication_by_hand(rng: Random, n: int, own: list[Rule] | None, A: Any) -> Problem:
+    if (rules := own) is None:
         names: Sequence[Any] = letters(n + 2)
         rules, A = _random_rules(rng, n, names), set(rng.sample(names, 2))
-        closed = _closure(rules, A)
-        redraw_unless(closed < _named(rules) and not any(_mistakes(closed, rules, A)))
     else:
-        A = _telling_start(rng, rules) if A is None else own_names(A, "A", _named(rules))
-        names, closed = in_order(_named(rules)), _closure(rules, A)
+        names = in_order(_named(rules))
+        A = _telling_start(rng, rules) if A is None else own_names(A, "A", names)
+    closed = _closure(rules, A)
+    redraw_unless(own or (closed < _named(rules) and not any(_mistakes(closed, rules, A))))
     steps = [[arrow(rule), in_full(so_far)] for rule, so_far in _firings(rules, A)]
-    return Problem(
+    return set_form("attributes", names).problem(
         question=[
             f"These implications hold, and an object has the attributes A = {in_full(A)}. Find the"
             " closure of A: all the attributes that the object must have.",
             Code("\n".join(map(arrow, rules))),
-            ask_for_set("attributes", names),
         ],
-        judge=_RUBRIC.judge(rules, A, read=partial(as_attributes, names=names)),
+        judge=_RUBRIC.judge(rules, A),
         hints=[
             "Start from A. A rule applies once you have its whole premise, and adds the rest.",
             "Whenever you add something, look at the earlier rules again. You should end with"
@@ -130,7 +130,7 @@ def implication_by_hand(rng: Random, n: int, rules: list[Rule] | None, A: Any) -
             table(["rule", "set so far"], [["(start)", in_full(A)], *steps]),
             "No other rule adds anything.",
         ],
-        solution=f"answer = {literal(closed)}",
+        answer=closed,
         data={"implications": rules, "A": A},
         mistakes=each_toggled(closed, _named(rules)),
     )
@@ -200,34 +200,23 @@ def confidence_by_hand(rng: Random, n: int, K: Any, *sides: Any) -> Problem:
             K = random_context(rng, n, "abcde", 1, 4)
             fitting = (r for r in _small_rules(rng, K) if len(K.extent(r[0])) == wanted)
             rule = next((r for r in fitting if _is_telling(K, r)), None)
+    A, B = rule
     both, having = _counts(K, rule)
     rivals = _rival_measures(K, rule)
     counted = {"That is the support, a count. Confidence is a share.": Fraction(both)}
-    return Problem(
-        question=[
-            f"Work out the confidence of the rule {arrow(rule)}.",
-            cross_table(K),
-            FRACTION,
-        ],
+    owners = f"The objects with the premise are {in_full(K.extent(A))}."
+    return FRACTION.problem(
+        question=[f"Work out the confidence of the rule {arrow(rule)}.", cross_table(K)],
         judge=number_judge(
             Fraction(both, having),
             rivals | counted,
             "Count the objects with the whole premise, and then those of them with the conclusion.",
         ),
-        hints=[
-            "Confidence is |ψ(A ∪ B)| / |ψ(A)| for the rule A → B.",
-            f"The objects with the premise are {in_full(K.extent(rule[0]))}.",
-        ],
-        working=[
-            f"The objects with the premise are {in_full(K.extent(rule[0]))}. Of those,"
-            f" {in_full(K.extent(rule[0] | rule[1]))} have the conclusion too."
-        ],
-        solution=f"answer = {both} / {having}",
-        data={"context": K, "premise": rule[0], "conclusion": rule[1]},
-        mistakes=[
-            *(share for share in rivals.values() if share < 1),
-            *near_shares(both, having),
-        ],
+        hints=["Confidence is |ψ(A ∪ B)| / |ψ(A)| for the rule A → B.", owners],
+        working=[f"{owners} Of those, {in_full(K.extent(A | B))} have the conclusion too."],
+        answer=f"{both} / {having}",
+        data={"context": K, "premise": A, "conclusion": B},
+        mistakes=[*(share for share in rivals.values() if share < 1), *near_shares(both, having)],
     )
 
 
@@ -242,7 +231,8 @@ def break_a_rule(rng: Random, n: int, own: Context | None, *sides: Any) -> Probl
     redraw_unless(own or (rule and _counts(K, rule)[0] >= 2))
     if rule is None:
         raise InputError("no short rule holds here; give premise= and conclusion=")
-    (A, B), support = rule, _counts(K, rule)[0]
+    A, B = rule
+    support = len(K.extent(A))
     if exceptions := K.extent(A) - K.extent(B):
         raise InputError(
             f"{arrow(rule)} is already broken by {first(exceptions)!r}; give a rule that holds"
@@ -289,8 +279,7 @@ def break_a_rule(rng: Random, n: int, own: Context | None, *sides: Any) -> Probl
     )
 
 
-def _cases() -> Iterable[Case]:
-    rng = Random(0)
+def _cases(rng: Random) -> Iterable[Case]:
     tiny = [(set(p), {c}) for p in subsets("abc") for c in "abc" if c not in p]
     lists = [[], *([rule] for rule in tiny), *map(list, product(tiny, tiny))]
     cases = [(rules, set(A)) for rules in lists for A in ("", "a", "ab")]

@@ -1,6 +1,7 @@
 """Small families, contexts and graphs: random ones to set, and all the tiny ones to test on."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import combinations, product
 from random import Random
 from string import ascii_lowercase
@@ -40,6 +41,9 @@ def subsets(items: Iterable[T], least: int = 0, most: int | None = None) -> list
     return [subset for size in sizes for subset in combinations(pool, size)]
 
 
+_possible_rows = cache(subsets)
+
+
 def letters(n: int) -> str:
     """Return the first letters of the alphabet."""
     return ascii_lowercase[:n]
@@ -55,7 +59,7 @@ def random_family(
 def random_rows(rng: Random, n_objects: int, items: str, least: int = 1, most: int = 3) -> Rows:
     """Draw distinct rows that use every item."""
     while True:
-        rows = rng.sample(subsets(items, least, most), n_objects)
+        rows = rng.sample(_possible_rows(items, least, most), n_objects)
         if set().union(*rows) == set(items):
             return {o: set(row) for o, row in enumerate(rows, 1)}
 
@@ -65,10 +69,9 @@ def random_context(rng: Random, n: int, items: str, least: int = 1, most: int = 
     return context_of(random_rows(rng, n, items, least, most))
 
 
-def family_pairs() -> Iterator[tuple[set[frozenset[str]], set[frozenset[str]]]]:
+def family_pairs(rng: Random) -> Iterator[tuple[set[frozenset[str]], set[frozenset[str]]]]:
     """Yield every pair of families of up to two sets over ab, then larger random pairs."""
     tiny = subsets(subsets("ab"), most=2)
-    rng = Random(0)
     larger = (
         [rng.sample(subsets(items), rng.randint(1, most)) for _ in "FG"]
         for items, most in [("abc", 2), ("abcd", 3), (["egg", "jam", "milk", "rice", "tea"], 6)]

@@ -1,28 +1,27 @@
 """Lesson 7: surprising search."""
 
 from collections.abc import Iterable, Iterator, Set
-from functools import partial
 from itertools import product
 from math import isfinite
 from numbers import Integral
 from random import Random
 from typing import Any, NamedTuple
 
-from meetlab.errors import InputError
-from meetlab.errors import as_number as as_option
+from meetlab.errors import InputError, as_number
 from meetlab.fca import Context, concepts, fcfind
 
-from .._judging.answers import as_extents, as_number, as_objects, as_pair
+from .._judging.answers import as_float, as_objects, as_pair
 from .._judging.functions import Case, FunctionTask
 from .._judging.rubrics import Rubric, check_known, first, in_order
 from ..notes import NoteTable, literal, table
 from ..problem import Problem, Wrong
 from .choices import each_toggled, near_misses
-from .concepts import check_closed, concept_table, extents_code
+from .concepts import check_closed, concept_table
 from .declaring import OPTIONAL, Sizes, by_hand, construct, read_options, redraw_unless, write
+from .forms import extents_form, set_form
 from .options import MOST_CONCEPTS, MOST_OBJECTS, check_count, own_context, own_names, plain
 from .samples import random_context
-from .wording import ask_for_extents, ask_for_set, cross_table, in_full
+from .wording import cross_table, in_full
 
 _RULE = (
     "An object is relevant when its distance from the query is at most δ_M, far when its place on"
@@ -75,7 +74,7 @@ def _random_query(rng: Random, n: int) -> _Query:
 
 
 def _own_number(value: Any, name: str) -> float:
-    if not isfinite(number := as_option(value, name)):
+    if not isfinite(number := as_number(value, name)):
         raise InputError(f"must be finite, not {number}", argument=name)
     return int(number) if isinstance(value, Integral) else number
 
@@ -143,20 +142,19 @@ def surprising_by_hand(rng: Random, n: int, distance: Any, *rest: Any) -> Proble
         landing = f"The query q = {q} lands at w·q, where w = {w}."
         hint = f"Multiply w and q term by term and add: the query lands at {query.query_place}."
     found = query.surprising()
-    return Problem(
+    return set_form("objects", query.place).problem(
         question=[
             f"{_RULE} {landing} With δ_M = {query.delta_m} and δ_L = {query.delta_l}, which"
             " objects are surprising?",
             query.facts(),
-            ask_for_set("objects", query.place),
         ],
-        judge=_RUBRIC.judge(*query, read=partial(as_objects, names=query.place), mistakes=None),
+        judge=lambda got: _RUBRIC.compare(got, found, *query),
         hints=[
             hint,
             "Far objects lie on both sides of the query. A gap of exactly δ_L is not far.",
         ],
         working=[f"The query lands at {query.query_place}.", query.verdicts()],
-        solution=f"answer = {literal(found)}",
+        answer=found,
         data=vectors | query._asdict(),
         mistakes=each_toggled(found, query.place),
     )
@@ -217,7 +215,7 @@ def choose_thresholds(rng: Random, n: int, *given: Any) -> Problem:
     wanted = query.surprising()
 
     def judge(answer: Any) -> None:
-        delta_m, delta_l = map(as_number, as_pair(answer, "`(delta_m, delta_l)`"))
+        delta_m, delta_l = map(as_float, as_pair(answer, "`(delta_m, delta_l)`"))
         chosen = query._replace(delta_m=delta_m, delta_l=delta_l)
         if extra := chosen.surprising() - wanted:
             raise Wrong(f"With those, object {first(extra)} too is {chosen.verdict(first(extra))}.")
@@ -281,11 +279,9 @@ def search_by_hand(rng: Random, n: int, whole: Context | None, *numbers: Any) ->
         check_count(_outcome(whole, query)[0], "extents in the answer", 1, MOST_CONCEPTS)
     relevant, surprising = query.relevant(), query.surprising()
     K = whole.restrict(relevant)
-    found = list(fcfind(K, surprising))
-    intents = dict(found)
+    intents = dict(fcfind(K, surprising))
 
-    def judge(answer: Any) -> None:
-        got = as_extents(answer, whole.objects)
+    def judge(got: list[frozenset[Any]]) -> None:
         check_known(set().union(*got), whole.objects)
         if outside := set().union(*got) - relevant:
             raise Wrong(f"Object {first(outside)!r} is {query.verdict(first(outside))}.")
@@ -298,17 +294,12 @@ def search_by_hand(rng: Random, n: int, whole: Context | None, *numbers: Any) ->
                 f"An extent is missing: which relevant objects have everything in {intent}?"
             )
 
-    return Problem(
+    return extents_form(whole.objects).problem(
         question=[
             f"{_RULE} The query lands at {query.query_place}, δ_M = {query.delta_m} and δ_L ="
             f" {query.delta_l}. Give the search's complete answer: in the context of the relevant"
             " objects, every extent that holds a surprising object.",
-            cross_table(
-                whole,
-                distance=[query.distance[o] for o in whole.objects],
-                place=[query.place[o] for o in whole.objects],
-            ),
-            ask_for_extents(whole.objects),
+            cross_table(whole, distance=query.distance, place=query.place),
         ],
         judge=judge,
         hints=[
@@ -316,15 +307,14 @@ def search_by_hand(rng: Random, n: int, whole: Context | None, *numbers: Any) ->
             f"The surprising objects are {literal(surprising)}. Close each one alone, then with"
             " other objects added.",
         ],
-        working=[query.verdicts(), concept_table(found)],
-        solution=extents_code(found),
+        working=[query.verdicts(), concept_table(intents.items())],
+        answer=intents.keys(),
         data={"context": whole} | query._asdict(),
         mistakes=near_misses(rng, intents.keys(), whole.objects),
     )
 
 
-def _cases() -> Iterable[Case]:
-    rng = Random(0)
+def _cases(rng: Random) -> Iterable[Case]:
     single = product([0.2, 0.5, 0.8], [9, 1, 5, 7, 3])
     queries = [_Query({1: distance}, {1: place}, 5, 0.5, 2) for distance, place in single]
     return queries + [_random_query(rng, n) for n in [2, 3, 5, 8] * 15]

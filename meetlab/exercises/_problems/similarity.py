@@ -4,27 +4,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import count
+from itertools import count, permutations
 from random import Random
 from typing import Any
 
-from meetlab import families  # best_matching loads SciPy on first use.
 from meetlab.common.names import as_sequence, listing
-from meetlab.errors import InputError
-from meetlab.errors import as_number as as_option
+from meetlab.errors import InputError, as_number
 from meetlab.families import Family, jaccard_similarity, meet, meet_similarity
 from meetlab.families.notation import format_set
 
-from .._judging.answers import as_family, as_number, as_pair
+from .._judging.answers import as_float, as_pair
 from .._judging.functions import FunctionTask
 from .._judging.rubrics import Rubric, first, in_order, number_judge
-from ..notes import Code, table
+from ..notes import Code, InNotebook, table
 from ..problem import Problem, Wrong
 from .choices import near_shares, neighbours
 from .declaring import OPTIONAL, Sizes, by_hand, construct, redraw_unless, write
+from .forms import FRACTION, family_form
 from .options import check_count, own_family, plain
 from .samples import family_pairs, letters, random_family
-from .wording import FRACTION, family_code, notation
 
 _small_family = partial(own_family, most=5)
 
@@ -35,7 +33,8 @@ def _whole(F: Any, G: Any) -> Family:
 
 def _rivals(F: Family, G: Family) -> dict[str, float]:
     """Return what each typical mistake gives, under its reason."""
-    part, whole, jaccard = meet(F, G), _whole(F, G), jaccard_similarity(F, G)
+    part, whole = meet(F, G), _whole(F, G)
+    jaccard = jaccard_similarity(F, G)
     by_count = len(part) / len(whole) if whole else 1
     by_union = part.total_items / (F | G).total_items if whole.items else 1
     return {
@@ -60,14 +59,11 @@ def similarity_by_hand(rng: Random, n: int, F: Family | None, G: Family | None) 
         F, G = random_family(rng, n, letters(n + 3)), random_family(rng, n, letters(n + 3))
         values = [meet_similarity(F, G), *_rivals(F, G).values()]
         redraw_unless(len({round(float(value), 2) for value in values}) == 5)
-    S, mistakes = meet_similarity(F, G, exact=True), _rivals(F, G)
+    S = meet_similarity(F, G, exact=True)
+    mistakes = _rivals(F, G)
     part, whole = meet(F, G).total_items, _whole(F, G).total_items
-    return Problem(
-        question=[
-            "Work out S(F, G) = ‖F ⊓ G‖ / ‖(F ∪ G) ⊓ (F ∪ G)‖.",
-            Code(f"F = {F}\nG = {G}"),
-            FRACTION,
-        ],
+    return FRACTION.problem(
+        question=["Work out S(F, G) = ‖F ⊓ G‖ / ‖(F ∪ G) ⊓ (F ∪ G)‖.", Code(f"F = {F}\nG = {G}")],
         judge=number_judge(
             S, mistakes, "Write out both families, each set once, before you add up the sizes."
         ),
@@ -78,19 +74,25 @@ def similarity_by_hand(rng: Random, n: int, F: Family | None, G: Family | None) 
             f"The numerator is ‖{meet(F, G)}‖.",
         ],
         working=[_working(F, G)],
-        solution=f"answer = {part} / {whole}",
+        answer=f"{part} / {whole}",
         data={"F": F, "G": G},
         mistakes=[*mistakes.values(), *near_shares(part, whole)],
     )
 
 
+def _matchings(groups: Sequence[Any], clusters: Sequence[Any]) -> list[list[tuple[Any, Any]]]:
+    """Return every one-to-one matching of clusters to groups. The first takes both in order."""
+    down, across = in_order(clusters), in_order(groups)
+    orders = permutations(across + [None] * (len(down) - len(across)), len(down))
+    return [[(c, g) for c, g in zip(down, one, strict=True) if g is not None] for one in orders]
+
+
 def _right(groups: Sequence[Any], clusters: Sequence[Any]) -> tuple[int, int, int]:
     """Count the people placed rightly by three matchings: the best, by majority, and by number."""
     counts = Counter(zip(clusters, groups, strict=True))
-    best = sum(counts[pair] for pair in families.best_matching(groups, clusters).items())
-    greedy = sum(max(counts[c, g] for g in groups) for c in set(clusters))
-    by_number = zip(in_order(clusters), in_order(groups), strict=False)
-    return best, greedy, sum(counts[pair] for pair in by_number)
+    scores = [sum(counts[pair] for pair in pairs) for pairs in _matchings(groups, clusters)]
+    greedy = sum(max(counts[c, g] for g in set(groups)) for c in set(clusters))
+    return max(scores), greedy, scores[0]
 
 
 def _random_clustering(rng: Random, n: int) -> tuple[list[str], list[int]]:
@@ -138,24 +140,24 @@ def accuracy_by_hand(rng: Random, n: int | None, groups: Any, clusters: Any) -> 
         if _right(groups, clusters)[0] == 6 and not 0.5 <= rng.random() < 0.75:
             groups, clusters = _varied_clustering(rng, rng.choice([11, 13, 14]))
     n, (best, greedy, as_numbered) = len(groups), _right(groups, clusters)
-    by_number = zip(in_order(clusters), in_order(groups), strict=False)
+    down, across = in_order(clusters), in_order(groups)
+    counts = Counter(zip(clusters, groups, strict=True))
+    matchings = _matchings(groups, clusters)
+    matched = max(matchings, key=lambda pairs: sum(counts[pair] for pair in pairs))
+    by_number, matching = (listing(f"{c} to {g}" for c, g in m) for m in (matchings[0], matched))
     mistakes = {
         "That gives one group to two clusters. The matching must be one to one.": greedy / n,
-        f"That matches {listing(f'{c} to {g}' for c, g in by_number)}, but a cluster's number means"
-        " nothing. Try the other matchings.": as_numbered / n,
+        f"That matches {by_number}, but a cluster's number means nothing. Try the other"
+        " matchings.": as_numbered / n,
         f"That is the number of people. Accuracy is their share of all {n}.": best,
         "That is a percentage. Give the share, from 0 to 1.": 100 * best / n,
     }
-    counts = Counter(zip(clusters, groups, strict=True))
-    matched = families.best_matching(groups, clusters)
-    matching = listing(f"{c} to {matched[c]}" for c in in_order(clusters) if c in matched)
-    return Problem(
+    return FRACTION.problem(
         question=[
-            f"{n} people from groups {listing(in_order(groups))} were put in clusters"
-            f" {listing(in_order(clusters))}. What is the accuracy: the share of people in their"
-            " right cluster, under the best one-to-one matching of clusters to groups?",
+            f"{n} people from groups {listing(across)} were put in clusters {listing(down)}."
+            " What is the accuracy: the share of people in their right cluster, under the best"
+            " one-to-one matching of clusters to groups?",
             table(["person", *range(1, n + 1)], [["group", *groups], ["cluster", *clusters]]),
-            FRACTION,
         ],
         judge=number_judge(
             best / n, mistakes, "Score each one-to-one matching, and take the best."
@@ -165,13 +167,10 @@ def accuracy_by_hand(rng: Random, n: int | None, groups: Any, clusters: Any) -> 
             "Pick cells in different rows and columns, with the largest sum.",
         ],
         working=[
-            table(
-                ["cluster", *in_order(groups)],
-                ([c, *(counts[c, g] for g in in_order(groups))] for c in in_order(clusters)),
-            ),
+            table(["cluster", *across], ([c, *(counts[c, g] for g in across)] for c in down)),
             f"Matching {matching} puts {best} people right, and no matching does better.",
         ],
-        solution=f"answer = {best} / {n}",
+        answer=f"{best} / {n}",
         data={"groups": groups, "clusters": clusters},
         mistakes=[Fraction(k, n) for k in (greedy, as_numbered, *neighbours(best, n))],
     )
@@ -196,14 +195,13 @@ def fool_jaccard(rng: Random, n: int, F: Family | None, bound: Any) -> Problem:
     least = meet_similarity(F, G, exact=True)
     if least == 1:
         raise InputError("no regrouping of F was found with S below 1; give F more items")
-    if bound is not None and not least - 1e-9 <= as_option(bound, "bound") < 1:
+    if bound is not None and not least - 1e-9 <= as_number(bound, "bound") < 1:
         raise InputError(
             f"must be below 1, and at least {least}, the lowest S found", argument="bound"
         )
     S = least if bound is None else Fraction(float(bound)).limit_denominator()
 
-    def judge(answer: Any) -> None:
-        got = as_family(answer, F.items)
+    def judge(got: Family) -> None:
         if extra := got.items - F.items:
             raise Wrong(f"Jaccard is below 1, because F does not use the item {first(extra)}.")
         if lost := F.items - got.items:
@@ -211,12 +209,11 @@ def fool_jaccard(rng: Random, n: int, F: Family | None, bound: Any) -> Problem:
         if (reached := meet_similarity(F, got, exact=True)) > S:
             raise Wrong(f"Jaccard is 1, but S = {reached} is above {S}.", _working(F, got))
 
-    return Problem(
+    return family_form(F.items).problem(
         question=[
             "Find a family G that Jaccard cannot tell from F, though MEET can: the Jaccard"
             f" similarity must be 1, and S(F, G) at most {S}.",
             Code(f"F = {F}"),
-            notation(F.items),
         ],
         judge=judge,
         hints=[
@@ -225,7 +222,7 @@ def fool_jaccard(rng: Random, n: int, F: Family | None, bound: Any) -> Problem:
             " the denominator large and the numerator small.",
         ],
         working=[f"G = {G} regroups the items {format_set(F.items)}.", _working(F, G)],
-        solution=f"answer = {family_code(G)}",
+        answer=G,
         data={"F": F, "bound": S},
     )
 
@@ -237,12 +234,13 @@ def break_the_triangle(rng: Random, n: int, F: Family | None) -> Problem:
         F = random_family(rng, n, "abcefg" + "ijklmn" * (n > 2), 1, 3)
     spare = "hxyzwvutsrqponmlkjigf" if F.mode == "letters" else (f"new{i}" for i in count(1))
     new = next(item for item in spare if item not in F.items)
+    form = family_form(F.items)
 
     def distances(G: Family, H: Family) -> list[float | Fraction]:
         return [1 - meet_similarity(*pair, exact=True) for pair in [(F, H), (F, G), (G, H)]]
 
     def judge(answer: Any) -> None:
-        G, H = (as_family(one, F.items) for one in as_pair(answer, "of families `(G, H)`"))
+        G, H = map(form.read, as_pair(answer, "of families `(G, H)`"))
         direct, out, on = distances(G, H)
         if direct <= out + on:
             raise Wrong(f"The inequality holds for these: d(F, H) = {direct} ≤ {out} + {on}.")
@@ -258,7 +256,7 @@ def break_the_triangle(rng: Random, n: int, F: Family | None) -> Problem:
         question=[
             f"Let d = 1 − S and F = {F}. Show that d is not a metric: find families G and H with"
             " d(F, H) > d(F, G) + d(G, H). G must use every item of F, and at most one other.",
-            notation(F.items),
+            InNotebook(form.prompt),
         ],
         judge=judge,
         hints=[
@@ -269,7 +267,7 @@ def break_the_triangle(rng: Random, n: int, F: Family | None) -> Problem:
             "H adds to G a subset that F does not touch. That costs nothing against G, but"
             " enlarges the denominator against F: {} > {} + {}.".format(*distances(G, H))
         ],
-        solution=f"answer = ({family_code(G)}, {family_code(H)})",
+        solution=f"answer = ({form.code(G)}, {form.code(H)})",
         data={"F": F},
         stub="answer = (..., ...)  # G, H",
     )
@@ -284,7 +282,7 @@ def _mistakes(got: float, F: Any, G: Any) -> Iterator[str]:
     return (why for why, S in _rivals(Family(F), Family(G)).items() if got == round(S, 6))
 
 
-_RUBRIC = Rubric(meet_similarity, lambda result: round(as_number(result), 6), _faults, _mistakes)
+_RUBRIC = Rubric(meet_similarity, lambda result: round(as_float(result), 6), _faults, _mistakes)
 
 
 @write("Write the similarity")

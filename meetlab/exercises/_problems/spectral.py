@@ -14,7 +14,7 @@ import meetlab as ml
 from meetlab.common.names import plural
 from meetlab.errors import InputError
 
-from .._judging.answers import as_number, as_objects, as_order
+from .._judging.answers import as_float, as_order
 from .._judging.functions import Case, FunctionTask
 from .._judging.rubrics import Rubric, check_known, first, number_judge
 from ..notes import InNotebook, literal, table
@@ -22,9 +22,9 @@ from ..problem import Problem, Wrong
 from .choices import crossed, neighbours, swapped
 from .crossings import edge_name, graph_of, labels_by_object, show_drawing, small_graphs
 from .declaring import Sizes, by_hand, construct, redraw_unless, write
+from .forms import set_form
 from .options import MOST_EDGES, check_count, own_graph
 from .samples import Rows, attributes_of, letters, random_rows, subsets
-from .wording import ask_for_set
 
 
 @by_hand("The cost of an arrangement", Sizes(4, 10, usual=4), graph=own_graph)
@@ -138,20 +138,19 @@ def split_the_graph(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
         raise InputError("this graph is in pieces already; give a connected one")
     graph, wanted = own or graph_of(rows), plural(len(cut), "object")
 
-    def judge(answer: Any) -> None:
-        check_known(got := as_objects(answer, graph.objects), rows)
+    def judge(got: set[Any]) -> None:
+        check_known(got, rows)
         if len(got) > len(cut):
             raise Wrong(f"Remove only {wanted}, not {len(got)}.")
         if _pieces(rows, got) == 1:
             raise Wrong("The other objects are still all linked, so 0 is an eigenvalue only once.")
 
-    return Problem(
+    return set_form("objects", rows).problem(
         question=[
             "A graph has the eigenvalue 0 once for each of its pieces."
             f" Find {wanted} whose removal makes 0 a repeated eigenvalue, so that no single Fiedler"
             " vector orders the rest. A label that is left with no object goes too.",
             show_drawing(graph),
-            ask_for_set("objects", graph.objects),
         ],
         judge=judge,
         hints=[
@@ -162,7 +161,7 @@ def split_the_graph(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
             f"Without objects {literal(cut)} the graph has {_pieces(rows, cut)} pieces. Each can"
             " slide along the line at no cost, so each is ordered by itself."
         ],
-        solution=f"answer = {literal(cut)}",
+        answer=cut,
         data={"graph": graph},
     )
 
@@ -170,7 +169,7 @@ def split_the_graph(rng: Random, n: int, own: ml.LabelGraph | None) -> Problem:
 def _read_places(result: Any) -> dict[Any, float]:
     if not isinstance(result, Mapping):
         raise Wrong(f"Expected a dict from labels to numbers, not a {type(result).__name__}.")
-    return {label: round(as_number(x), 6) for label, x in result.items()}
+    return {label: round(as_float(x), 6) for label, x in result.items()}
 
 
 def _averaged(labels_of: Rows, x: Any, centre: Callable[..., float] = fmean) -> dict[str, float]:
@@ -178,8 +177,7 @@ def _averaged(labels_of: Rows, x: Any, centre: Callable[..., float] = fmean) -> 
     return {a: centre(y[o] for o in y if a in labels_of[o]) for a in x}
 
 
-def _cases() -> Iterator[Case]:
-    rng = Random(0)
+def _cases(rng: Random) -> Iterator[Case]:
     for rows in small_graphs():
         labels = attributes_of(rows)
         places = map(float, rng.sample(range(1, 10), len(labels)))
