@@ -48,12 +48,11 @@ def association_rules(
         raise InputError(f"must be from 0 to 1, not {min_confidence!r}", argument="min_confidence")
     if least > len(context.objects):
         return Rules(context, ())
-    counted = (
-        _of_covers(context, least) if basis else _of_frequent_sets(context, least, min_confidence)
-    )
-    kept = [rule for rule in counted if rule[3] / rule[2] >= min_confidence]
+    found = _of_covers(context, least) if basis else _of_sets(context, least, min_confidence)
+    kept = [rule for rule in found if rule[3] / rule[2] >= min_confidence]
     kept.sort(key=lambda rule: (-rule[3] / rule[2], -rule[3], rule))
-    n, named = len(context.objects), cache(context.attributes_in)
+    n = len(context.objects)
+    named = cache(context.attributes_in)
     rules = (
         AssociationRule(named(A), named(B), both, both / a, both * n / (a * b))
         for A, B, a, both, b in kept
@@ -71,7 +70,7 @@ def _of_covers(context: Context, least: int) -> Iterator[_Counted]:
         yield intents[upper], gained, sizes[upper], sizes[lower], n_with_gained
 
 
-def _of_frequent_sets(context: Context, least: int, min_confidence: float) -> Iterator[_Counted]:
+def _of_sets(context: Context, least: int, min_confidence: float) -> Iterator[_Counted]:
     """Yield each frequent set's rules, moving attributes to the conclusion one at a time.
 
     A move can only lower the confidence, so a branch ends once that is too low.
@@ -99,6 +98,7 @@ def _frequent_sets(context: Context, least: int) -> dict[int, int]:
     supports: dict[int, int] = {}
     # Each entry lists frequent sets that differ in their last attribute only, the rarest first.
     stack = [sorted(one for one in columns if one[0] >= least)]
+    n_sets = len(stack[0])
     while stack:
         siblings = stack.pop()
         for place, (count, attributes, extent) in enumerate(siblings, 1):
@@ -110,7 +110,7 @@ def _frequent_sets(context: Context, least: int) -> dict[int, int]:
             ]
             if children:
                 stack.append(children)
-        _check_limit(len(supports), "frequent sets of attributes")
+                _check_limit(n_sets := n_sets + len(children), "frequent sets of attributes")
     return supports
 
 

@@ -14,7 +14,7 @@ from .rules import Implication, Implications
 
 __all__ = ["implications"]
 
-_MOST_PAIRS = 3_000_000
+_MOST_PAIRS = 3_000_000  # the pairs of attributes that are looked at before the search
 _BATCH = 64  # The limits are checked after every this many sets.
 # The search may visit this many concepts for each implication that the limit allows.
 _CONCEPTS_AN_IMPLICATION = 20

@@ -14,7 +14,7 @@ SHOWN = 20
 
 def count_shown(count: int, noun: str) -> str:
     """Say how long a list is, and whether a display leaves some of it out."""
-    return plural(count, noun) + f"; showing the first {SHOWN}" * (count > SHOWN)
+    return plural(count, noun) + (f"; showing the first {SHOWN}" if count > SHOWN else "")
 
 
 def braced(names: Collection[Name], most: int = 12) -> str:

@@ -8,12 +8,12 @@ from numbers import Integral
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from meetlab.common.bits import members
-from meetlab.common.names import Name, as_names, listing, plural
+from meetlab.common.names import Name, as_names, plural
 from meetlab.errors import InputError, LimitError
 
 from ._scale_rules import scale_rules
 from .context import Context, as_context
-from .limits import MAX_UNASKED_SETS
+from .limits import MAX_UNASKED_SETS, MAX_UNASKED_WORK
 from .next_closure import next_closure
 from .rules import Implication, Implications
 
@@ -92,7 +92,10 @@ class Exploration:
     @property
     def background(self) -> list[tuple[list[Name], list[Name] | None]]:
         """The implications known beforehand, with those of the scales."""
-        return [_sides(self.context, *rule) for rule in self._background]
+        named = partial(_in_order, self.context)
+        return [
+            (named(A), None if B == _IMPOSSIBLE else named(B & ~A)) for A, B in self._background
+        ]
 
     @property
     def start(self) -> Context:
@@ -115,7 +118,7 @@ class Exploration:
     def question(self) -> Implication | None:
         """The implication to accept or reject, or None when nothing is left to ask."""
         context, _, premise = self._states[-1]
-        return None if premise is None else self._named(premise, _closure(context, premise))
+        return None if premise is None else self._named(premise, _claim(context, premise))
 
     @property
     def implications(self) -> Implications:
@@ -131,8 +134,7 @@ class Exploration:
     def accept(self) -> None:
         """Say that the question holds for every object. At support 0: that none has the premise."""
         context, accepted, premise = self._open()
-        closure = _closure(context, premise) if context.extent_bits(premise) else _IMPOSSIBLE
-        accepted += ((premise, closure),)
+        accepted += ((premise, _claim(context, premise)),)
         self._states += (self._asking(context, accepted, self._after(premise, accepted, context)),)
 
     def reject(self, name: Name, attributes: Iterable[Name]) -> None:
@@ -149,8 +151,8 @@ class Exploration:
         _check_rules(context, name, row, accepted, "accepted", "undo that rule")
         if lacking := premise & ~row:
             raise InputError(f"{name} refutes nothing, since it lacks {_listed(context, lacking)}")
-        if context.extent_bits(premise) and not _closure(context, premise) & ~row:
-            conclusion = _listed(context, _closure(context, premise) & ~premise)
+        if not (closure := _claim(context, premise)) & ~row:
+            conclusion = _listed(context, closure & ~premise)
             raise InputError(f"{name} refutes nothing, since it has {conclusion} as well")
         table = dict([*_examples(context), (name, list(has))])
         self._states += (self._asking(Context(table, context.attributes), accepted, premise),)
@@ -165,9 +167,7 @@ class Exploration:
         """Return the starting examples and every answer, as text that `from_json` resumes."""
         for name in *self.context.objects, *self.context.attributes:
             if not isinstance(name, str | Integral):
-                raise InputError(
-                    f"only names that are text or whole numbers can be saved, not {name!r}"
-                )
+                raise InputError(f"only text and whole numbers can be saved as names, not {name!r}")
         saved = {
             "format": _FORMAT,
             "version": _VERSION,
@@ -185,10 +185,8 @@ class Exploration:
             saved: dict[str, Any] = json.loads(text)
             if saved["format"] != _FORMAT:
                 raise KeyError("format")
-            if saved["version"] not in (1, _VERSION):
-                raise InputError(
-                    f"this exploration has version {saved['version']!r}; upgrade meetlab"
-                )
+            if (version := saved["version"]) not in (1, _VERSION):
+                raise InputError(f"this exploration has version {version!r}; upgrade meetlab")
             start = Context(dict(saved["examples"]), saved["attributes"])
             return cls(start, saved.get("background"), ask_scales=True, answers=saved["answers"])
         except InputError:
@@ -203,23 +201,25 @@ class Exploration:
         return context, accepted, premise
 
     def _named(self, premise: int, closure: int) -> Implication:
-        names = self.context.attributes
-        return Implication(
-            frozenset(members(premise, names)),
-            frozenset(members(closure & ~premise & _every(self.context), names)),
-            self.context.extent_bits(premise).bit_count(),
-        )
+        K = self.context
+        support = K.extent_bits(premise).bit_count()
+        conclusion = closure & ~premise & K.intent_bits(0)
+        return Implication(K.attributes_in(premise), K.attributes_in(conclusion), support)
 
     def _asking(self, context: Context, accepted: _Rules, premise: int | None) -> _State:
         """Return the state at the next question: the first premise from here that is not closed."""
-        for _ in range(MAX_UNASKED_SETS):
-            if premise is None or _closure(context, premise) != premise:
-                return _State(context, accepted, premise)
+        n_sets = work = 0
+        while premise is not None:
+            extent = context.extent_bits(premise)
+            if context.intent_bits(extent) != premise:
+                break
+            n_sets += 1
+            work += extent.bit_count() + extent.bit_length() // 16  # Scanning a bit costs less.
+            if n_sets == MAX_UNASKED_SETS or work > MAX_UNASKED_WORK:
+                cause = f"over {n_sets:,} concepts come before the next question"
+                raise LimitError(cause, "keep fewer attributes")
             premise = self._after(premise, accepted, context)
-        raise LimitError(
-            f"over {MAX_UNASKED_SETS:,} concepts come before the next question",
-            "keep fewer attributes",
-        )
+        return _State(context, accepted, premise)
 
     def _after(self, premise: int, accepted: _Rules, context: Context) -> int | None:
         """Return the next set that respects the background and the accepted implications."""
@@ -231,12 +231,10 @@ class Exploration:
         return f"<Exploration{', finished' * (self.question is None)}: {', '.join(sizes)}>"
 
 
-def _closure(context: Context, attributes: int) -> int:
-    return context.intent_bits(context.extent_bits(attributes))
-
-
-def _every(context: Context) -> int:
-    return (1 << len(context.attributes)) - 1
+def _claim(context: Context, premise: int) -> int:
+    """Return the closure that the examples suggest for a premise."""
+    extent = context.extent_bits(premise)
+    return context.intent_bits(extent) if extent else _IMPOSSIBLE
 
 
 def _respecting(attributes: int, rules: _Rules, context: Context) -> int:
@@ -246,7 +244,7 @@ def _respecting(attributes: int, rules: _Rules, context: Context) -> int:
         before = attributes
         for premise, closure in rules:
             attributes |= 0 if premise & ~attributes else closure
-    return attributes & _every(context)
+    return attributes & (1 << len(context.attributes)) - 1
 
 
 def _rule_bits(context: Context, rule: Any) -> tuple[int, int]:
@@ -254,12 +252,6 @@ def _rule_bits(context: Context, rule: Any) -> tuple[int, int]:
         raise TypeError(f"background must be a list of (premise, conclusion), but holds {rule!r}")
     closure = _IMPOSSIBLE if rule[1] is None else context.attribute_bits(rule[1])
     return context.attribute_bits(rule[0]), closure
-
-
-def _sides(context: Context, premise: int, closure: int) -> tuple[list[Name], list[Name] | None]:
-    names = context.attributes
-    conclusion = None if closure == _IMPOSSIBLE else [*members(closure & ~premise, names)]
-    return [*members(premise, names)], conclusion
 
 
 def _check_rules(
@@ -277,9 +269,12 @@ def _check_rules(
 
 
 def _examples(context: Context) -> list[tuple[Name, list[Name]]]:
-    rows = zip(context.objects, context.rows, strict=True)
-    return [(name, [*members(row, context.attributes)]) for name, row in rows]
+    return [(name, _in_order(context, context.rows[i])) for i, name in enumerate(context.objects)]
+
+
+def _in_order(context: Context, attributes: int) -> list[Name]:
+    return list(members(attributes, context.attributes))
 
 
 def _listed(context: Context, attributes: int) -> str:
-    return listing(members(attributes, context.attributes), len(context.attributes))
+    return ", ".join(map(str, _in_order(context, attributes)))

@@ -13,6 +13,7 @@ MAX_BASIS_WORK = 34_000_000
 MAX_STABILITY_STEPS = 6_000_000
 MAX_RULES = 1_000_000  # also the limit on frequent sets
 MAX_UNASKED_SETS = 100_000  # the sets that an exploration may visit between two questions
+MAX_UNASKED_WORK = 70_000_000  # roughly, the objects that those sets may have in all
 MAX_COVERS = 10_000_000
 MAX_GRAPH_CONCEPTS = 100_000
 MAX_LAYOUT_CONCEPTS = 1_000

@@ -78,7 +78,8 @@ class LineDiagram:
         check_choice(labels, "labels", ["reduced", "full", "blank", "none"])
         if top is None and positions is None and len(lattice) > MOST_READABLE:
             top = _READABLE_TOP
-        self.lattice, (self.count, self.covers) = lattice, top_part(lattice, top)
+        self.lattice = lattice
+        self.count, self.covers = top_part(lattice, top)
         self._given = None if positions is None else self._checked(positions)
         drawn = lattice.concepts[: self.count]
         self._sets = list(zip(drawn.extent_bits(), drawn.intent_bits(), strict=True))
@@ -97,14 +98,18 @@ class LineDiagram:
             count += f". This is only the top part, the {self.count:,} with the most objects"
         return count
 
-    def picture(self, room: float = 1) -> Picture:
-        """Return a picture in which no label or node covers another. `room` spreads it out."""
+    def picture(self, room: float = 1, widest: float = np.inf) -> Picture:
+        """Return a picture in which no label or node covers another. `room` spreads it out.
+
+        It grows until the labels fit, but no further once it is wider than `widest`.
+        """
         # Names are wide, so the picture grows mostly sideways. Given positions keep their
         # proportions.
-        centres, downwards = self._first_centres(room), 0.4 if self._given is None else 1
+        downwards = 0.4 if self._given is None else 1
+        centres = self._first_centres(room)
         for n in range(_MOST_GROWTHS):
             spread = centres * _GROWTH ** np.array([n, n * downwards])
-            is_last = n == _MOST_GROWTHS - 1
+            is_last = n == _MOST_GROWTHS - 1 or np.ptp(spread[:, 0]) > widest
             places = place_labels(spread, self.covers, self._labels, RADIUS, is_last)
             if places is not None:
                 break
@@ -154,7 +159,7 @@ class LineDiagram:
                 blocks = [typeset(names)] if names and style != "blank" else []
                 if self.has_supports and not is_above:
                     support = self._sets[concept][0].bit_count()
-                    blocks.append(typeset([f"{support:,}" + " in all" * bool(blocks)]))
+                    blocks.append(typeset([f"{support:,} in all" if blocks else f"{support:,}"]))
                 if lines := [line for block, _ in blocks for line in block]:
                     width = max(width for _, width in blocks)
                     yield Label(concept, is_above, lines, 0, 0, width, LEADING * len(lines))

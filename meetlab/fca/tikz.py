@@ -19,7 +19,7 @@ _MOST_PIXELS = 16_000
 
 def tikz_picture(diagram: LineDiagram, caption: bool) -> str:
     """Return a diagram that was made with `typeset`."""
-    centres, labels, (width, height) = diagram.picture()
+    centres, labels, (width, height) = diagram.picture(widest=_MOST_PIXELS)
     if max(width, height) > _MOST_PIXELS:
         raise LimitError("the diagram is too large for TeX", Remedy("draw fewer with {}", "top"))
     unit, size = f"{_POINTS_A_PIXEL}pt", round(1.3 * RADIUS * _POINTS_A_PIXEL)

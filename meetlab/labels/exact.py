@@ -32,6 +32,7 @@ MAX_EXACT_SHAPES = ((18, 13), (24, 10), (60, 7))
 MAX_EXACT_BRANCHES = 14_000_000
 
 _BATCH = 512
+_BRANCHES_A_PAIR = 100  # An integer program takes as long as this many for each pair of rows.
 
 
 def exact_steps(start: OrderingStep, fixed: Side | None) -> Iterator[OrderingStep]:
@@ -81,8 +82,7 @@ def _solve(matrix: csr_array) -> tuple[Array, Array]:
             for whole in prefixes:
                 if abs(whole) @ signs < fewest:
                     trial = whole[m : 2 * m].argsort()
-                    # An integer program is slow, so it counts as many branches.
-                    _check_branches(branches := branches + 100 * n**2)
+                    _check_branches(branches := branches + _BRANCHES_A_PAIR * n**2)
                     order = best_order(passing_table(matrix, trial))
                     if (crossings := crossings_of(matrix, order, trial)) < fewest:
                         rows, columns, fewest = order, trial, crossings
@@ -108,7 +108,8 @@ def _prefix_tables(weights: Array) -> tuple[Array, Array, Array]:
     each pair of rows, and the sum for all. Placing column a adds ``moves[a, b]`` for each column b
     that was yet to place, and ``abs(prefix) @ signs`` is the fewest crossings it can lead to.
     """
-    (m, n), same = weights.shape, np.eye(len(weights))
+    m, n = weights.shape
+    same = np.eye(m)
     u, v = np.triu_indices(n, 1)
     # forward[a, b, (u, v)] counts the crossings between columns a, b and rows u, v, when a comes
     # before b and u before v.
@@ -119,7 +120,8 @@ def _prefix_tables(weights: Array) -> tuple[Array, Array, Array]:
     moves = np.dstack([-same[..., None] * same, [same] * m, lean, abs(lean).sum(axis=2)])
     empty = np.r_[np.ones(m), np.zeros(m + len(u)), 2 * unavoidable]
     signs = np.r_[np.zeros(2 * m), np.full(len(u), -0.5), 0.5]
-    # float32 is twice as fast, and has no rounding error if the weights have few digits.
+    # float32 is twice as fast. If the weights add up to at most 2¹¹ whole units, their products
+    # fit its 24 bits without rounding error.
     is_exact = not (weights * 2 ** (11 - np.ceil(np.log2(weights.sum()))) % 1).any()
     dtype = np.float32 if is_exact else float
     return empty.astype(dtype), moves.astype(dtype), signs.astype(dtype)

@@ -98,9 +98,11 @@ def fiedler_vector(graph: LabelGraph) -> Coordinates:
 def spectral_steps(step: OrderingStep, fixed: Side | None) -> Iterator[OrderingStep]:
     """Sort the free sides by Fiedler value, in the direction that suits a fixed side."""
     points = dict(zip(SIDES, spectral_coordinates(step.graph.matrix), strict=False))
-    free, options = [side for side in SIDES if side != fixed], []
+    free = [side for side in SIDES if side != fixed]
+    options = []
     for sign in (1,) if fixed is None else (1, -1):
-        option, values = step, {side: sign * points[side][:, 0] for side in free}
+        values = {side: sign * points[side][:, 0] for side in free}
+        option = step
         for side, scores in values.items():
             # The scores are rounded, so that nodes still tie if only rounding error separates them.
             rounded = (scores / (np.nanmax(abs(scores), initial=0) or 1)).round(12)

@@ -200,3 +200,11 @@ def test_the_background_binds_examples_and_counterexamples():
 def test_numpy_names_are_saved():
     K = ml.Context.from_matrix(np.eye(2), np.arange(2), np.array([7, 8]))
     assert ml.Exploration.from_json(ml.Exploration(K).to_json()).context == K
+
+
+def test_large_concepts_count_for_more_between_two_questions(monkeypatch):
+    K = ml.Context.from_matrix([[i != j for j in range(8)] for i in range(8)] * 10)
+    assert ml.Exploration(K).question is None
+    monkeypatch.setattr("meetlab.fca.exploration.MAX_UNASKED_WORK", 1000)
+    with pytest.raises(ml.LimitError, match="before the next question"):
+        ml.Exploration(K)

@@ -140,3 +140,9 @@ def test_a_lattice_cut_at_both_ends_keeps_its_covers_and_can_be_drawn(K, min_ext
     assert {(c.extent, above.extent) for c in L.concepts for above in L.upper_covers(c)} == covers
     layout = hasse_layout(L)
     assert len(set(zip(layout.x, layout.layer, strict=True))) == len(kept)
+
+
+def test_covers_near_the_limit_are_not_refused_by_the_forecast(monkeypatch):
+    L = ml.Lattice(contranominal(17))
+    monkeypatch.setattr(covering, "MAX_COVERS", round(1.1 * 17 * 2**16))
+    assert len(L.covers) == 17 * 2**16

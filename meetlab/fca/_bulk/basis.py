@@ -13,6 +13,9 @@ from operator import or_
 from meetlab.common.bits import members
 
 _BLOCK = 4096
+# A unit of work is an operation on a short bit set. These are the fixed costs, as measured.
+_WORK_A_BLOCK, _WORK_A_SET = 12, 14
+_ATTRIBUTES_A_UNIT, _OBJECTS_A_UNIT = 80, 2500
 
 
 @dataclass(slots=True)
@@ -26,7 +29,7 @@ class _Block:
 
 
 class Found:
-    """The implications so far, in blocks, and the work done, in operations on short bit sets.
+    """The implications so far, in blocks, and the work done.
 
     Premises that are found together begin alike, so a set can skip most blocks.
     """
@@ -67,7 +70,7 @@ class Found:
                 first = (block.used & -block.used).bit_length() - 1
                 lacking = (block.used & ~grown) >> first
                 applying &= ~reduce(or_, members(lacking, needing[first:]), 0)
-                self.work += 12 + lacking.bit_count()
+                self.work += _WORK_A_BLOCK + lacking.bit_count()
                 while applying:
                     n = applying.bit_length() - 1
                     applying ^= 1 << n
@@ -81,7 +84,8 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
     """Yield (set, its closure, its extent, the work so far) for every intent and pseudo-intent."""
     m, objects = len(columns), (1 << len(rows)) - 1
     found, lacking = Found(m), [objects ^ column for column in columns]
-    attributes, work_a_set = (1 << m) - 1, 14 + m // 80 + len(rows) // 2500
+    attributes = (1 << m) - 1
+    work_a_set = _WORK_A_SET + m // _ATTRIBUTES_A_UNIT + len(rows) // _OBJECTS_A_UNIT
 
     def intent(extent: int, known: int) -> int:
         if not extent:

@@ -10,10 +10,11 @@ from meetlab.errors import LimitError, Remedy
 from ..all_concepts import Concepts
 from ..limits import MAX_COVERS
 from . import packed
-from .clarified import Classes
+from .clarified import Clarified
 from .packed import Words
 
 _FEW_WORDS = 2**15
+_LEEWAY = 0.04  # How far the count may run ahead of an even pace, as a share of the limit.
 
 
 def cover_pairs(concepts: Concepts) -> tuple[Indices, Indices]:
@@ -22,23 +23,21 @@ def cover_pairs(concepts: Concepts) -> tuple[Indices, Indices]:
     With any two concepts, `concepts` must hold all that lie between them.
     """
     table, order = concepts._table, concepts._order
-    extents, intents = concepts._extents, concepts._intents
-    if len(order) ** 2 * extents.words.shape[1] <= _FEW_WORDS:
+    extents, intents = concepts._extents.words, concepts._intents.words
+    if len(order) ** 2 * extents.shape[1] <= _FEW_WORDS:
         # Comparing all pairs is quick here, and saves a small lattice from importing SciPy.
-        sets = extents.words[order]
+        sets = extents[order]
         below = ~(sets[:, None] & ~sets).any(axis=2) & ~np.eye(len(sets), dtype=bool)
         lower, upper = np.nonzero(below & (np.matmul(below, below, dtype=np.float32) == 0))
     elif table.has_short_rows():
-        upper, lower = _descents(extents.words, intents.words, order, table.rows, table.objects)
+        upper, lower = _descents(extents, intents, order, table)
     else:
-        lower, upper = _descents(
-            intents.words, extents.words, order, table.columns, table.attributes
-        )
+        lower, upper = _descents(intents, extents, order, table.transposed())
     return unpaired(np.sort(paired(lower, upper, len(order))), len(order))
 
 
 def _descents(
-    extents: Words, intents: Words, order: Indices, rows: Words, objects: Classes
+    extents: Words, intents: Words, order: Indices, table: Clarified
 ) -> tuple[Indices, Indices]:
     """Return (concept, lower cover) pairs.
 
@@ -53,6 +52,7 @@ def _descents(
         starts = owners.searchsorted(np.arange(len(sets) + 1))
         return csr_array((values, members, starts), shape=(len(sets), width))
 
+    rows, objects = table.rows, table.objects
     n, total = len(objects), len(order)
     sizes, intent_sizes = packed.sizes(extents)[order], packed.sizes(intents)[order]
     costs = sizes * (1 + int(packed.sizes(rows).sum()) // max(1, 4 * n)) + extents.shape[1]
@@ -73,23 +73,24 @@ def _descents(
 
     weighted = matrix(rows, 64 * rows.shape[1], weights)
     pairs, n_pairs = [], 0
-    for part in parts:
+    # The golden ratio scatters the parts, so that the first few foretell the number of covers.
+    for done, k in enumerate(np.argsort(np.arange(len(parts)) * 0.618034 % 1), 1):
+        part = parts[k]
         reached = (matrix(extents[order[part]], n) @ weighted).tocoo()
         # searchsorted is several times faster on sorted keys.
         near_first = np.argsort(reached.data)
         sources, wanted = reached.row[near_first].astype(np.intp), reached.data[near_first]
         places = codes.searchsorted(wanted).clip(max=total - 1)
-        keys = np.sort(
-            paired(sources + part.start, by_code[places], total)[codes[places] == wanted]
-        )
+        keys = paired(sources + part.start, by_code[places], total)[codes[places] == wanted]
+        keys.sort()
         starts = run_starts(keys)
         above, below = unpaired(keys[starts], total)
         gained = intent_sizes[below] - intent_sizes[above]
         pairs.append(keys[starts[np.diff(starts, append=len(keys)) == gained]])
         n_pairs += len(pairs[-1])
-        if n_pairs > MAX_COVERS:
+        if n_pairs > MAX_COVERS * min(done / len(parts) + _LEEWAY, 1):
             raise LimitError(
-                f"the lattice has more than {MAX_COVERS:,} covers",
+                f"the lattice has more than about {MAX_COVERS:,} covers",
                 Remedy("raise {}", "min_extent"),
                 Remedy("ask for one concept's with upper_covers and lower_covers"),
             )

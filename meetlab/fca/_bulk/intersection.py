@@ -1,5 +1,6 @@
 """All concepts of a dense table: intersect every extent so far with one column after another."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from meetlab.common.arrays import Indices, chunks, run_starts
 
 from . import packed
-from .clarified import Clarified, Classes
+from .clarified import Clarified
 from .packed import Words
 from .progress import Progress, Search
 
@@ -20,25 +21,21 @@ def by_intersection(table: Clarified, min_extent: int, min_intent: int) -> Searc
     objects, attributes = table.objects, table.attributes
     multipliers = _multipliers(2 * table.columns.shape[1])
     n_first = min(len(attributes), (_FIRST_WORDS // table.columns.shape[1]).bit_length())
-    # Only the first `held` rows of these arrays are concepts. Spare rows let them grow without a
-    # copy.
-    all_extents, all_intents = _first_concepts(table, n_first, multipliers)
+    extents, intents = _first_concepts(table, n_first, multipliers)
     if min_extent:
-        kept = objects.count(all_extents) >= min_extent
-        all_extents, all_intents = all_extents[kept], all_intents[kept]
-    held = len(all_extents)
+        kept = objects.count(extents) >= min_extent
+        extents, intents = extents[kept], intents[kept]
     to_come = int(attributes.weights[n_first:].sum())
     work = 0
 
     for j, column in enumerate(table.columns[n_first:], n_first):
-        extents, intents = all_extents[:held], all_intents[:held]
         word, bit = j >> 6, np.uint64(1 << (j & 63))
-        large = _large_cuts(extents, column, objects, min_extent) if min_extent else slice(None)
+        large: Indices | slice = slice(None)
+        if min_extent:
+            large = np.flatnonzero(_counts_within(extents, column, objects.count) >= min_extent)
         whole = extents[large]
-        cut = whole & column
-        inside = cut == whole if cut.shape[1] == 1 else packed.sizes(cut ^ whole) == 0
-        intents[large, word] |= inside.ravel() * bit
-        sources = intents[large]
+        intents[large, word] |= (_counts_within(whole, ~column, packed.sizes) == 0) * bit
+        cut, sources = whole & column, intents[large]
 
         # An intersection gets the attributes of every extent that gave it. If j is among them, the
         # intersection equals one of those extents, so it is not new.
@@ -46,21 +43,19 @@ def by_intersection(table: Clarified, min_extent: int, min_intent: int) -> Searc
         merged = packed.fold_runs(np.bitwise_or, sources.take(order, 0), starts)
         new = (merged[:, word] & bit == 0).nonzero()[0]
         work += extents.size + cut.size + sources.size + 8 * len(cut) + 10_000
-        held += len(new)
+        held = len(extents) + len(new)
         found = int((attributes.count(intents) >= min_intent).sum()) if min_intent else held
         yield Progress(work, found, held, held)
 
         cut, merged = cut.take(order[starts[new]], 0), merged.take(new, 0)
         merged[:, word] |= bit
-        all_extents = _extended(all_extents, len(extents), cut)
-        all_intents = _extended(all_intents, len(intents), merged)
+        extents, intents = np.concatenate([extents, cut]), np.concatenate([intents, merged])
 
         to_come -= int(attributes.weights[j])
         if to_come < min_intent:
-            hopeful = np.flatnonzero(attributes.count(all_intents[:held]) + to_come >= min_intent)
-            all_extents, all_intents = all_extents[hopeful], all_intents[hopeful]
-            held = len(hopeful)
-    return all_extents[:held], all_intents[:held]
+            hopeful = attributes.count(intents) + to_come >= min_intent
+            extents, intents = extents[hopeful], intents[hopeful]
+    return extents, intents
 
 
 def _first_concepts(table: Clarified, n_columns: int, multipliers: Words) -> tuple[Words, Words]:
@@ -76,25 +71,12 @@ def _first_concepts(table: Clarified, n_columns: int, multipliers: Words) -> tup
     return extents.take(order[starts], 0), intents
 
 
-def _large_cuts(extents: Words, column: Words, objects: Classes, min_extent: int) -> Indices:
-    """Return the positions of the extents that have at least `min_extent` objects in `column`."""
-    large = np.empty(len(extents), bool)
-    # The column is tiled, because NumPy is slower when it has to broadcast one short row.
-    columns = np.tile(column, (min(len(extents), _CACHED_WORDS // len(column) + 1), 1))
-    for part in chunks(len(extents), 1, len(columns)):
-        cut = extents[part] & columns[: part.stop - part.start]
-        large[part] = objects.count(cut) >= min_extent
-    return np.flatnonzero(large)
-
-
-def _extended(sets: Words, used: int, more: Words) -> Words:
-    """Put `more` after the first `used` sets, in the same array if it has room."""
-    needed = used + len(more)
-    if needed > len(sets):
-        sets, kept = np.empty((needed + needed // 4 + 256, sets.shape[1]), np.uint64), sets[:used]
-        sets[:used] = kept
-    sets[used:needed] = more
-    return sets
+def _counts_within(sets: Words, column: Words, count: Callable[[Words], Indices]) -> Indices:
+    """Count each set's members in `column`, a few sets at a time so that they stay in the cache."""
+    if sets.size <= _CACHED_WORDS:
+        return count(sets & column)
+    parts = chunks(len(sets), len(column), _CACHED_WORDS)
+    return np.hstack([count(sets[part] & column) for part in parts])
 
 
 @lru_cache(16)

@@ -8,6 +8,7 @@ from meetlab.errors import LimitError, Remedy
 from ..limits import MAX_STABILITY_STEPS
 
 _PRECISION = 100  # The bits of the answer that are computed. A float keeps 53 of them.
+_OBJECTS_A_STEP = 2000  # A step on a set of this many objects counts twice.
 
 
 def stability(extent: int, columns: Iterable[int], limit: int = MAX_STABILITY_STEPS) -> float:
@@ -26,7 +27,7 @@ def stability(extent: int, columns: Iterable[int], limit: int = MAX_STABILITY_ST
 
     def spend(n_sets: float) -> None:
         nonlocal steps
-        steps += n_sets * (1 + size / 2000)
+        steps += n_sets * (1 + size / _OBJECTS_A_STEP)
         if steps > limit:
             raise LimitError(
                 f"this concept's stability takes more than {limit:,} steps",
@@ -38,7 +39,7 @@ def stability(extent: int, columns: Iterable[int], limit: int = MAX_STABILITY_ST
     for part in sorted(sizes, key=sizes.__getitem__, reverse=True):
         if sizes[part] >= least and all(part & larger != part for larger in parts):
             parts.append(part)
-            spend(len(parts) / 5)
+            spend(len(parts) / 5)  # Comparing two parts takes a fifth of a step.
     signs = {extent: 1}
     for part in reversed(parts):  # Taking small parts first keeps `signs` short for longer.
         spend(len(signs))

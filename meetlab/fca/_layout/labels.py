@@ -55,13 +55,13 @@ def place_labels(
         offsets = (_DIRECTIONS * (radius + 3) + _HANGS * 2 * half) * (1, 1 if is_above else -1)
         spots = centres[node] + offsets
         spots = spots.clip(half, frame - half) if frame else spots
-        gaps = (abs(spots[:, None] - centres) - half - radius).max(axis=2)
+        gaps = np.maximum(*(abs(_apart(spots, centres)) - half[:, None, None] - radius))
         gaps[:, node] = np.inf
         on_nodes = gaps < _NODE_GAP
         on_nodes[:, node] = (abs(spots - centres[node]) < half + radius / 2).all(axis=1)
         if on_nodes.any(axis=1).all() and not may_overlap:
             return None
-        hidden = _meets(spots[:, None] - edge_middles, half, edge_halves)
+        hidden = _meets(_apart(spots, edge_middles), half, edge_halves)
         # A label close to another node could be taken for that node's.
         near = _NEAR_NODE * np.maximum(1 - gaps / _SAFE_GAP, 0).sum(axis=1)
         places.append(spots)
@@ -75,7 +75,9 @@ def place_labels(
         for index in largest_first:
             chosen[index] = np.inf
             room = halves[index] + halves + _LABEL_GAP
-            overlaps = (abs(places[index][:, None] - chosen) < room).all(axis=2).sum(axis=1)
+            overlaps = (
+                (abs(_apart(places[index], chosen)) < room.T[:, None]).all(axis=0).sum(axis=1)
+            )
             total = costs[index] + _OVERLAP / 2 * overlaps
             chosen[index], worst = places[index][total.argmin()], max(worst, total.min())
         if worst < _OVERLAP / 2:
@@ -83,8 +85,13 @@ def place_labels(
     return chosen if may_overlap else None
 
 
+def _apart(spots: Floats, points: Floats) -> Floats:
+    """Return each spot's x and y from each point. NumPy is slow if these two are the last axis."""
+    return np.subtract(spots.T[:, :, None], points.T[:, None], order="C")
+
+
 def _meets(apart: Floats, half: Floats, edge_halves: Floats) -> Array:
     """Say whether boxes and edges meet, given how far apart their middles are."""
-    across = abs(apart[..., 0] * edge_halves[:, 1] - apart[..., 1] * edge_halves[:, 0])
-    is_near = (abs(apart) < half + abs(edge_halves)).all(axis=2)
+    across = abs(apart[0] * edge_halves[:, 1] - apart[1] * edge_halves[:, 0])
+    is_near = (abs(apart) < (half + abs(edge_halves)).T[:, None]).all(axis=0)
     return is_near & (across < abs(edge_halves) @ half[::-1])

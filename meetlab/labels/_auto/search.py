@@ -59,7 +59,8 @@ def _both_sides(merged: MergedGraph, rng: np.random.Generator) -> Iterator[Order
     rows, columns = np.argsort(x, kind="stable"), np.argsort(y, kind="stable")
     # The Fiedler order keeps each component's rows together, and its columns too. So each component
     # is searched by itself, within the places that it already has.
-    row_place, column_place, searches = places(rows), places(columns), []
+    row_place, column_place = places(rows), places(columns)
+    searches = []
     for own_rows, own_columns, own in tangles(matrix, *components(matrix)):
         r, c = row_place[own_rows], column_place[own_columns]
         effort = min(1, _FULL_SEARCHES * own.nnz / matrix.nnz)
