@@ -64,8 +64,10 @@ def family_from_text(
                 Remedy("use {}", "language", "ja"),
                 Remedy("pass {}", "tokenizer"),
             )
-    tokenize = tokenizer_for(language) if tokenizer is None else checked(tokenizer, "tokenizer")
-    return Family(filter(None, map(tokenize, posts)))
+    if tokenizer is not None:
+        return Family(filter(None, map(checked(tokenizer, "tokenizer"), posts)))
+    # A family takes frozensets as they are, without checking their items.
+    return Family(filter(None, map(frozenset, map(tokenizer_for(language), posts))))
 
 
 def families_from_texts(
