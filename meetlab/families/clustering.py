@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
+from scipy.sparse.csgraph import connected_components
 from threadpoolctl import ThreadpoolController
 
 from meetlab.common.arrays import Array
@@ -158,10 +157,15 @@ def best_matching(groups: Sequence[Name], clusters: Sequence[Name]) -> dict[Name
     """
     pairs = Counter(pair for pair in zip(clusters, groups, strict=True) if pair[0] != UNCLUSTERED)
     rows, columns = (list(dict.fromkeys(pair[side] for pair in pairs)) for side in (0, 1))
-    counts = np.array([[pairs[row, column] for column in columns] for row in rows], ndmin=2)
-    # Adding 1 lets any cluster have any group. This solver imports sooner than scipy.optimize.
-    best = np.transpose(min_weight_full_bipartite_matching(csr_array(counts + 1), maximize=True))
-    return {rows[i]: columns[j] for i, j in best if counts[i, j]}
+    counts = [[pairs[row, column] for column in columns] for row in rows]
+    favourites = [row.index(max(row)) for row in counts if row.count(max(row)) == 1]
+    # If each cluster has a clear favourite of its own, the solver's slow import is not needed.
+    if len(set(favourites)) == len(rows):
+        return {row: columns[j] for row, j in zip(rows, favourites, strict=True)}
+    from scipy.optimize import linear_sum_assignment
+
+    best = zip(*linear_sum_assignment(counts, maximize=True), strict=True)
+    return {rows[i]: columns[j] for i, j in best if counts[i][j]}
 
 
 def groups_of(groups: Any, names: Sequence[Name], what: str = "groups") -> list[Name]:
