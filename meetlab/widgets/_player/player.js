@@ -181,13 +181,14 @@ export class Player {
 
   show() {
     this.code.replaceChildren();
-    this.stage.glideMilliseconds = Math.min(900, this.interval() * 0.45);
-    this.stage.show(this.timeline, this.step, this.quiz !== undefined);
     this.transport.show(this);
     // Room for a question is kept from the start, so that the picture does not jump.
     this.words.classList.toggle("ml-asking", this.model.get("predict") && this.timeline.canAsk);
     this.caption.textContent = this.timeline.frames[this.step][0];
     this.element.dataset.step = String(this.step);
+    // The stage comes last: it measures the page, so any later change would need a second layout.
+    this.stage.glideMilliseconds = Math.min(900, this.interval() * 0.45);
+    this.stage.show(this.timeline, this.step, this.quiz !== undefined);
   }
 
   /** @param {number} step */

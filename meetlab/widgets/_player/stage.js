@@ -60,13 +60,13 @@ export class Stage {
     for (const mark of shown.values()) if (mark !== this.drawn.get(mark.key)?.mark) this.draw(mark);
     if (!this.gliding.size) this.showArrivals();
     if (isNew) this.orderHandles();
-    if (isNew || step !== this.followed.step || asking !== this.followed.asking) this.follow(timeline, step, asking, isNew);
     for (const { window } of this.panels.values()) {
       // The usable marks of a panel share one tab stop; the arrow keys move among them.
       if (!window.querySelector('[tabindex="0"]:not([data-action="drag"])')) {
         window.querySelector('[tabindex="-1"]')?.setAttribute("tabindex", "0");
       }
     }
+    if (isNew || step !== this.followed.step || asking !== this.followed.asking) this.follow(timeline, step, asking, isNew);
   }
 
   /** @type {(timeline: Timeline, step: number, asking: boolean, isNew: boolean) => void} */
