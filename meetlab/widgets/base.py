@@ -223,7 +223,8 @@ class SceneWidget(AnyWidget, Generic[Settings]):
 
     def _show(self, recording: Recording[Settings], cause: str) -> None:
         """Show another recording. If the event `cause` is an edit, Undo can take it back."""
-        script, was_at_end = encode(recording.scene()), 0 < self.step == self.n_steps - 1
+        script = encode(recording.scene())
+        was_at_end = 0 < self.step == self.n_steps - 1
         same_questions = recording.questions == self._recording.questions
         if cause in self._edits:
             self._history = (*self._history, (self._recording, self._progress))[-_MOST_UNDOS:]

@@ -222,7 +222,8 @@ class CrossingExplorer(SceneWidget[_Settings]):
                 graph = LabelGraph.from_matrix(*_table(run.start.graph).edited(event))
                 edited = settings.starting(_carried(run.start, graph), game=None)
                 # An edit that makes the graph too large to play is refused, to keep the game.
-                edited, own = edited.playing(settings.play), settings.own
+                edited = edited.playing(settings.play)
+                own = settings.own
                 has_moved = own is not run.start and is_small(graph)
                 return edited.drawn(_carried(own, graph)) if own and has_moved else edited
             case ("graph", given) | ("loaded", [given]):

@@ -161,7 +161,8 @@ class SurpriseExplorer(SceneWidget[_Settings]):
         known = ", ".join(map(_quoted, where.known))
         favours = {weight: words for words, weight in _FAVOURS.items()}
         favour = favours.get(question.difference, f"{question.difference:g}")
-        offered, about = tuple(dict.fromkeys([*_FAVOURS, favour])), question.about or ""
+        offered = tuple(dict.fromkeys([*_FAVOURS, favour]))
+        about = question.about or ""
         more = f"Show {min(n_more or _MORE_CARDS, _MORE_CARDS)} more"
         words = listing(view.chosen.words) if view.chosen else ""
         below = f"Below: every relevant object with “{words}”. There, far means surprising."

@@ -33,3 +33,10 @@ def test_an_edited_context_is_downloaded(notebook, tmp_path):
     player.root.locator("[type=file]").set_input_files(tmp_path / "k.csv")
     expect(player.button("Use this data")).to_be_visible()
     assert serious_violations(notebook.page, ".ml-player") == []
+
+
+def test_rows_can_be_typed_in_the_box_for_pasting(notebook):
+    player = notebook.show("w = ml.FCFindStepper(); w")
+    player.press("Paste…")
+    notebook.page.keyboard.type("name,a,b\nx,X,\ny,,X")
+    expect(player.root).to_contain_text("2 objects (x, y)")

@@ -210,6 +210,14 @@ def test_a_setting_changed_while_the_panel_is_open_is_kept():
     assert (w.method, w.graph.objects) == ("median", ("Ann", "Bo"))
 
 
+def test_imported_data_is_recorded_once(monkeypatch):
+    w, recorded = ml.CrossingExplorer(), []
+    record = w._record
+    monkeypatch.setattr(w, "_record", lambda new: recorded.append(new) or record(new))
+    load(w, table("name,label", PAIRS))
+    assert len(recorded) == 1
+
+
 def test_another_table_starts_without_choices():
     w = ml.CrossingExplorer()
     w._handle(Event("import text", "a,b\nc,d"))

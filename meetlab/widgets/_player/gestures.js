@@ -129,7 +129,8 @@ function dragMark(stage, kernel, drawn, down) {
     const limits = isMove ? /** @type {number[]} */ (drawn.mark.action?.slice(3)) : ANYWHERE;
     place = pulled.map((value, axis) => Math.max(limits[axis], Math.min(start[axis] + value, limits[axis + 2])));
     const shift = place.map((value, axis) => value - drawn.mark.at[axis]);
-    [stage.held, stage.edited] = [key, look.panel];
+    stage.held = key;
+    stage.edited = look.panel;
     for (const other of isMove ? stage.drawn.values() : [drawn]) {
       const { mark } = other;
       if (other.panel !== drawn.panel || !mark.at.some((_, index) => goesAlong(mark, index))) continue;

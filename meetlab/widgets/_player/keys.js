@@ -61,14 +61,16 @@ export function listenForKeys(player, signal) {
     setAttributes(event.target, { "data-lm-suppress-shortcuts": isOurs && "true" });
   };
   window.addEventListener("keydown", claim, { capture: true, signal });
-  // Let Ctrl+Z undo typing in the focused field only. JupyterLab would cancel it, and the browser's
-  // one history for the page could undo typing elsewhere.
-  const undoOnlyHere = (/** @type {InputEvent} */ event) => {
-    if (!event.inputType.startsWith("history") || !element.contains(document.activeElement)) return;
+  // JupyterLab would cancel Enter in the box for pasting, and Ctrl+Z in any field. Undo is kept to
+  // the focused field, since the browser's one history for the page could undo typing elsewhere.
+  const protectTyping = (/** @type {InputEvent} */ event) => {
+    const focused = document.activeElement;
+    const isOurs = event.inputType.startsWith("history") || focused?.matches("textarea[data-lm-suppress-shortcuts]");
+    if (!isOurs || !element.contains(focused)) return;
     event.stopPropagation();
-    if (event.target !== document.activeElement) event.preventDefault();
+    if (event.target !== focused) event.preventDefault();
   };
-  window.addEventListener("beforeinput", undoOnlyHere, { capture: true, signal });
+  window.addEventListener("beforeinput", protectTyping, { capture: true, signal });
   element.addEventListener("keydown", (event) => {
     const command = commandOf(player, event);
     if (!command) return;

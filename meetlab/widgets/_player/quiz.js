@@ -11,7 +11,8 @@ import { button, consume, html, isPlain } from "./dom.js";
  * @param {(isRight: boolean) => void} reveal
  */
 export function startQuiz(parent, questions, sentences, record, reveal) {
-  const [form, feedback] = [html("fieldset"), html("p", { class: "ml-feedback", role: "status" })];
+  const form = html("fieldset");
+  const feedback = html("p", { class: "ml-feedback", role: "status" });
   const quiz = parent.appendChild(html("div", { class: "ml-quiz" }, form, feedback));
   // The rest of a double click, or of a key held down, would answer the next question too.
   quiz.addEventListener("click", (event) => event.detail > 1 && consume(event), true);

@@ -134,7 +134,8 @@ export class Stage {
     const { key, look } = mark;
     const panel = this.panels.get(look.panel);
     if (!panel || (look.handle && !this.hasKernel)) return;
-    const [layer, before] = [panel.sheetOf(mark).layers[look.layer], this.drawn.get(key)?.element];
+    const layer = panel.sheetOf(mark).layers[look.layer];
+    const before = this.drawn.get(key)?.element;
     if (before?.parentNode !== layer || before.tagName !== tagOf(look)) this.erase(key);
     // A new mark has nowhere to glide from, so it waits for the others.
     const drawn = this.drawn.get(key) ?? { mark, panel, element: layer.appendChild(svg(tagOf(look), { "data-arriving": look.glide })), at: [] };
