@@ -67,7 +67,8 @@ def _whole(panel: Panel, marks: list[Mark]) -> Page:
     if panel.smallest[1] < panel.height:
         used = min(used, max((bottom for _, bottom in spans), default=0) + 4)
     cuts = [0, *(_cuts(marks, used, panel.width) if panel.row else ()), used]
-    strips, pitch = list(pairwise(cuts)), panel.width + _GAP
+    strips = list(pairwise(cuts))
+    pitch = panel.width + _GAP
     body = [_cut((0, a, panel.width, b), (n * pitch, 0), marks) for n, (a, b) in enumerate(strips)]
     return Page(len(body) * pitch - _GAP, max(bottom - top for top, bottom in strips), body)
 

@@ -68,19 +68,19 @@ def wrap_list(
     >>> wrap_list(["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn"], 115, 14, 2)
     ['Mercury, Venus,', 'Earth, Mars +2']
     """
-    every, lines, mark = list(names), list[str](), separator.rstrip()
-    space, used = text_width(" ", size), 0.0
+    every, mark = list(names), separator.rstrip()
+    lines, used = list[str](), 0.0
     # The last place so far at which the list can end with a count: its line, and that line's words.
     ending: tuple[int, str] | None = None
     for number, name in enumerate(map(str, every), 1):
         more = f" +{len(every) - number}" if number < len(every) else ""
-        words = " ".join(name.splitlines()) + mark * bool(more)
-        used += space + text_width(words, size)
-        if lines and used <= width:
-            lines[-1], is_first = f"{lines[-1]} {words}", False
-        else:
+        words = " ".join(name.splitlines()) + (mark if more else "")
+        used += text_width(f" {words}", size)
+        if is_first := not lines or used > width:
             lines += wrap(words, width, size, most + 1)
-            used, is_first = text_width(lines[-1], size), True
+            used = text_width(lines[-1], size)
+        else:
+            lines[-1] += f" {words}"
         if len(lines) > most:
             if ending is None:
                 return wrap(name + more, width, size, most)

@@ -20,7 +20,8 @@ class Listing(Panel):
         self, name: str, width: float, leading: float, padding: float = 0, **layout: Any
     ) -> None:
         super().__init__(name, width, leading, **layout)
-        self.leading, self.padding, self.y = leading, padding, 0.0
+        self.leading, self.padding = leading, padding
+        self.y = 0.0
         self.cards: list[Area] = []
 
     def put(self, x: float, words: str, size: float, fill: str = "ink", **look: Any) -> None:

@@ -19,6 +19,7 @@ __all__ = [
     "fraction",
     "legend",
     "paragraph",
+    "percent",
     "spoken",
     "spoken_set",
     "stacked",
@@ -81,7 +82,8 @@ def fraction(
     x: float, y: float, parts: Sequence[str], size: float, fill: str, bold: bool = False
 ) -> tuple[list[Mark], float]:
     """Return a fraction whose bar starts at (x, y), and its width. `fill` is the numerator's."""
-    width, rise = max(text_width(words, size, bold) for words in parts) + 8, size / 2 + 7
+    width = max(text_width(words, size, bold) for words in parts) + 8
+    rise = size / 2 + 7
     above = text(x + width / 2, y - rise, parts[0], size, fill, anchor="middle", bold=bold)
     below = text(x + width / 2, y + rise, parts[1], size, anchor="middle", bold=bold)
     return [above, below, line([(x, y), (x + width, y)], "ink", width=1.5)], width
@@ -129,3 +131,8 @@ def spoken(names: Iterable[Name], most: int = 5, separator: str = ", ") -> str:
 def spoken_set(names: Sequence[Name], most: int = 5) -> str:
     """Write a set of names for a caption."""
     return f"{{{spoken(names, most)}}}" if names else "∅"
+
+
+def percent(share: float) -> str:
+    """Write a share, but never as 100% if it falls short of that."""
+    return f"{min(share, 0.99):.0%}" if share < 1 else "100%"

@@ -106,7 +106,8 @@ class Panel:
     twin: str = ""
 
     def __post_init__(self) -> None:
-        self._open, self._numbers = Frame(), count()
+        self._open = Frame()
+        self._numbers = count()
         # The marks under each key: as the last step left them, and as this step changes them.
         self._shown: dict[str, list[Placed]] = {}
         self._changed: dict[str, list[Placed]] = {}

@@ -1,17 +1,19 @@
 """What all scenes are built from."""
 
-import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.ticker import MaxNLocator
+from scipy.optimize import isotonic_regression
 
 from meetlab.scenes.fonts import text_width, wrap_list
 from meetlab.scenes.marks import Action, text
 from meetlab.scenes.scene import Panel, Scene
-from meetlab.scenes.surprise.axes import Scale
+from meetlab.scenes.surprise.axes import BOTTOM, TOP, Scale, _spread
 
 
 def words(*names):
@@ -67,12 +69,22 @@ def test_a_wrapped_list_fits_and_counts_what_it_leaves_out(lengths, width, most)
     assert written.split(", ") == names[: len(names) - int(rest or 0)]
 
 
-@given(st.floats(0, 1000), st.floats(1e-3, 1e6))
-def test_ticks_are_few_round_and_within_the_scale(low, span):
-    ticks = Scale(low, low + span, 0, 1).ticks()
-    assert 2 <= len(ticks) <= 6
-    assert low - 1e-9 * (low + span) <= ticks[0] < ticks[-1] <= (low + span) * (1 + 1e-9)
-    assert re.fullmatch(r"[125]\.00e.*", f"{ticks[1] - ticks[0]:.2e}")
+def test_ticks_are_those_of_matplotlib():
+    rng = np.random.default_rng(0)
+    for low, span in rng.random((300, 2)) * 10.0 ** rng.integers(-2, 4, (300, 2)):
+        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, low + span)
+        expected = ticks[(low <= ticks) & (ticks <= low + span)]
+        assert Scale(low, low + span, 0, 1).ticks() == pytest.approx(expected)
+
+
+@given(st.lists(st.floats(TOP + 10, BOTTOM - 10), min_size=1, max_size=19))
+def test_labels_are_spread_no_further_than_by_isotonic_regression(heights):
+    wanted = np.sort(heights)
+    offsets = 15 * np.arange(len(wanted))
+    theirs = isotonic_regression(wanted - offsets).x.clip(TOP + 6, BOTTOM - 6 - offsets[-1])
+    ours = _spread(wanted)
+    assert (np.diff(ours) > 15 - 1e-6).all()
+    assert abs(ours - wanted).max() <= abs(theirs + offsets - wanted).max() + 1e-6
 
 
 def test_recording_a_scene_loads_no_plotting_library():

@@ -52,9 +52,10 @@ class MapPanel(Panel):
     """A measure's map, with the cursor on a pair."""
 
     def __init__(self, measure: str, name: str, laid: Arrangement, pair: Pair) -> None:
-        heat, left = laid.heat, left_of(laid)
+        heat = laid.heat
+        self.left = left = left_of(laid)
         super().__init__(name, left + SIDE + 14, HEIGHT, 46, 44)
-        self.left, cell = left, SIDE / len(heat.names)
+        cell = SIDE / len(heat.names)
         cells = Ruling(left, TOP, cell, cell)
         self.keep(laid.bitmap._replace(at=(left, TOP, SIDE, SIDE)), key=f"{measure} cells")
         # The key includes the rows' order, so that a late click on a reordered map is ignored.
@@ -73,8 +74,8 @@ class MapPanel(Panel):
         self.keep(segments(ticks, "waste", width=width), key=f"{measure} misplaced")
         room = _row_room(heat)
         for row, family in enumerate(map(str, heat.names if room else ())):
-            y, words = TOP + (row + 0.5) * cell, fit(family, room - 6, 12)
-            label = text(left - 5, y, words, 12, "first", family, anchor="end")
+            y = TOP + (row + 0.5) * cell
+            label = text(left - 5, y, fit(family, room - 6, 12), 12, "first", family, anchor="end")
             self.keep(label, key=f"{measure} names {row}")
 
         x, y = cells.corner(*(heat.names.index(family) + 0.5 for family in pair))
@@ -96,15 +97,16 @@ class MapPanel(Panel):
 
     def _group_names(self, laid: Arrangement, cell: float) -> Iterator[Mark]:
         """Name each group that has room."""
-        room, free_from = _group_room(laid), 0.0
+        room = _group_room(laid)
+        free_from = 0.0
         for group, start, stop in laid.heat.bands:
             name = cluster_name(group) if laid.by_cluster else str(group)
             lines = [(words, "ink", name) for words in wrap(name, room, 12, 3)]
             if laid.by_cluster and group in laid.matches:
                 match = f"≈ {laid.matches[group]}"
                 wrapped = [(words, "muted", match) for words in wrap(match, room, 12)]
-                has_room = len(lines + wrapped) <= min((stop - start) * cell // _LABEL_HEIGHT, 3)
-                lines += wrapped * has_room
+                if len(lines + wrapped) <= min((stop - start) * cell // _LABEL_HEIGHT, 3):
+                    lines += wrapped
             top = TOP + (start + stop) / 2 * cell - len(lines) * _LABEL_HEIGHT / 2
             if top < free_from:
                 self.is_all_named = False

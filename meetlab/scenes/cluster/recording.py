@@ -10,7 +10,7 @@ from meetlab.families.similarity import MEASURES
 from ..fonts import wrap_list
 from ..listing import Listing
 from ..marks import box, text
-from ..parts import Sample, chip, legend, paragraph, spoken
+from ..parts import Sample, chip, legend, paragraph, percent, spoken
 from ..scene import Panel, Scene, still
 from .heat_map import HEIGHT, SIDE, MapPanel, cluster_name
 from .study import Arrangement, Pair, Study
@@ -43,7 +43,7 @@ class ClusterView:
 
 def cluster_scene(view: ClusterView) -> Scene:
     """Return the one picture of a view."""
-    study, maps = view.study, []
+    maps = []
     for measure, name in MEASURES.items():
         maps.append(panel := MapPanel(measure, name, view.arrangement(measure), view.pair))
         heading = text(panel.left + SIDE / 2, -33, name, 18, anchor="middle", bold=True)
@@ -52,11 +52,11 @@ def cluster_scene(view: ClusterView) -> Scene:
     first, second = maps
     samples = _key(view, first.is_all_named and second.is_all_named)
     first.keep(*legend(first.left, HEIGHT + 14, samples, first.left + SIDE))
-    averaged = " Neighbouring cells are averaged." * (len(study.families) > SIDE)
+    count = len(view.study.families)
+    averaged = " Neighbouring cells are averaged." if count > SIDE else ""
     note = f"Each map has its own scale.{averaged}"
     second.keep(*paragraph(second.left, HEIGHT + 14, note, SIDE, 12, 2, "muted"))
-    families = plural(len(study.families), "family", "families")
-    name = f"{families} in {plural(view.n_clusters, 'cluster')}"
+    name = f"{plural(count, 'family', 'families')} in {plural(view.n_clusters, 'cluster')}"
     return still(name, _caption(view), [first], [second], [_pair(view), _largest_sets(view)])
 
 
@@ -65,11 +65,7 @@ def _score(view: ClusterView, measure: str) -> str:
     if view.study.clustering(measure, view.n_clusters).failure:
         return f"cannot be split into {clusters}"
     accuracy = view.accuracy(measure)
-    return clusters if accuracy is None else f"accuracy {_percent(accuracy)} in {clusters}"
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}" if share == 1 or share < 0.995 else ">99%"
+    return clusters if accuracy is None else f"accuracy {percent(accuracy)} in {clusters}"
 
 
 def _key(view: ClusterView, is_all_named: bool) -> Iterator[Sample]:
@@ -83,7 +79,8 @@ def _key(view: ClusterView, is_all_named: bool) -> Iterator[Sample]:
 
 
 def _pair(view: ClusterView) -> Panel:
-    study, panel = view.study, Listing("The pair", _WIDTH, _LINE)
+    study = view.study
+    panel = Listing("The pair", _WIDTH, _LINE)
     panel.skip(4.5)
     for name, (letter, tone, place) in zip(view.pair, _SIDES, strict=True):
         facts = f"{place} · {plural(len(study.families[name]), 'set')}"
@@ -128,15 +125,15 @@ def _largest_sets(view: ClusterView) -> Panel:
 
 
 def _caption(view: ClusterView) -> str:
-    study, (_, largest) = view.study, view.study.overlap(view.pair)
+    study = view.study
     F, G = (spoken([name]) for name in view.pair)
     jaccard, meet = (_figure(study.similarity(measure, view.pair)) for measure in MEASURES)
     caption = f"Dark is near. {F} and {'itself' if len(set(view.pair)) == 1 else G}"
     caption += f" have similarity {jaccard} by Jaccard and {meet} by MEET"
-    if any(largest):
+    if any(largest := study.overlap(view.pair)[1]):
         caption += f"; the largest set in their MEET has {plural(len(largest[0]), 'item')}"
     if view.accuracy("meet") is not None:
         guess = largest_share(study.groupings[view.grouping].values())
-        caption += f". Always guessing the largest group would score {_percent(guess)}"
+        caption += f". Always guessing the largest group would score {percent(guess)}"
     failure = study.clustering("meet", view.n_clusters).failure
     return f"{caption}. No clusters: {failure}." if failure else f"{caption}."

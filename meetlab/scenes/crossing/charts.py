@@ -57,34 +57,36 @@ class Curve(Panel):
         # The steps of a sweep share it evenly.
         sweeps = Counter(step.sweep for step in steps).items()
         times = (sweep - 1 + (n + 1) / size for sweep, size in sweeps for n in range(size))
-        pairs = zip(times, counts, strict=True)
-        self.points = [axes.at(time / last, (n - floor) / (most - floor)) for time, n in pairs]
-        self.centre, self.reached = axes.at(0.5, 0.8), 0
+        heights = ((count - floor) / (most - floor) for count in counts)
+        self.points = [axes.at(time / last, up) for time, up in zip(times, heights, strict=True)]
+        self.steps, self.reached = steps, 0
+        self.centre = axes.at(0.5, 0.8)
         self.entitle(f"Crossings by {unit}")
         self.keep(*axes.marks)
         self.keep(*(axes.tick(n / last, str(n)) for n in range(0, last + 1, -(-last // 5))))
 
-    def reach(self, index: int, tone: str = "waste") -> None:
+    def reach(self, step: OrderingStep, tone: str = "waste") -> None:
         """Put the dot on a step, and draw the curve that far."""
+        index = self.steps.index(step)
         if index > self.reached:
             self.keep(line(self.points[self.reached : index + 1], "waste", width=2))
             self.reached = index
         self.keep(dots([self.points[index]], 4.5, tone, "paper", glide=True), key="point")
 
-    def name_best(self, index: int) -> None:
+    def name_best(self, step: OrderingStep) -> None:
         """Name a step's point as the result."""
-        x, y = self.points[index]
+        x, y = self.points[self.steps.index(step)]
         anchor = "start" if x < self.centre[0] else "end"
         y += 14 if y < self.centre[1] else -12
         self.keep(text(x + 4, y, "best", 12, "kept", anchor=anchor, bold=True))
 
 
 def _rounded(count: float) -> str:
-    """Write a count in few characters, as in 1.23M."""
-    for size, prefix in (1e12, "T"), (1e9, "G"), (1e6, "M"):
-        if size <= float(f"{count:.3g}") < 1000 * size:
-            return f"{count / size:.3g}{prefix}"
-    return number(count)
+    if count < 1e6:
+        return number(count)
+    from matplotlib.ticker import EngFormatter
+
+    return EngFormatter(sep="")(float(f"{count:.3g}"))
 
 
 class FiedlerPlot(Panel):
@@ -105,18 +107,20 @@ class FiedlerPlot(Panel):
         self.ranks = (np.cumsum(size) - size / 2)[tie]
         self.sample = np.random.default_rng(0).permutation(len(values))[:_MOST_DOTS]
         self.axes = axes = _Axes(width, f"{max(self.count, 1):,}", "1")
-        across = axes.tick(0.5, "Fiedler value" + " (a sample)" * (len(values) > _MOST_DOTS))
+        across = axes.tick(0.5, f"Fiedler value{' (a sample)' if len(values) > _MOST_DOTS else ''}")
         up = text(axes.left - 12, 45, "position", 12, "muted", anchor="middle", angle=90)
         self.keep(*axes.marks, across, up)
 
     def draw(self, step: OrderingStep) -> None:
         """Draw a drawing's dots, and Spearman's rank correlation unless all values are equal."""
-        position, words = places(step.orders(self.side)[0])[self.nodes], "undefined"
+        position = places(step.orders(self.side)[0])[self.nodes]
+        words = "undefined"
         if self.across.any():
             rho = np.corrcoef(places(np.argsort(position)), self.ranks)[0, 1]
             words = f"{rho:z.2f}".replace("-", "−")
         tip = "Position against Fiedler value. −1 is as good as 1: it is the mirror image."
-        up, radius = position / max(self.count - 1, 1), 3.2 if len(position) <= 40 else 1.6
+        up = position / max(self.count - 1, 1)
+        radius = 3.2 if len(up) <= 40 else 1.6
         points = np.transpose(self.axes.at(0.04 + 0.96 * self.across, 0.05 + 0.95 * up))
         cloud = dots(points[self.sample], radius, TONES[self.side], glide=True)
         self.keep(title(f"Rank correlation {words}")._replace(tip=tip), cloud, key="fiedler")

@@ -1,6 +1,6 @@
 """A small label graph drawn in two columns, objects on the left and labels on the right."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -26,6 +26,9 @@ _WEIGHT_CLASSES = 4
 _WIDEST_NAME = 260
 _MOST_RINGED_EDGES = 25  # With more, nobody counts the dots, and weights would hide the edges.
 _HEIGHT, _TALLEST_ROW = 400, 40  # A projector has room for this height even below a question.
+
+#: For some nodes of each side, a number and its tooltip.
+Scores = dict[Side, dict[int, tuple[float, str]]]
 
 
 class Measures(NamedTuple):
@@ -94,11 +97,11 @@ class Columns:
         self, graph: LabelGraph, measures: Measures, left: float, top: float, gap: float
     ) -> None:
         self.measures, self.top, self.bottom = measures, top, top + measures.height
-        first, matrix = left + measures.reach("objects"), graph.matrix
+        first = left + measures.reach("objects")
         self.x: dict[Side, float] = {"objects": first, "labels": first + gap}
         self.right = first + gap + measures.reach("labels")
-        self.ends: dict[Side, Array] = {"objects": row_numbers(matrix), "labels": matrix.indices}
-        self.weights = matrix.data
+        self.ends = {"objects": row_numbers(graph.matrix), "labels": graph.matrix.indices}
+        self.weights = graph.matrix.data
         # Cached, because each step of a sweep shows the same drawing and scores again.
         self.heights, self.edges = lru_cache(8)(self._heights), lru_cache(4)(self._edges)
         self.score = cache(self._score)
@@ -109,18 +112,19 @@ class Columns:
 
     def draw(self, panel: Panel, step: OrderingStep, on_handles: Collection[Side] = ()) -> None:
         """Draw a step, so that each part glides to its place in the next."""
-        measures, edges, weights = self.measures, self.edges(step), self.weights
+        edges, weights = self.edges(step), self.weights
         thickness = np.ceil(weights / weights.max(initial=0) * _WEIGHT_CLASSES)
-        base, is_sparse = 1.4 if len(edges) <= 40 else 0.8, len(edges) <= _MOST_RINGED_EDGES
+        base = 1.4 if len(edges) <= 40 else 0.8
         for level in sorted(set(thickness.tolist())):
             width = round(base * (level**0.85 if np.ptp(weights) else 1), 1)
             lines = segments(edges[thickness == level], "muted", width=width, opacity=0.7)
             panel.keep(lines.styled(glide=True), key=f"{panel.name} edges {level:.0f}")
         points = _crossing_points(edges)
-        room = (self.x["labels"] - self.x["objects"]) * measures.height / max(len(edges), 1) ** 2
+        room = (self.x["labels"] - self.x["objects"]) * self.measures.height
+        room /= max(len(edges), 1) ** 2
         size = 3.2 if room > 60 else 2.2 if room > 15 else 1.7 if room > 9 else 1.2
         marks = [dots(points, size, "waste", waits=True)]
-        if is_sparse:
+        if len(edges) <= _MOST_RINGED_EDGES:
             spots, count = np.unique(points.round(), axis=0, return_counts=True)
             marks.append(dots(spots[count > 1], size + 2.4, stroke="waste", waits=True))
             marks += self._weights(edges, np.arange(len(edges)), (0.25, 0.75, 0.4, 0.6, 0.5))
@@ -134,7 +138,8 @@ class Columns:
         for position, y in enumerate(sorted(ys), 1):
             marks.append(text(x, y, str(position), 12, anchor="middle", glide=True))
         panel.keep(*marks, key=f"{panel.name} {side}")
-        x, marks = self.outwards(side, measures.radius + _NAME_GAP), []
+        x = self.outwards(side, measures.radius + _NAME_GAP)
+        marks = []
         anchor = "end" if side == "objects" else "start"
         for y, name, lines in zip(ys, measures.names[side], measures.lines[side], strict=True):
             # A tooltip would catch the pointer before a drag handle did.
@@ -175,6 +180,14 @@ class Columns:
             *weights,
         ]
 
+    def write(self, show: Callable[..., None], at: OrderingStep, word: str, known: Scores) -> None:
+        """Flash or preview numbers beside their nodes, under keys that let them glide."""
+        for side, scores in known.items():
+            show(self.margin_heading(side, word), key=f"margin {side}")
+            heights = self.heights(at, side).tolist()
+            for node, (value, tip) in scores.items():
+                show(self.score(side, heights[node], value, tip=tip), key=f"score {side} {node}")
+
     def margin_heading(self, side: Side, words: str) -> Mark:
         """Return a word that says what the numbers in a side's margin are."""
         return text(self._margin(side), self.top - 7, words, 12, "muted", anchor="middle")
@@ -208,7 +221,7 @@ class Columns:
             taken += [(x, y, half)] * bool(spots)
             area = [(x - half, y - 6.5, 2 * half, 13)] * bool(spots)
             yield boxes(area, "paper", size=4, layer=3, glide=True)
-            yield text(x, y, words * bool(spots), 12, anchor="middle", layer=4, glide=True)
+            yield text(x, y, words if spots else "", 12, anchor="middle", layer=4, glide=True)
 
     def _margin(self, side: Side) -> float:
         return self.outwards(side, self.measures.reach(side) + SCORE_ROOM / 2 + 2)

@@ -31,13 +31,15 @@ class Matrix:
         name_room = room_for(graph.objects[:2000], _FONT) + 6
         self.names_objects = name_room <= min(spare, width / 2)
         number_room = text_width(f"{len(graph.objects):,}", _FONT) + 7
-        self.left, self.top = name_room if self.names_objects else number_room, self.label_room + 5
+        self.left = name_room if self.names_objects else number_room
+        self.top = self.label_room + 5
         self.right, self.bottom = width, self.top + _HEIGHT
         self.bands = [max(min(count, _MOST_BANDS), 1) for count in self.shape]
 
     def draw(self, panel: Panel, step: OrderingStep) -> None:
         """Draw the matrix in a drawing's order, and as many names as fit beside it."""
-        (n_objects, n_labels), width = self.shape, self.right - self.left - 1
+        n_objects, n_labels = self.shape
+        width = self.right - self.left - 1
         area = self.left, self.top, width, _HEIGHT
         marks = [image(*area, self._pixels(step)), box(*area, stroke="line")]
         stride = max(-(-n_objects // (18 if self.names_objects else 5)), 1)
@@ -51,14 +53,14 @@ class Matrix:
         across = self.left + (places(step.label_order) + 0.5) * width / max(n_labels, 1)
         taken: list[float] = []
         for column in self.commonest:
-            x, name, key = across[column], str(self.graph.labels[column]), f"{panel.name} {column}"
-            if x <= self.right - 7 and all(abs(x - other) >= _NAME_PITCH - 0.2 for other in taken):
+            x, name = across[column], str(self.graph.labels[column])
+            is_free = all(abs(x - other) >= _NAME_PITCH - 0.2 for other in taken)
+            label = []
+            if is_free and x <= self.right - 7:
                 taken.append(x)
                 words = fit(name, self.label_room, _FONT)
-                label = text(x, self.top - 5, words, _FONT, "second", name, angle=90, glide=True)
-                panel.keep(label, key=key)
-            else:
-                panel.keep(key=key)
+                label = [text(x, self.top - 5, words, _FONT, "second", name, angle=90, glide=True)]
+            panel.keep(*label, key=f"{panel.name} label {column}")
 
     def note(self, _step: OrderingStep) -> str:
         """Say how to read the matrix."""

@@ -33,8 +33,8 @@ def score_questions(working: Working) -> list[Question]:
             (median(at), "That ignores the weights: find where half the weight is reached."),
             (fmean(at), "That is the mean; the median is the middle one of the positions."),
         ]
-        middle, even = working.middle(), "The split is even, so go halfway between the middle two."
-        slips += [(position, even) for position in middle if len(middle) == 2]
+        even = "The split is even, so go halfway between the middle two."
+        slips += [(position, even) for position in working.middle() if position != working.score]
     slips += [
         (working.position, f"That is where {working.name} stands; look at where its {others} do."),
         (len(at), f"That is how many {others} it has; use their positions."),

@@ -1,12 +1,12 @@
 """The scenes of a label graph: a method untangling it, and one drawing by itself."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 
 from meetlab.common.arrays import places
-from meetlab.labels import LabelGraph, OrderingStep
+from meetlab.labels import LabelGraph
+from meetlab.labels import OrderingStep as Step
 from meetlab.labels.graph import Side
 
 from ..fonts import fit
@@ -14,7 +14,7 @@ from ..marks import Mark
 from ..parts import HEAD
 from ..scene import NARROW, WIDTH, Panel, Question, Scene, still
 from .charts import CHART_HEIGHT, Curve, FiedlerPlot, cost_card, rule_card, working_card
-from .columns import SCORE_ROOM, Columns, measure
+from .columns import SCORE_ROOM, Columns, Scores, measure
 from .matrix import Matrix
 from .questions import furthest_mover, place_questions, score_questions, sift_questions
 from .run import Run, is_small
@@ -29,15 +29,12 @@ _MOST_NAME_ROOM = 218
 _TOP, _MARGIN = 14, SCORE_ROOM + 2
 
 
-Scores = Callable[[OrderingStep], dict[str, Mark]]  # gives the numbers beside a drawing, by key
-
-
 def crossing_scene(run: Run, fiedler: bool = False, table: Panel | None = None) -> Scene:
     """Record a run beside its starting drawing, or a `table`, and the Fiedler plot if asked."""
     return _Recorder(run, fiedler, table).scene
 
 
-def drawing_scene(step: OrderingStep) -> Scene:
+def drawing_scene(step: Step) -> Scene:
     """Record one drawing."""
     graph = step.graph
     view: Columns | Matrix
@@ -62,7 +59,7 @@ def _before_and_now(graph: LabelGraph) -> list[Columns | Matrix]:
     return [Columns(graph, measures, left, _TOP, gap) for left in (1, _MARGIN)]
 
 
-def _entitle(panel: Panel, word: str, step: OrderingStep, tone: str = "ink") -> None:
+def _entitle(panel: Panel, word: str, step: Step, tone: str = "ink") -> None:
     panel.entitle(fit(f"{word}: {crossings(step)}", panel.width - 2, 14, bold=True), tone)
 
 
@@ -70,15 +67,17 @@ class _Recorder:
     def __init__(self, run: Run, fiedler: bool, table: Panel | None) -> None:
         self.method, self.steps, graph = run.method, run.trace.steps, run.start.graph
         first, view = _before_and_now(graph)
-        self.view, height = view, view.bottom + 2
+        self.view = view
+        height = view.bottom + 2
         before = Panel("Before", first.right + 1, height, least=(NARROW, 250), twin="Now")
         before.minor = True
         right = view.right + _MARGIN * isinstance(view, Columns)
         self.now = Panel("Now", right, height, least=(NARROW + 2 * _MARGIN, 250), twin="Before")
         width = min(max(_ROOM - before.width - right, 230), NARROW)
         self.card = Panel("Working", width, CHART_HEIGHT, HEAD)
+        self.rule = rule_card(width, run.method)
         unit = {"auto": "phase", "spectral": "step", "exact": "step"}.get(run.method, "sweep")
-        self.curve, self.rule = Curve(width, self.steps, unit), rule_card(width, run.method)
+        self.curve = Curve(width, self.steps, unit)
         plotted: Side = "labels" if run.fixed == "objects" else "objects"
         self.plots = [FiedlerPlot(width, graph, plotted)] if fiedler else []
         charts = [self.card, self.curve, *self.plots]
@@ -88,25 +87,24 @@ class _Recorder:
         _entitle(before, "Before", run.start)
         first.draw(before, run.start)
         charts[-1].footnote(first.note(run.start))
-        self._draw(0)
+        self._draw(self.steps[0])
         self._end_with_rule(opening(run))
         if isinstance(view, Columns):
             self._node_by_node(view)
         else:
             self._in_outline()
-        self.curve.reach(len(self.steps) - 1)
-        best = self.steps.index(run.trace.best)
-        self._draw(best, is_result=True)
+        self.curve.reach(self.steps[-1])
+        self._draw(run.trace.best, is_result=True)
         if run.method != "spectral":
-            self.curve.name_best(best)
+            self.curve.name_best(run.trace.best)
         self._end_with_rule(ending(run))
 
-    def _draw(self, index: int, is_result: bool = False) -> None:
+    def _draw(self, step: Step, is_result: bool = False) -> None:
         """Bring the drawing and the charts to a step."""
-        step = self.scene.subjects[len(self.scene.frames)] = self.steps[index]
+        self.scene.subjects[len(self.scene.frames)] = step
         self.view.draw(self.now, step)
         _entitle(self.now, "After" if is_result else "Now", step, "kept" if is_result else "ink")
-        self.curve.reach(index, "kept" if is_result else "waste")
+        self.curve.reach(step, "kept" if is_result else "waste")
         for plot in self.plots:
             plot.draw(step)
 
@@ -121,63 +119,54 @@ class _Recorder:
             shown = np.unique(np.geomspace(1, shown[-1], MOST_MATRICES).round().astype(int))
         for previous, index in pairwise([0, *shown.tolist()]):
             before, step = self.steps[previous], self.steps[index]
-            self._draw(index)
+            self._draw(step)
             skipped = f"Skipping ahead to sweep {step.sweep}: {change(before, step)}."
             is_next = index == previous + 1
             self._end_with_rule(step_caption(self.method, before, step) if is_next else skipped)
 
     def _node_by_node(self, view: Columns) -> None:
-        for index, (before, step) in enumerate(pairwise(self.steps), 1):
-            if step.kind == "sort" and step.side:
-                self._sort(view, index, step.side)
-            elif step.kind == "sift" and step.side:
-                self._sift(view, index, step.side)
+        for before, step in pairwise(self.steps):
+            side = step.side or "objects"
+            if step.kind == "sift":
+                self._sift(view, before, step, side)
+                continue
+            known: Scores = {}
+            word, by = "value", "Fiedler value"
+            if step.kind == "sort":
+                word, by = "mean" if self.method == "barycenter" else "median", self.method
+                known = self._explain(view, before, step, side, word)
             elif self.method == "spectral":
-                self._spectral(view, index)
-            else:
-                self._draw(index)
-                self._end_with_rule(step_caption(self.method, before, step))
+                known = self._give_fiedler_values(view, before, step)
+            questions = []
+            if known and (mover := furthest_mover(before, step, side)) is not None:
+                self._ask_about(view, before, side, mover)
+                view.write(self.now.preview, before, word, known)
+                questions = place_questions(before, step, side, mover, by)
+            self._draw(step)
+            view.write(self.now.flash, step, word, known)
+            self._end_with_rule(step_caption(self.method, before, step), *questions)
 
-    def _sort(self, view: Columns, index: int, side: Side) -> None:
+    def _explain(self, view: Columns, before: Step, step: Step, side: Side, word: str) -> Scores:
         """Show each node's working in the first sweep, and later only the furthest mover's."""
-        before, step = self.steps[index - 1 : index + 1]
-        order, mover = before.orders(side)[0].tolist(), furthest_mover(before, step, side)
         workings = Working.of_side(self.method, before, step)
-        sentences = {node: working.sentence() for node, working in workings.items()}
-        heading = view.margin_heading(side, "mean" if self.method == "barycenter" else "median")
-        explained = order if step.sweep == 1 else [] if mover is None else [mover]
-        known = [node for node in order if node not in explained]
-
-        def scores(at: OrderingStep) -> dict[str, Mark]:
-            y = view.heights(at, side).tolist()
-            return {"margin": heading} | {
-                f"score {side} {n}": view.score(side, y[n], workings[n].score, "", sentences[n])
-                for n in known
-                if workings[n].positions
-            }
-
+        mover = furthest_mover(before, step, side)
+        explained = [node for node in workings if step.sweep == 1 or node == mover]
+        scores = {node: (one.score, one.sentence()) for node, one in workings.items()}
+        known = {n: scores[n] for n in workings if workings[n].positions and n not in explained}
         for node in explained:
-            self.now.flash(*self._ask_about(view, before, side, node, *scores(before).values()))
-            known.append(node)
-            self._flash(scores(before))
+            self.now.flash(*self._ask_about(view, before, side, node))
+            view.write(self.now.preview, before, word, {side: known})
+            if workings[node].positions:
+                known[node] = scores[node]
+            view.write(self.now.flash, before, word, {side: known})
             self.card.flash(*working_card(self.card.width, workings[node]))
             again = f"Sweep {step.sweep} scores the {side} again. " if step.sweep > 1 else ""
-            self.scene.end_step(again + sentences[node], score_questions(workings[node]))
-        self._reorder(view, index, side, self.method, scores)
+            self.scene.end_step(again + scores[node][1], score_questions(workings[node]))
+        return {side: known}
 
-    def _reorder(self, view: Columns, index: int, side: Side, by: str, scores: Scores) -> None:
-        """Sort the nodes, after asking where the one that moves furthest goes."""
-        (before, step), questions = self.steps[index - 1 : index + 1], []
-        if (mover := furthest_mover(before, step, side)) is not None:
-            self._ask_about(view, before, side, mover, *scores(before).values())
-            questions = place_questions(before, step, side, mover, by)
-        self._draw(index)
-        self._flash(scores(step))
-        self._end_with_rule(step_caption(self.method, before, step), *questions)
-
-    def _sift(self, view: Columns, index: int, side: Side) -> None:
+    def _sift(self, view: Columns, before: Step, step: Step, side: Side) -> None:
         """Show every node's costs in the first sweep; later, only those of a node that moves."""
-        (before, step), now, card = self.steps[index - 1 : index + 1], self.now, self.card
+        now, card = self.now, self.card
         node = getattr(step.graph, side).index(step.node)
         here, best = (int(places(one.orders(side)[0])[node]) for one in (before, step))
         if here == best and step.sweep > 1:
@@ -192,11 +181,11 @@ class _Recorder:
         tried = f"Sweep {step.sweep} tries {name} at every position"
         found = f"position {best + 1} gives the fewest crossings, {number(costs[best])}"
         if here == best:
-            self._draw(index)
+            self._draw(step)
             found = f"none beats position {here + 1}, so it stays"
         self.scene.end_step(f"{tried}: {found}.", sift_questions(name, costs, here, best))
         if here != best:
-            self._draw(index)
+            self._draw(step)
             now.flash(*margin, key=f"costs {side}")
             now.flash(view.spotlight(step, side, node)[0])
             now.follow(view.x[side], view.heights(step, side)[node])
@@ -204,35 +193,22 @@ class _Recorder:
             moves = f"{name} moves from position {here + 1} to {best + 1}"
             self.scene.end_step(f"{moves}: {change(before, step)}.")
 
-    def _spectral(self, view: Columns, index: int) -> None:
-        scored = self.steps[index].score_arrays
-
-        def values(at: OrderingStep) -> dict[str, Mark]:
-            words = {f"margin {side}": view.margin_heading(side, "value") for side in scored}
-            return words | {
-                f"score {side} {node}": view.score(side, y, round(value, 12))
-                for side, scores in scored.items()
-                for node, (y, value) in enumerate(zip(view.heights(at, side), scores, strict=True))
-                if not np.isnan(value)
-            }
-
-        self._flash(values(self.steps[index - 1]))
+    def _give_fiedler_values(self, view: Columns, before: Step, step: Step) -> Scores:
+        known = {
+            side: {n: (round(one, 12), "") for n, one in enumerate(values) if not np.isnan(one)}
+            for side, values in step.score_arrays.items()
+        }
+        view.write(self.now.flash, before, "value", known)
         self._end_with_rule(
             "Each node gets its Fiedler value, which depends on the edges alone and not on the "
             "drawing; nodes that share neighbours get close values."
         )
-        self._reorder(view, index, self.steps[index].side or "objects", "Fiedler value", values)
+        return known
 
-    def _ask_about(
-        self, view: Columns, step: OrderingStep, side: Side, node: int, *scores: Mark
-    ) -> list[Mark]:
+    def _ask_about(self, view: Columns, step: Step, side: Side, node: int) -> list[Mark]:
         """Scroll to a node, preview it lit beside the rule, and return its highlight."""
         spotlight = view.spotlight(step, side, node)
         self.now.follow(view.x[side], view.heights(step, side)[node])
-        self.now.preview(*spotlight, *scores)
+        self.now.preview(*spotlight)
         self.card.preview(*self.rule)
         return spotlight
-
-    def _flash(self, marks: dict[str, Mark]) -> None:
-        for key, mark in marks.items():
-            self.now.flash(mark, key=key)

@@ -31,7 +31,8 @@ def fcfind_scene(
     lattice: bool = False,
 ) -> Scene:
     """Record a run: two steps for each call (its closure, its outcome), one for any other node."""
-    names, context = context.objects, context.restrict(far_first_order(context, far))
+    names = context.objects
+    context = context.restrict(far_first_order(context, far))
     steps, is_cut = _recordable(fcfind_steps(context, far, printed))
     name = f"{'Figure 2 as printed' if printed else 'FCFIND'} on {plural(len(names), 'object')}"
     table, tree = CrossTable(context, names, far), Tree(steps, context.objects, all_subsets)
@@ -43,13 +44,14 @@ def fcfind_scene(
     everything = reached = _answer(context, far) if printed or is_cut else outputs
     if printed:
         reached = _reached_as_printed(context, far) if is_cut else outputs
-    cut = f"The recording stops after {len(recorder.scene.frames) - 1:,} steps. " * is_cut
+    cut = f"The recording stops after {len(recorder.scene.frames) - 1:,} steps. " if is_cut else ""
     if everything is None or reached is None:
         too_long = "The whole run is too long to finish here; try fewer objects."
         too_many = "Done, but the context has too many concepts to tell whether any was lost."
         verdict = too_long if is_cut else too_many
     else:
-        lost, count = recorder.complete(everything, reached), plural(len(everything), "concept")
+        lost = recorder.complete(everything, reached)
+        count = plural(len(everything), "concept")
         if printed:
             verdict = words.printed_verdict(count, lost, context.objects)
         elif is_cut:
@@ -62,8 +64,8 @@ def fcfind_scene(
 
 class _Recorder:
     def __init__(self, name: str, table: CrossTable, tree: Tree, code: Code, lattice: bool) -> None:
-        scene = Scene(name)
-        self.scene, self.table, self.tree, self.code = scene, table, tree, code
+        self.scene = scene = Scene(name)
+        self.table, self.tree, self.code = table, tree, code
         self.variables, self.results = Variables(), ConceptList(table.context)
         self.lattice = LatticeView(table.context, 100_000, (296, 170), 0.7) if lattice else None
         # Many steps light the same cells and lines.
@@ -86,7 +88,8 @@ class _Recorder:
 
     def visit(self, step: FCFindStep) -> None:
         """Record a node."""
-        tree, table, extent, intent = self.tree, self.table, bit_set(step.Ext), bit_set(step.Int)
+        tree, table = self.tree, self.table
+        extent, intent = bit_set(step.Ext), bit_set(step.Int)
         tree.reach(step)
         table.follow(0, table.row_y(step.path[-1]))
         if step.kind == "near":
@@ -142,7 +145,8 @@ class _Recorder:
     def _add(self, extent: int, intent: int, tone: str) -> None:
         tag, sign = "lost", "!"
         if tone == "kept":
-            self.found[extent], number = len(self.results.cards), len(self.found) + 1
+            self.found[extent] = len(self.results.cards)
+            number = len(self.found)
             tag, sign = f"#{number}", str(number) if number < 100 else "✓"
             self.results.entitle(f"Concepts so far: {number:,}")
         self.results.add(tag, extent, intent, tone, len(self.scene.frames))

@@ -34,7 +34,7 @@ class ConceptList(Listing):
         has_room = text_width(" ".join(above), 13) < _INTENT_LEFT - _EXTENT_LEFT - 8
         is_one_line = has_room and text_width(" ".join(below), 13) < _WIDTH - _INTENT_LEFT - 4
         self.write(_EXTENT_LEFT, above, 13, "first")
-        self.skip(-_LINE * is_one_line)
+        self.skip(-_LINE if is_one_line else 0)
         self.write(_INTENT_LEFT if is_one_line else _EXTENT_LEFT, below, 13, "second")
         card = self.card("faint" if tone == "kept" else f"{tone}-soft")
         tip = f"{tag}: {spoken_set(objects, 20)}, {spoken_set(attributes, 20)}"

@@ -43,8 +43,6 @@ class Tree(Panel):
             place = {name: n for n, name in enumerate(objects)}
             subsets = (s for size in range(len(objects) + 1) for s in combinations(objects, size))
             self.paths = sorted(subsets, key=lambda path: [place[name] for name in path])
-        # Under its key, a node replaces its faint self.
-        self.keys = {path: f"node {n}" for n, path in enumerate(self.paths) if all_subsets}
         self.foldable: set[Path] = {()}
         self.labels = {path: self._label(path) for path in self.paths}
         self.places = {path: n for n, path in enumerate(self.paths)}
@@ -66,12 +64,12 @@ class Tree(Panel):
             for words, tone, meaning in _KINDS
         )
         self.keep(*legend(1, self.height + 15, samples), *self._chip((), "muted"))
-        # A node that has not been reached gives no hint of what it will come to.
+        # A node that has not been reached is faint, and gives no hint of its outcome.
         for path in self.paths[1:] if all_subsets else ():
             self.keep(line(self._route(path), "line", layer=0, opacity=0.5))
             outline, label = self._chip(path, "line")
             faint = outline.styled(opacity=0.5, layer=1), label.styled(fill="muted", opacity=0.7)
-            self.keep(*faint, key=self.keys[path])
+            self.keep(*faint, key=f"node {self.places[path]}")
 
     def reach(self, step: FCFindStep) -> None:
         """Draw the line to a node, and give its parent a button that folds what lies under it."""
@@ -89,7 +87,7 @@ class Tree(Panel):
     def open(self, path: Path) -> None:
         """Show a node whose outcome is not yet known, in this step and before it."""
         for show in self.preview, self.flash:
-            show(*self._chip(path, "ink"), key=self.keys.get(path, ""))
+            show(*self._chip(path, "ink"), key=f"node {self.places[path]}")
         self.preview(*self.spotlight(path))
 
     def settle(self, step: FCFindStep, shown_at: int) -> None:
@@ -97,7 +95,7 @@ class Tree(Panel):
         path, tone = step.path, _TONES.get(step.kind, "waste")
         outline, label = self._chip(path, tone, dashed=not is_call(step))
         outline = outline.on(Action("jump", value=shown_at), f"{spoken_set(path)}: {step.kind}")
-        self.keep(outline, label, key=self.keys.get(path, ""))
+        self.keep(outline, label, key=f"node {self.places[path]}")
         if note := self.notes[path]:
             fill = "waste" if tone == "waste" else "muted"
             self.keep(text(self.rights[path] + 8, self._y(path), note, _NOTE_SIZE, fill))

@@ -86,11 +86,11 @@ def printed_verdict(count: str, lost: Sequence[int], objects: Sequence[Name]) ->
 
 def closure_question(step: FCFindStep, shown: Sequence[Name]) -> list[Question]:
     """Ask which of the objects that are `shown` the closure adds to P."""
-    context, intent, inside = step.context, spoken_set(step.intent), set(step.extent)
+    intent, inside = spoken_set(step.intent), set(step.extent)
 
     def choice(name: Name) -> Choice:
         if name not in inside:
-            has = context.intent([name])
+            has = step.context.intent([name])
             lacked = next(attribute for attribute in step.intent if attribute not in has)
             return Choice(str(name), False, f"{name} lacks {lacked}, which all of P has.")
         if step.intent:
@@ -99,7 +99,7 @@ def closure_question(step: FCFindStep, shown: Sequence[Name]) -> list[Question]:
 
     path = step.path
     choices = tuple(map(choice, _sample([name for name in shown if name not in path], inside)))
-    which = "of these" if len(choices) + len(path) < len(context.objects) else "other"
+    which = "of these" if len(choices) + len(path) < len(step.context.objects) else "other"
     prompt = f"Next, P = {spoken_set(path)}. Which {which} objects, if any, are in its closure Ext?"
     return [Question(prompt, choices, many=True)] if choices else []
 
@@ -107,7 +107,8 @@ def closure_question(step: FCFindStep, shown: Sequence[Name]) -> list[Question]:
 def duplicate_question(step: FCFindStep) -> list[Question]:
     """Ask for the verdict of the duplicate test."""
     tail, extent, before = step.path[-1], step.extent, set(step.prev_extent)
-    entered, is_new = spoken_set([o for o in extent if o not in before]), step.kind == "output"
+    entered = spoken_set([o for o in extent if o not in before])
+    is_new = step.kind == "output"
     new = Choice("New", is_new, f"{step.witness} is in Ext \\ PrevExt and comes before {tail}.")
     why_new = f"Ext \\ PrevExt is {entered}: none of it is before {tail}."
     # A long set is cut short, which could hide the answer, so the prompt gives the difference.

@@ -61,9 +61,11 @@ class CrossTable(Panel):
             room, n_lines = _room(self.objects, _SIZE, _LONGEST)
         row_height = max(22 if len(self.objects) <= 9 else 18, 14 * n_lines + 4)
         self.indent = 0 if far is None else _FAR_WIDTH
-        left, least_cell = self.indent + room + 10, room_for(set(self.weights.values()), 12) + 3
+        left = self.indent + room + 10
+        least_cell = room_for(set(self.weights.values()), 12) + 3
         headers = _headers(self.attributes, _WIDTH - left - 2, least_cell)
-        top, width = headers.height, ceil(max(left + headers.width + 2, _WIDTH))
+        top = headers.height
+        width = ceil(max(left + headers.width + 2, _WIDTH))
         self.cells = Ruling(left + 1, top + 1, headers.cell_width, row_height)
         height = top + row_height * len(self.objects) + 2
         least = (
@@ -84,7 +86,8 @@ class CrossTable(Panel):
             label = _heading(self.cells.corner(0, column + 0.5)[0], str(name), headers)
             self.keep(*self._renaming(label, 1, name), key=f"column {name!r}")
         for row, name in enumerate(self.objects):
-            y, lines = self.row_y(name), wrap(str(name), room, _SIZE, 3)
+            y = self.row_y(name)
+            lines = wrap(str(name), room, _SIZE, 3)
             label = stacked(left - 6, y, lines, _SIZE, "first", anchor="end", tip=str(name))
             switch = [] if far is None else self._switch(row, name, name in far)
             marks = *self._renaming(label, 0, name), *switch, *self._row(row, name)

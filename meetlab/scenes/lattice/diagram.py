@@ -83,7 +83,7 @@ class LatticeView(Panel):
     """A context's lattice beside other panels. A concept is known by its extent, a bit set."""
 
     def __init__(self, context: Context, limit: int, least: Point, room: float) -> None:
-        super().__init__("Lattice", least[0], 40)
+        super().__init__("Lattice", least[0], 40, least=least)
         self.entitle(self.name)
         self.places: dict[int, int] = {}
         try:
@@ -94,7 +94,8 @@ class LatticeView(Panel):
             return
         diagram = LineDiagram(lattice, typeset)
         self.drawn = Diagram(diagram, on_screen(diagram, self.width, room))
-        (self.width, self.height), self.least, self.zoomable = self.drawn.size, least, True
+        self.width, self.height = self.drawn.size
+        self.zoomable = True
         self.keep(*self.drawn.skeleton())
         self.follow(*self.drawn.centre(0))
         if diagram.lacks_bottom:

@@ -31,8 +31,9 @@ def exploration_scene(exploration: Exploration, ticked: Collection[Name]) -> Sce
         table.keep(*table.spotlight(1 << len(rows), extent, premise), key="lit")
         table.follow(0, table.row_y(*new))
         lattice.point_at(extent)
-    rules, known = rule_list(context, exploration.implications), len(exploration.background)
-    rules.entitle(f"Accepted rules: {len(rules.cards)}" + f" (+{known:,} known)" * bool(known))
+    rules = rule_list(context, exploration.implications)
+    known = f" (+{len(exploration.background):,} known)" if exploration.background else ""
+    rules.entitle(f"Accepted rules: {len(rules.cards)}{known}")
     rules.follow(0, rules.height)
     name = f"exploring {plural(len(context.attributes), 'attribute')}"
     return still(name, _caption(exploration), [table], [lattice], [rules])

@@ -75,7 +75,7 @@ def _lattice(sheet: Sheet, iceberg: Lattice, lit: Spotlight) -> Panel:
     panel = Panel("Lattice", *drawn.size)
     if panel.width > 1.4 * _LEAST_DIAGRAM[0] or panel.height > 1.4 * _LEAST_DIAGRAM[1]:
         panel.least, panel.zoomable = _LEAST_DIAGRAM, True
-    panel.entitle("Iceberg: " * bool(iceberg.min_extent) + plural(len(iceberg), "concept"))
+    panel.entitle(("Iceberg: " if iceberg.min_extent else "") + plural(len(iceberg), "concept"))
     panel.follow(*drawn.centre(0))
     concepts, context = sheet.concepts, iceberg.context
     # A concept is known by its intent, so that it glides when an edit moves it.

@@ -9,11 +9,12 @@ from meetlab.fca import AssociationRule, Context, Implication
 from ..fonts import text_width, wrap_list
 from ..listing import Listing
 from ..marks import Action
-from ..parts import spoken
+from ..parts import percent, spoken
 
 Rule = Implication | AssociationRule
 
-_WIDTH, _LINE, _SIZE, _MOST_LINES, _FIGURES_WIDTH = 264, 20, 13, 45, 50
+_WIDTH, _FIGURES_WIDTH = 264, 50
+_LINE, _SIZE, _MOST_LINES = 20, 13, 45
 
 
 def sides(context: Context, rule: Rule) -> list[list[Name]]:
@@ -26,7 +27,7 @@ def rule_list(
 ) -> Listing:
     """Draw the list. With `can_choose` it has figures, and a click sends "rule" (the rule)."""
     panel = Listing("List of rules", _WIDTH, _LINE, least=(_WIDTH, 5 * _LINE), row=_LINE)
-    room = _WIDTH - 12 - _FIGURES_WIDTH * can_choose
+    room = _WIDTH - 12 - (_FIGURES_WIDTH if can_choose else 0)
     for rule in rules:
         premise, conclusion = (side or ["∅"] for side in sides(context, rule))
         panel.start_card()
@@ -52,8 +53,3 @@ def _lines(premise: Sequence[Name], conclusion: Sequence[Name], room: float) -> 
 
 def _figure(rule: Rule) -> str:
     return percent(rule.confidence) if isinstance(rule, AssociationRule) else f"{rule.support:,}"
-
-
-def percent(share: float) -> str:
-    """Write a share, but never as 100% if it falls short of that."""
-    return f"{min(share, 0.99):.0%}" if share < 1 else "100%"

@@ -43,7 +43,8 @@ class Sheet:
         places = earlier.places_of(lattice) if earlier else np.full((len(lattice), 2), np.nan)
         if earlier and earlier.is_own and not np.isnan(places).all():
             return earlier._around(lattice, diagram, places)
-        picture, is_known = on_screen(diagram, _LEAST_WIDTH), ~np.isnan(places[:, 0])
+        picture = on_screen(diagram, _LEAST_WIDTH)
+        is_known = ~np.isnan(places[:, 0])
         now, before = picture.centres[is_known, 0], places[is_known, 0]
         is_reversed = is_known.any() and (now - now.mean()) @ before < -1
         picture = picture.mirrored() if is_reversed else picture

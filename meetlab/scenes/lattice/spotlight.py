@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from meetlab.common.names import Name, plural
 from meetlab.fca import AssociationRule, Concept, Lattice
 
-from ..parts import spoken, spoken_set
-from .rule_list import Rule, percent, sides
+from ..parts import percent, spoken, spoken_set
+from .rule_list import Rule, sides
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,8 @@ class Grid:
         names = (format_set(items, mode, 12) for items in sets)
         widest = max((text_width(name, self.size, bold=True) for name in names), default=0) + 10
         self.is_tagged = mode == "words" or widest > 90
-        left, top, narrowest, room = ceil(max(widest + 4, 40)), 28, widest, NARROW
+        left, top = ceil(max(widest + 4, 40)), 28
+        narrowest, room = widest, NARROW
         if self.is_tagged:
             # A cell has room for any one item, so that none is shortened.
             items = {item for one in sets for item in islice(one, 200)}
@@ -62,7 +63,8 @@ class Grid:
         cells, size, bold = self.cells, self.size, not self.is_tagged
         yield cells.rules(len(self.rows), len(self.columns))
         for row, (items, tag, tone) in enumerate(self.rows):
-            (x, y), room = cells.corner(row + 0.5, 0), cells.left - 10
+            x, y = cells.corner(row + 0.5, 0)
+            room = cells.left - 10
             if self.is_tagged:
                 yield text(2, y, tag, 13, tone, bold=True)
                 room -= text_width(tag, 13, True) + 2
@@ -79,7 +81,8 @@ class Grid:
     def cell(self, row: int, column: int, items: Items, tone: str) -> list[Mark]:
         """Return an intersection: bold on `tone`, or a repeat, grey ("") or struck ("waste")."""
         left, top, width, height = self.cells.area(row, column)
-        x, y, is_new = left + width / 2, top + height / 2, tone not in ("", "waste")
+        x, y = left + width / 2, top + height / 2
+        is_new = tone not in ("", "waste")
         # The lines leave room to be bold.
         lines, tip = self._lines(items, width=(width - 5) / 1.1), self._tip(items)
         ink = "ink" if is_new else "muted"

@@ -47,11 +47,13 @@ class _Recorder:
         outline = Ruling(left + 2, top + 2, max(NARROW - left - 5, 198) // 2, _BLOCK_HEIGHT)
         right, bottom = map(max, grid.end, union_grid.end if union_grid else outline.corner(2, 2))
         self.table = Panel("Grid of intersections", max(right + 3, NARROW), bottom + 3)
-        self.table.least, self.table.frozen = (max(NARROW, left + 203), 240), (left, top)
+        self.table.least = max(NARROW, left + 203), 240
+        self.table.frozen = left, top
         # On a phone the totals come first, where a large grid cannot push them off the screen.
         self.table.minor = True
         self.working = PairView(self.union.items)
-        width, least = NARROW if self.mode == "words" else _TOTALS_RIGHT + 4, (inf, 4 * _RESULT_ROW)
+        width = NARROW if self.mode == "words" else _TOTALS_RIGHT + 4
+        least = inf, 4 * _RESULT_ROW
         self.found = Listing("Sets found", width, _RESULT_ROW, least=least, row=_RESULT_ROW)
         self.scene = Scene(f"MEET of {plural(len(F), 'set')} with {plural(len(G), 'set')}")
         self.scene.columns = [[self.table], [self.working, self.found]]
@@ -83,7 +85,8 @@ class _Recorder:
         self._total(0)
         table.footnote("Bold: a new set. Struck out: a repeat.", NARROW)
         table.keep(*grid.frame())
-        half, size = working.height / 2, 16 if self.mode == "letters" else 14
+        half = working.height / 2
+        size = 16 if self.mode == "letters" else 14
         for y, name, family, tone in (0, "F", self.F, "first"), (half, "G", self.G, "second"):
             words, most = f"{name} = {family!r}", int(half / 1.3 / size)
             working.flash(*paragraph(0, y + 10, words, NARROW, size, most, tone))
@@ -123,7 +126,8 @@ class _Recorder:
     def _denominator(self, grid: Grid) -> None:
         scene, table, F, G = self.scene, self.table, self.F, self.G
         place = {header.items: number for number, header in enumerate(grid.rows)}
-        unfilled, self.listed = set(product(place.values(), repeat=2)), {}
+        unfilled = set(product(place.values(), repeat=2))
+        self.listed.clear()
         block = grid.cells.area(0, len(place) - len(G), len(F), len(G))
         table.keep(*grid.frame(), box(*block, stroke="kept", width=3, layer=4))
         table.footnote("Framed: F × G. Bold: a new set. Grey: a repeat.", NARROW)
@@ -161,7 +165,8 @@ class _Recorder:
         )
 
     def _denominator_in_outline(self, blocks: Ruling) -> None:
-        table, tones = self.table, ("first-soft", "kept-soft", "faint", "second-soft")
+        table = self.table
+        tones = ("first-soft", "kept-soft", "faint", "second-soft")
         for (row, column), tone in zip(product((0, 1), repeat=2), tones, strict=True):
             words = f"{'FG'[row]} ⊓ {'FG'[column]}"
             label = text(*blocks.corner(row + 0.5, column + 0.5), words, 18, anchor="middle")
@@ -196,7 +201,8 @@ class _Recorder:
         )
 
     def _list(self, items: Items, tone: str) -> None:
-        found, self.listed[items] = self.found, len(self.listed)
+        found = self.found
+        self.listed[items] = len(self.listed)
         found.start_card()
         [words] = set_lines(items, self.mode, found.width - 38, 14)
         found.put(7, words, 14, tip=format_set(items, self.mode, 30))
@@ -211,7 +217,8 @@ class _Recorder:
     def _compare(self, total: int) -> None:
         """Show the denominator so far, with the numerator as a bar inside it."""
         self._total(total)
-        part, scale = self.part.total_items, _TOTALS_RIGHT / max(self.whole.total_items, 1)
+        part = self.part.total_items
+        scale = _TOTALS_RIGHT / max(self.whole.total_items, 1)
         for y, words, count in (15, "the framed block", part), (73, "the whole grid", total):
             self.working.flash(
                 text(1, y, f"‖·‖ of {words}", 14),
@@ -227,7 +234,8 @@ def _headers(family: Family, name: str, tone: str, most: int | None = None) -> l
 
 def _equation(y: float, name: str, words: tuple[str, str], part: int, whole: int) -> Iterator[Mark]:
     """Yield a measure as a fraction in words, as one in numbers, and as its value."""
-    tone, x = "kept" if name == "S" else "ink", text_width(f"{name} =", 16, bold=True) + 5
+    tone = "kept" if name == "S" else "ink"
+    x = text_width(f"{name} =", 16, bold=True) + 5
     yield text(0, y, f"{name} =", 16, tone, bold=True)
     in_words, width = fraction(x, y, words, 13, "ink")
     yield text(x + width + 9, y, "=", 16, anchor="middle")

@@ -24,6 +24,7 @@ KINDS = {
     "relevant, not far": (3, "muted", ""),
     "not relevant": (2.2, "line", ""),
 }
+_BOUNDARIES = (-1, TOP, "upper"), (1, BOTTOM, "lower")
 _NUDGE = 3
 _MOST_NAMED = 8
 _NAME_WIDTH, _NAME_HEIGHT = 330, 16
@@ -60,7 +61,8 @@ def plot_panel(axes: Axes, result: SearchResult, lit_names: Sequence[Name]) -> P
     panel = Panel("Plot", axes.right + 26, BOTTOM + 40, 0, 88, (NARROW, inf))
     panel.keep(*axes.marks(), key="axes")
     _draw_boundaries(panel, axes, result)
-    where, rows = axes.where, axes.rows[~np.isnan(axes.heights[axes.rows])]
+    where = axes.where
+    rows = axes.rows[~np.isnan(axes.heights[axes.rows])]
     points = np.column_stack([axes.x.at(where.distances), axes.y.at(axes.heights)])
     nearest, rest = rows[:NEAREST_DRAWN], rows[NEAREST_DRAWN:]
     kinds, meanings = kinds_of(where, result), list(KINDS)
@@ -99,7 +101,7 @@ def _draw_boundaries(panel: Panel, axes: Axes, result: SearchResult) -> None:
     action = Action("drag", "delta_m handle", nudge=(_NUDGE, 0))
     boundary("delta_m", (x, TOP, 0, BOTTOM - TOP), (x - 6, TOP - 22, 12, 22), action, tip)
     panel.keep(*_symbol(x - 26 if x > (left + right) / 2 else x + 10, TOP - 12, "M"))
-    for side, edge, name in [(-1, TOP, "upper")] * axes.on_line + [(1, BOTTOM, "lower")]:
+    for side, edge, name in _BOUNDARIES if axes.on_line else _BOUNDARIES[1:]:
         y = float(np.clip(axes.y.at(axes.origin + side * result.delta_l), TOP, BOTTOM))
         region = box(left, min(y, edge), x - left, abs(edge - y), "far-soft", layer=0)
         panel.keep(region, key=f"{name} region")
@@ -150,5 +152,6 @@ def _names(
 
 def _overlaps(corners: Floats, width: float, height: float, areas: Any) -> Any:
     """Count, for a rectangle at each corner, the areas that it touches."""
-    (x, y), (left, top, w, h) = corners.T[..., None], np.reshape(areas, (-1, 4)).T
+    x, y = corners.T[..., None]
+    left, top, w, h = np.reshape(areas, (-1, 4)).T
     return ((x < left + w) & (left < x + width) & (y < top + h) & (top < y + height)).sum(axis=1)

@@ -102,7 +102,8 @@ def _add_key(plot: Panel, axes: Axes, result: SearchResult) -> None:
 
 
 def _add_card(cards: Listing, group: Group, is_lit: bool, is_open: bool) -> None:
-    (most_surprises, most_lines), rank = _ROOM[is_open], len(cards.cards) + 1
+    most_surprises, most_lines = _ROOM[is_open]
+    rank = len(cards.cards) + 1
     cards.start_card()
     cards.put(_TEXT_X - 4, str(rank), 12 if rank < 100 else 10, "muted", anchor="end")
     score = f"{'weak' if group.is_weak else 'strength'} {group.score:.2f}"
