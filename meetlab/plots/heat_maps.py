@@ -16,7 +16,7 @@ from .notebook_figure import NotebookFigure
 
 __all__ = ["draw_heat_maps"]
 
-_OUTLINE = "#E69F00"
+_OUTLINE: dict[str, Any] = {"color": "#E69F00", "lw": 2, "fill": False, "clip_on": False}
 _MUTED = "#555555"
 _LABELS_THAT_FIT = 22
 
@@ -46,10 +46,7 @@ def _mark_groups(axes: Axes, heat: HeatMap, text: dict[str, Any], is_first: bool
     last = -float("inf")
     for group, start, stop in heat.bands:
         size = stop - start
-        corner = (start - 0.5, start - 0.5)
-        axes.add_patch(
-            Rectangle(corner, size, size, fill=False, color=_OUTLINE, lw=2, clip_on=False, zorder=3)
-        )
+        axes.add_patch(Rectangle((start - 0.5, start - 0.5), size, size, zorder=3, **_OUTLINE))
         middle = (start + stop - 1) / 2
         if middle - last >= len(heat.names) / _LABELS_THAT_FIT:
             ticks[middle] = fit(str(group), 170, 13)

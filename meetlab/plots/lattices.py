@@ -54,7 +54,7 @@ def hasse_diagram(
     lattice = lattice if isinstance(lattice, Lattice) else Lattice(lattice)
     diagram = LineDiagram(lattice, typeset, labels, top, supports, positions)
     drawn = Diagram(diagram, diagram.picture(ROOMY).widened(_CAPTIONED_WIDTH * caption))
-    panel = Panel("Hasse diagram", *drawn.size)
+    panel = Panel("Hasse diagram", *drawn.picture.size)
     panel.keep(*drawn.skeleton())
     panel.keep(*(drawn.node(n, "kept-soft", "kept") for n in range(diagram.count)))
     scene = still(panel.name, reading(diagram, labels) if caption else "", [panel])

@@ -14,12 +14,11 @@ from meetlab.errors import LimitError, check_choice
 from meetlab.io.files import Source
 from meetlab.labels import METHODS, Drawing, LabelGraph, OrderingStep
 from meetlab.labels.drawing import Start, start_step
-from meetlab.labels.graph import Side
+from meetlab.labels.graph import SIDES, Side
 from meetlab.scenes.crossing.edges import edge_table
 from meetlab.scenes.crossing.game import Game, Optimum, game_scene
 from meetlab.scenes.crossing.recording import crossing_scene
 from meetlab.scenes.crossing.run import Run, is_small
-from meetlab.scenes.crossing.words import SIDES
 from meetlab.scenes.scene import Scene
 
 from ._importing.importers import GRAPHS

@@ -12,7 +12,7 @@ from meetlab.errors import InputError, LimitError
 from meetlab.labels import METHODS
 from meetlab.plots import drawing_figure
 from meetlab.scenes.crossing import run as crossing_run
-from meetlab.scenes.crossing.columns import Columns, measure
+from meetlab.scenes.crossing.columns import Columns
 from meetlab.widgets.controls import Event, Upload
 
 ODD_GRAPHS = {
@@ -348,7 +348,7 @@ def test_weights_small_values_and_japanese_can_be_read():
     )
     texts = {placed.mark.text for placed in ml.CrossingExplorer(graph)._scene.marks_at(0)}
     assert {"アクション", "0.5", "12", "7"} <= texts
-    view = Columns(graph, measure(graph, 160, 160), 0, 0, 100)
+    view = Columns(graph, (160, 160), 0, (100, 100), (0, 0))
     for value in -0.0007, -0.00007, -1e-12, -0.0123:
         written = view.score("objects", 0, value).text.replace("−", "-")
         assert float(written) == pytest.approx(value, rel=0.05)

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from meetlab.common.arrays import Array, places
 from meetlab.common.sparse import row_numbers
 from meetlab.labels import LabelGraph, OrderingStep
-from meetlab.labels.graph import Side
+from meetlab.labels.graph import SIDES, Side
 
 from ..fonts import room_for, text_width, wrap
-from ..marks import Area, Mark, box, boxes, dots, segments, text
+from ..marks import Area, Mark, Point, box, boxes, dots, segments, text
 from ..parts import stacked
 from ..scene import Panel
-from .words import SIDES, number
+from .words import number
 
 #: More crossings than this are counted but not marked.
 MOST_MARKED_CROSSINGS = 2_500
@@ -31,80 +30,54 @@ _HEIGHT, _TALLEST_ROW = 400, 40  # A projector has room for this height even bel
 Scores = dict[Side, dict[int, tuple[float, str]]]
 
 
-class Measures(NamedTuple):
-    """The sizes that all drawings of one graph in one scene share."""
-
-    height: float
-    font: float
-    radius: float
-    names: dict[Side, list[str]]
-    lines: dict[Side, list[list[str]]]  # each name, wrapped into lines
-    rows: dict[Side, Array]  # the height that each node takes
-    room: dict[Side, float]  # the width for each side's names
-
-    def reach(self, side: Side) -> float:
-        """Return the distance from a node's centre to the far end of its side's names."""
-        return self.radius + _NAME_GAP + self.room[side]
-
-    @property
-    def margins(self) -> float:
-        """The width that a drawing needs besides its edges."""
-        return self.reach("objects") + self.reach("labels")
-
-
-def measure(graph: LabelGraph, usual_room: float, most_room: float) -> Measures:
-    """Choose sizes for a graph whose two columns of names should share `usual_room`.
-
-    Long names first shrink, then take up to `most_room`, and then wrap. Only the row of a name that
-    wraps is made taller.
-    """
-    names = {side: [str(name) for name in getattr(graph, side)] for side in SIDES}
-    short, long = sorted(SIDES, key=lambda side: len(names[side]))
-    height = max(min(len(names[long]) * _TALLEST_ROW, _HEIGHT), 110.0)
-    pitch = height / max(len(names[long]), 1)
-    for font in range(15 if pitch >= 30 else 14 if pitch >= 24 else 13, 11, -1):
-        room = {side: room_for(names[side], font) for side in SIDES}
-        if font > 13 and sum(room.values()) > usual_room:
-            continue
-        # The side with fewer nodes has height to spare, so it wraps first.
-        for side, other, most_lines in (short, long, 2), (long, short, 3):
-            least = room_for(names[side], font, most_lines)
-            room[side] = min(room[side], max(most_room - room[other], least), _WIDEST_NAME)
-        lines = {side: [wrap(name, room[side], font, 3) for name in names[side]] for side in SIDES}
-        needs = {
-            side: np.array([len(one) * (font + 1) + 2 for one in lines[side]]) for side in SIDES
-        }
-        needed = max(needs[side].sum() for side in SIDES)
-        if needed <= height:
-            break
-    height = max(height, float(needed))
-    rows = {side: _levelled(needs[side], height) for side in SIDES}
-    radius = min([11, *(row / 2 for side in SIDES for row in rows[side].tolist())])
-    return Measures(height, font, radius, names, lines, rows, room)
-
-
-def _levelled(needs: Array, total: float) -> Array:
-    """Share a total as evenly as it can be, with each given at least its need."""
-    tallest_first = np.sort(needs)[::-1]
-    rest = total - (np.cumsum(tallest_first) - tallest_first)
-    return np.maximum(needs, (rest / np.arange(len(needs), 0, -1)).min(initial=total))
-
-
 class Columns:
-    """Places the drawings of one graph, with the edges spanning `gap` and the names from `left`."""
+    """Places the drawings of one graph, with their top left at `corner`.
+
+    Long names first shrink to share the usual `name_room`, then take the most, and then wrap. The
+    edges span what the names leave of `width`, within the least and the most of `gaps`.
+    """
 
     def __init__(
-        self, graph: LabelGraph, measures: Measures, left: float, top: float, gap: float
+        self, graph: LabelGraph, name_room: Point, width: float, gaps: Point, corner: Point
     ) -> None:
-        self.measures, self.top, self.bottom = measures, top, top + measures.height
-        first = left + measures.reach("objects")
+        self.names = {side: [str(name) for name in getattr(graph, side)] for side in SIDES}
+        self.top, self.bottom = corner[1], corner[1] + self._typeset(*name_room)
+        spare = width - sum(self.reach.values())
+        gap = min(max(spare, gaps[0]), gaps[1])
+        first = corner[0] + max(spare - gap, 0) / 2 + self.reach["objects"]
         self.x: dict[Side, float] = {"objects": first, "labels": first + gap}
-        self.right = first + gap + measures.reach("labels")
+        self.right = first + gap + self.reach["labels"]
         self.ends = {"objects": row_numbers(graph.matrix), "labels": graph.matrix.indices}
         self.weights = graph.matrix.data
         # Cached, because each step of a sweep shows the same drawing and scores again.
         self.heights, self.edges = lru_cache(8)(self._heights), lru_cache(4)(self._edges)
         self.score = cache(self._score)
+
+    def _typeset(self, usual_room: float, most_room: float) -> float:
+        """Size the names, rows and nodes, and return the height that they take."""
+        names = self.names
+        short, long = sorted(SIDES, key=lambda side: len(names[side]))
+        height = max(min(len(names[long]) * _TALLEST_ROW, _HEIGHT), 110.0)
+        pitch = height / max(len(names[long]), 1)
+        for font in range(15 if pitch >= 30 else 14 if pitch >= 24 else 13, 11, -1):
+            room = {side: room_for(names[side], font) for side in SIDES}
+            if font > 13 and sum(room.values()) > usual_room:
+                continue
+            # The side with fewer nodes has height to spare, so it wraps first.
+            for side, other, most_lines in (short, long, 2), (long, short, 3):
+                least = room_for(names[side], font, most_lines)
+                room[side] = min(room[side], max(most_room - room[other], least), _WIDEST_NAME)
+            lines = {side: [wrap(n, room[side], font, 3) for n in names[side]] for side in SIDES}
+            needs = {side: [len(one) * (font + 1) + 2 for one in lines[side]] for side in SIDES}
+            if (needed := max(map(sum, needs.values()))) <= height:
+                break
+        height = max(height, needed)
+        self.font, self.lines = font, lines
+        self.rows = {side: _levelled(needs[side], height) for side in SIDES}
+        self.radius = min([11, *(row / 2 for side in SIDES for row in self.rows[side].tolist())])
+        #: The distance from a side's nodes to the far end of its names.
+        self.reach = {side: self.radius + _NAME_GAP + room[side] for side in SIDES}
+        return height
 
     def outwards(self, side: Side, distance: float) -> float:
         """Return the x at a distance from a side's nodes, away from the edges."""
@@ -120,7 +93,7 @@ class Columns:
             lines = segments(edges[thickness == level], "muted", width=width, opacity=0.7)
             panel.keep(lines.styled(glide=True), key=f"{panel.name} edges {level:.0f}")
         points = _crossing_points(edges)
-        room = (self.x["labels"] - self.x["objects"]) * self.measures.height
+        room = (self.x["labels"] - self.x["objects"]) * (self.bottom - self.top)
         room /= max(len(edges), 1) ** 2
         size = 3.2 if room > 60 else 2.2 if room > 15 else 1.7 if room > 9 else 1.2
         marks = [dots(points, size, "waste", waits=True)]
@@ -133,18 +106,18 @@ class Columns:
             self._draw_nodes(panel, side, self.heights(step, side).tolist(), side in on_handles)
 
     def _draw_nodes(self, panel: Panel, side: Side, ys: list[float], on_handles: bool) -> None:
-        x, tone, measures = self.x[side], TONES[side], self.measures
-        marks = [dots([(x, y) for y in ys], measures.radius, f"{tone}-soft", tone, glide=True)]
+        x, tone = self.x[side], TONES[side]
+        marks = [dots([(x, y) for y in ys], self.radius, f"{tone}-soft", tone, glide=True)]
         for position, y in enumerate(sorted(ys), 1):
             marks.append(text(x, y, str(position), 12, anchor="middle", glide=True))
         panel.keep(*marks, key=f"{panel.name} {side}")
-        x = self.outwards(side, measures.radius + _NAME_GAP)
+        x = self.outwards(side, self.radius + _NAME_GAP)
         marks = []
         anchor = "end" if side == "objects" else "start"
-        for y, name, lines in zip(ys, measures.names[side], measures.lines[side], strict=True):
+        for y, name, lines in zip(ys, self.names[side], self.lines[side], strict=True):
             # A tooltip would catch the pointer before a drag handle did.
             tip = "" if on_handles else name
-            marks += stacked(x, y, lines, measures.font, tip=tip, anchor=anchor, glide=True)
+            marks += stacked(x, y, lines, self.font, tip=tip, anchor=anchor, glide=True)
         panel.keep(*marks, key=f"{panel.name} {side} names")
 
     def note(self, step: OrderingStep) -> str:
@@ -160,10 +133,10 @@ class Columns:
 
     def row(self, side: Side, node: int, y: float) -> Area:
         """Return the rectangle around a node at height `y` and its name."""
-        radius, reach = self.measures.radius, self.measures.reach(side)
+        radius, reach = self.radius, self.reach[side]
         left = self.x[side] - (reach + 3 if side == "objects" else radius + 2)
-        n_lines = len(self.measures.lines[side][node])
-        half = min(max(radius + 3, 7 * n_lines + 2), self.measures.rows[side][node] / 2)
+        n_lines = len(self.lines[side][node])
+        half = min(max(radius + 3, 7 * n_lines + 2), self.rows[side][node] / 2)
         return left, y - half, reach + radius + 5, 2 * half
 
     def spotlight(self, step: OrderingStep, side: Side, node: int) -> list[Mark]:
@@ -176,7 +149,7 @@ class Columns:
         return [
             box(*self.row(side, node, y), "now", size=6, layer=0),
             segments(edges, TONES[side], width=3),
-            dots([(self.x[side], y), *neighbours], self.measures.radius, "now", "ink", width=1.6),
+            dots([(self.x[side], y), *neighbours], self.radius, "now", "ink", width=1.6),
             *weights,
         ]
 
@@ -200,7 +173,7 @@ class Columns:
                 forms.append(f"{value:.{digits}f}".replace("0.", ".").replace("-", "−"))
         forms.append(f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-"))
         fitting = (one for one in forms if text_width(one, 12, True) <= SCORE_ROOM)
-        x, words, size = self._margin(side), next(fitting, "…"), max(self.measures.font - 1, 12)
+        x, words, size = self._margin(side), next(fitting, "…"), max(self.font - 1, 12)
         size = size if text_width(words, size, True) <= SCORE_ROOM else 12
         fill, tip = fill or TONES[side], tip or number(value)
         return text(x, y, words, size, fill, tip, anchor="middle", bold=True, glide=True)
@@ -224,18 +197,25 @@ class Columns:
             yield text(x, y, words if spots else "", 12, anchor="middle", layer=4, glide=True)
 
     def _margin(self, side: Side) -> float:
-        return self.outwards(side, self.measures.reach(side) + SCORE_ROOM / 2 + 2)
+        return self.outwards(side, self.reach[side] + SCORE_ROOM / 2 + 2)
 
     def _heights(self, step: OrderingStep, side: Side) -> Array:
         """Return the height of each node of a side."""
         order = step.orders(side)[0]
-        rows = self.measures.rows[side][order]
+        rows = self.rows[side][order]
         return (self.top + np.cumsum(rows) - rows / 2)[places(order)]
 
     def _edges(self, step: OrderingStep) -> Array:
         left, right = (self.heights(step, side)[self.ends[side]] for side in SIDES)
         ones = np.ones(len(left))
         return np.column_stack([ones * self.x["objects"], left, ones * self.x["labels"], right])
+
+
+def _levelled(needs: list[int], total: float) -> Array:
+    """Share a total as evenly as it can be, with each given at least its need."""
+    tallest_first = np.sort(needs)[::-1]
+    rest = total - (np.cumsum(tallest_first) - tallest_first)
+    return np.maximum(needs, (rest / np.arange(len(needs), 0, -1)).min(initial=total))
 
 
 def _crossing_points(edges: Array) -> Array:

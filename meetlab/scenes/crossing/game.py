@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import inf
+from math import inf, isclose
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +10,14 @@ import numpy as np
 from meetlab.common.arrays import places
 from meetlab.errors import InputError, LimitError, Remedy
 from meetlab.labels import LabelGraph, OrderingStep, minimize_crossings
-from meetlab.labels.graph import Side
+from meetlab.labels.graph import SIDES, Side
 
 from ..fonts import fit
 from ..marks import Action, box, text
 from ..scene import Panel, Scene, still
-from .columns import TONES, Columns, measure
+from .columns import TONES, Columns
 from .run import MOST_DRAWN_EDGES, MOST_DRAWN_NODES, is_small
-from .words import SIDES, crossings, name_of, number, sizes
+from .words import crossings, name_of, number, sizes
 
 _BOARD_WIDTH = 200
 _HANDLE = {"size": 6, "layer": 0, "width": 0.5, "glide": True, "handle": True}
@@ -81,8 +81,8 @@ class Game:
     def dragged(self, side: Side, node: int, top: float) -> "Game":
         """Return the game after a node's handle is dragged so that its upper edge is at `top`."""
         view, order = _columns(self.start.graph), self.drawing.orders(side)[0]
-        others = view.measures.rows[side][order[order != node]]
-        first = view.row(side, node, view.top + view.measures.rows[side][node] / 2)[1]
+        others = view.rows[side][order[order != node]]
+        first = view.row(side, node, view.top + view.rows[side][node] / 2)[1]
         tops = first + np.cumsum([0, *others])
         here, there = places(order)[node], int(abs(tops - top).argmin())
         if here == there:
@@ -102,7 +102,7 @@ def game_scene(game: Game, table: Panel | None = None) -> Scene:
     for side in free:
         heights, place = view.heights(step, side), places(step.orders(side)[0])
         # An arrow key must move a node past one neighbour, however tall, and never past two.
-        rows = view.measures.rows[side].tolist() or [0]
+        rows = view.rows[side].tolist() or [0]
         nudge = max(min(rows), max(rows) / 2 + 0.5)
         for node, name in enumerate(getattr(step.graph, side)):
             handle = box(*view.row(side, node, heights[node]), "faint", TONES[side], **_HANDLE)
@@ -117,8 +117,7 @@ def game_scene(game: Game, table: Panel | None = None) -> Scene:
 
 
 def _columns(graph: LabelGraph) -> Columns:
-    measures = measure(graph, 220, 420)
-    return Columns(graph, measures, 5, 4, max(350 - measures.margins, 130))
+    return Columns(graph, name_room=(220, 420), width=350, gaps=(130, inf), corner=(5, 4))
 
 
 def _scoreboard(game: Game) -> Panel:
@@ -144,10 +143,9 @@ def _scoreboard(game: Game) -> Panel:
 
 def _verdict(game: Game) -> str:
     # Sums of fractional weights differ by rounding error from one drawing to another.
-    behind, to_go = (
-        0 if np.isclose(game.drawing.crossings, rival, 1e-12, 0) else game.drawing.crossings - rival
-        for rival in (game.barycenter, game.optimum.crossings)
-    )
+    own = game.drawing.crossings
+    rivals = game.barycenter, game.optimum.crossings
+    behind, to_go = (0 if isclose(own, rival, rel_tol=1e-12) else own - rival for rival in rivals)
     if behind > 0:
         return f", {number(behind)} more than barycenter reaches from the same start"
     standing = f": you {'beat' if behind else 'match'} barycenter"

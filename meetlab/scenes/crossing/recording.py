@@ -1,6 +1,7 @@
 """The scenes of a label graph: a method untangling it, and one drawing by itself."""
 
 from itertools import pairwise
+from math import inf
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..marks import Mark
 from ..parts import HEAD
 from ..scene import NARROW, WIDTH, Panel, Question, Scene, still
 from .charts import CHART_HEIGHT, Curve, FiedlerPlot, cost_card, rule_card, working_card
-from .columns import SCORE_ROOM, Columns, Scores, measure
+from .columns import SCORE_ROOM, Columns, Scores
 from .matrix import Matrix
 from .questions import furthest_mover, place_questions, score_questions, sift_questions
 from .run import Run, is_small
@@ -24,8 +25,8 @@ from .words import Working, change, crossings, ending, name_of, number, opening,
 MOST_MATRICES = 24
 # The two drawings and the charts are sized to stand side by side in this width.
 _ROOM = 880
-# With names up to this wide in one drawing, everything still fits a projector of 1280 × 720.
-_MOST_NAME_ROOM = 218
+# The usual and the most room for names. With the most, all still fits a projector of 1280 × 720.
+_NAME_ROOM = 160, 218
 _TOP, _MARGIN = 14, SCORE_ROOM + 2
 
 
@@ -39,9 +40,7 @@ def drawing_scene(step: Step) -> Scene:
     graph = step.graph
     view: Columns | Matrix
     if is_small(graph):
-        measures = measure(graph, 400, 400)
-        gap = min(max(WIDTH - measures.margins, 200), 420)
-        view = Columns(graph, measures, max(WIDTH - measures.margins - gap, 0) / 2, 0, gap)
+        view = Columns(graph, name_room=(400, 400), width=WIDTH, gaps=(200, 420), corner=(0, 0))
     else:
         view = Matrix(graph, WIDTH)
     panel = Panel("Drawing", max(view.right + 1, WIDTH), view.bottom + 3)
@@ -54,9 +53,7 @@ def _before_and_now(graph: LabelGraph) -> list[Columns | Matrix]:
     """Return two views of a graph. The second has room for numbers in its margins."""
     if not is_small(graph):
         return [Matrix(graph, 325)] * 2
-    measures = measure(graph, 160, _MOST_NAME_ROOM)
-    gap = max(280 - measures.margins, 100)
-    return [Columns(graph, measures, left, _TOP, gap) for left in (1, _MARGIN)]
+    return [Columns(graph, _NAME_ROOM, 280, (100, inf), (left, _TOP)) for left in (1, _MARGIN)]
 
 
 def _entitle(panel: Panel, word: str, step: Step, tone: str = "ink") -> None:

@@ -13,7 +13,6 @@ from meetlab.labels.graph import Side
 from ..parts import spoken
 from .run import Run
 
-SIDES: tuple[Side, Side] = "objects", "labels"
 OPPOSITE: dict[Side, Side] = {"objects": "labels", "labels": "objects"}
 
 RULES = {

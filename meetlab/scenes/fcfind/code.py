@@ -11,11 +11,11 @@ from ..scene import Panel
 # The most lines that each variable's value may take. P, Ext and Int get enough to show in full.
 _MOST_LINES = {"P": 20, "Ext": 40, "Int": 40, "PrevExt": 3, "Cand": 3}
 
-# Each line of pseudocode is (the name by which a step highlights it, indentation, text).
+# Each line of pseudocode is (the names by which steps highlight it, indentation, text).
 # The lines of both variants are here: FCFIND, and Figure 2 as printed.
 _LINES = [
-    ("main", 0, "for each far object o:"),
-    ("main", 1, "FCFIND({o}, ∅, objects after o)"),
+    ("main near", 0, "for each far object o:"),
+    ("main near", 1, "FCFIND({o}, ∅, objects after o)"),
     ("", 0, "FCFIND(P, PrevExt, Cand):"),
     ("close", 1, "Int ← φ(P);  Ext ← ψ(Int)"),
     ("duplicate", 1, "if some o in Ext \\ PrevExt has o ≺ tail(P):"),
@@ -27,7 +27,7 @@ _LINES = [
     ("call", 2, "FCFIND(P ∪ {o}, Ext, Cand)"),
     ("dropped", 2, "NewCand ← Cand \\ PrevExt"),
     ("dropped", 2, "if NewCand is empty: continue"),
-    ("printed call", 2, "FCFIND(P ∪ {o}, Ext, NewCand)"),
+    ("printed", 2, "FCFIND(P ∪ {o}, Ext, NewCand)"),
 ]
 _WIDTH, _SIZE, _LEADING, _VALUE_LEADING, _NAME_WIDTH = 290, 13, 17, 16, 60
 
@@ -36,7 +36,7 @@ class Code(Panel):
     """The listing."""
 
     def __init__(self, printed: bool) -> None:
-        absent = ("skipped", "call") if printed else ("dropped", "printed call")
+        absent = ("skipped", "call") if printed else ("dropped", "printed")
         self.lines = [line for line in _LINES if line[0] not in absent]
         super().__init__("Pseudocode", _WIDTH, _line_y(len(self.lines)) - 5)
         self.entitle("Figure 2 as printed" if printed else self.name)
@@ -46,7 +46,7 @@ class Code(Panel):
 
     def spotlight(self, role: str) -> list[Mark]:
         """Return the highlight on the lines of a role."""
-        ys = [_line_y(number) for number, line in enumerate(self.lines) if line[0] == role]
+        ys = [_line_y(number) for number, line in enumerate(self.lines) if role in line[0].split()]
         band = box(0, ys[0] - 9, _WIDTH, ys[-1] - ys[0] + 18, "now", layer=1)
         return [band, text(2, ys[0], "►", 12)]
 

@@ -92,16 +92,11 @@ class _Recorder:
         extent, intent = bit_set(step.Ext), bit_set(step.Int)
         tree.reach(step)
         table.follow(0, table.row_y(step.path[-1]))
-        if step.kind == "near":
-            tree.settle(step, shown_at=len(self.scene.frames))
-            self._light(step.path, bit_set(step.P), 0, 0)
-            self.end_step("main", words.outcome_caption(step, None, False))
-            return
-        # At a node that is never computed, the variables are still those of its parent's call.
-        P = step.path if is_call(step) else step.path[:-1]
+        # At a node that is left out, the variables are still those of its parent's call.
+        P = step.path[:-1] if step.kind in ("skipped", "dropped") else step.path
         bits = table.context.object_bits(P), extent, intent
         given = {"P": P, "PrevExt": step.prev_extent, "Cand": step.candidates}
-        sets = given | {"Ext": step.extent, "Int": step.intent}
+        sets = {} if step.kind == "near" else given | {"Ext": step.extent, "Int": step.intent}
         if is_call(step):
             tree.open(P)
             table.preview(*table.spotlight(bits[0], 0, 0))
@@ -117,7 +112,7 @@ class _Recorder:
             self._add(extent, intent, "kept")
         tree.settle(step, shown_at=len(self.scene.frames))
         self._light(step.path, *bits, "waste" if step.kind == "duplicate" else "kept")
-        if self.lattice:
+        if self.lattice and step.kind != "near":
             self.lattice.point_at(extent)
         card = self.found.get(extent) if is_call(step) else None
         if card is not None:

@@ -25,7 +25,6 @@ class Diagram:
 
     def __init__(self, diagram: LineDiagram, picture: Picture, glide: bool = False) -> None:
         self.diagram, self.picture, self.glide = diagram, picture, glide
-        self.size = picture.size
 
     def centre(self, concept: int) -> Point:
         """Return where a concept is."""
@@ -94,7 +93,7 @@ class LatticeView(Panel):
             return
         diagram = LineDiagram(lattice, typeset)
         self.drawn = Diagram(diagram, on_screen(diagram, self.width, room))
-        self.width, self.height = self.drawn.size
+        self.width, self.height = self.drawn.picture.size
         self.zoomable = True
         self.keep(*self.drawn.skeleton())
         self.follow(*self.drawn.centre(0))
@@ -134,9 +133,8 @@ def typeset(names: Sequence[str]) -> tuple[list[str], float]:
 def reading(diagram: LineDiagram, labels: LabelStyle = "reduced") -> str:
     """Say what a diagram shows, and how to read it."""
     more = " (set top= for more)" * (diagram.count < len(diagram.lattice))
-    objects = (
-        "" if diagram.lacks_bottom and diagram.has_supports else ", and the objects at or below it"
-    )
+    names_objects = not (diagram.lacks_bottom and diagram.has_supports)
+    objects = ", and the objects at or below it" if names_objects else ""
     how = {
         "reduced": f" Each has the attributes named at or above it{objects}.",
         "full": " Each has its attributes written above it, and its objects below.",

@@ -72,7 +72,7 @@ def _table(context: Context, lit: Spotlight) -> Panel:
 
 def _lattice(sheet: Sheet, iceberg: Lattice, lit: Spotlight) -> Panel:
     drawn = Diagram(sheet.diagram, sheet.picture, glide=True)
-    panel = Panel("Lattice", *drawn.size)
+    panel = Panel("Lattice", *sheet.picture.size)
     if panel.width > 1.4 * _LEAST_DIAGRAM[0] or panel.height > 1.4 * _LEAST_DIAGRAM[1]:
         panel.least, panel.zoomable = _LEAST_DIAGRAM, True
     panel.entitle(("Iceberg: " if iceberg.min_extent else "") + plural(len(iceberg), "concept"))
