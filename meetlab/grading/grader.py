@@ -133,7 +133,8 @@ class _Class:
         except (*UNREADABLE, ValueError, LookupError) as error:
             cause = [f"{path} could not be run: {error}"]
             return row.noting(doubts=cause, remarks=cause)
-        owner, given = handin.owner, handin.owner.seed if handin.owner else None
+        owner = handin.owner
+        given = owner.seed if owner else None
         marking = Marking(self.assignment, handin.notebooks[path], run["checks"], given)
         try:
             async with self.turn:

@@ -83,7 +83,8 @@ class Grades:
         if not book.results:
             book = replace(earlier, results={r.student: r for r in self.results}, tables={})
         blank = tuple(Mark(m.exercise, m.title, worth=m.worth) for m in self.results[0].marks)
-        self.results, self._book = book.merge(self._marked, blank), book
+        self._book = book
+        self.results = book.merge(self._marked, blank)
         book.runs |= earlier.runs
         book.write(path, self.rows())
         files = {"class.html": class_page(self.title, self.results, self._summary())}

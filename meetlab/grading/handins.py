@@ -66,7 +66,8 @@ class Handin:
 
 def find_handins(path: Path, assignment: Assignment, book: Gradebook) -> list[Handin]:
     """Return the hand-ins at `path`."""
-    directory, known = Directory(book.roster), {row.file for row in book.results.values()}
+    directory = Directory(book.roster)
+    known = {row.file for row in book.results.values()}
 
     def is_students(folder: Path) -> bool:
         label = directory.label(folder.name, folder.is_dir())
@@ -236,7 +237,8 @@ def _find_owners(
         columns = dict(owner.columns if owner else ()) | dict(filter(None, [label.account]))
         row = Result(name, None, (), file=handin.file, source=source, key=handin.key)
         row = replace(row, suspects=suspects, columns=tuple(columns.items()))
-        handin.row, handin.owner = row.noting([*handin.notes, *notes], doubts, handin.notes), owner
+        handin.row = row.noting([*handin.notes, *notes], doubts, handin.notes)
+        handin.owner = owner
 
 
 def _read(path: str, file: File, notes: list[str]) -> Any:

@@ -77,7 +77,8 @@ class Marking:
         counted = [check for check in answered if check["problem"] == own] or answered
         counted = [check for check in counted if check["solution"] != "taken"] or counted
         verdict: Check = {"status": "unanswered" if checks else "unchecked"}
-        seed, notes = self.seed, []
+        seed = self.seed
+        notes = []
         if counted:
             last = counted[-1]
             if last["problem"] != own:
@@ -87,7 +88,8 @@ class Marking:
             verdict, seed = await self._best_verdict(position, seed, last, notes)
             if verdict["status"] == "correct":
                 verdict["doubt"] = self._doubt(position, last, seed)
-            self.seeds += [seed] * (position in self.assignment.personal)
+            if position in self.assignment.personal:
+                self.seeds.append(seed)
         status, doubt = verdict["status"], verdict.get("doubt", "")
         if seed != self.seed:
             notes.append(f"marked with the seed {seed!r}")

@@ -48,7 +48,8 @@ def personal_copy(notebook: Any, seed: object = ..., **identity: str) -> Any:
         own = [] if seed is ... else [f"SEED = {seed!r}  # These problems are yours."]
         # If the SEED line holds other statements too, it is kept, and the seed is set below it.
         is_alone = sum((s.cell, s.tree.lineno) == (cell, first + 1) for s in statements) == 1
-        lines[first if own and is_alone else last : last] = own + ["", *homework] * is_early
+        start = first if own and is_alone else last
+        lines[start:last] = [*own, "", *homework] if is_early else own
         notebook.cells[cell].source = "\n".join(lines)
     cells = [c for c in notebook.cells if c.cell_type == "code" and c.source[:2] != "%%"]
     if cells and not (setting and is_early):

@@ -61,7 +61,8 @@ def export_site(
     run, used = _run(notebooks, n_jobs, live)
 
     made = Pages(run, pages)
-    files, names = made.files, {}
+    files = made.files
+    names: dict[Path, str] = {}
     if live:
         names = _names_in_one_tree([*pages, *sorted(used | made.linked)])
         contents = {name: path.read_bytes() for path, name in names.items()}

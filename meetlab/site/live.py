@@ -73,7 +73,8 @@ def for_the_browser(notebook: Any) -> bytes:
             # A comment stays only if the reader sees it anyway, as in an example of code.
             seen = cell_html(cell).get_text()
             for comment in COMMENT.findall(cell.source):
-                cell.source = cell.source.replace(comment, comment * (comment in seen))
+                if comment not in seen:
+                    cell.source = cell.source.replace(comment, "")
         elif cell.cell_type == "code" and "remove-output" in tags(cell):
             cell.outputs = []
     notice = {"cell_type": "markdown", "metadata": {}, "source": _NOTICE}

@@ -61,7 +61,8 @@ class Pages:
             f'<li><a href="{quote(name)}"{" aria-current=page" * (name == page)}>{escape(text)}</a>'
             for name, text in self._titles.items()
         )
-        where, download = "open the lesson with <code>meetlab lab</code>", ""
+        where = "open the lesson with <code>meetlab lab</code>"
+        download = ""
         if live:
             where = f'<a href="live/lab/index.html?path={quote(live)}">open the live lesson</a>'
             download = f' or <a href="live/files/{quote(live)}" download>download the notebook</a>'

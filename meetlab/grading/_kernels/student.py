@@ -12,7 +12,8 @@ from .limited import Limits, limited_kernel
 
 #: A whole notebook may take this many times the time limit of one cell.
 _TOTAL_CELLS = 20
-_MOST_MISSING, _MOST_ERRORS = 8, 50
+_MOST_MISSING = 8
+_MOST_ERRORS = 50
 _MISSING = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
 
 
@@ -34,11 +35,13 @@ async def run_handin(
     notebook: Any, folder: Path, files: dict[str, bytes], functions: str, limits: Limits
 ) -> Run:
     """Run a notebook in `folder` among `files`. If imports fail, see what it does if they pass."""
-    seconds, cells = _TOTAL_CELLS * limits.seconds + 60, code_cells(notebook)
+    seconds = _TOTAL_CELLS * limits.seconds + 60
+    cells = code_cells(notebook)
 
     async def run_with(stand_ins: Sequence[str]) -> Run:
         """After a crash, start again without the cell that crashed."""
-        deadline, sound = time.monotonic() + seconds, list(cells)
+        deadline = time.monotonic() + seconds
+        sound = list(cells)
         checks, errors = {}, dict.fromkeys(cells, "")
         while True:
             async with limited_kernel(limits, folder, files) as kernel:
