@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from inspect import signature
+from itertools import chain
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -151,29 +152,32 @@ def compare_searches(
     """
     chosen = _checked(_USUAL if settings is None else settings)
     splits = cache(lambda words: held_out_splits(data, labels, words, random_state=random_state))
-    rows, aucs = list[tuple[Any, ...]](), dict[Name, float]()
-    search, fitted_with, auc = SurpriseSearch(), None, np.nan
+    rows = {name: list[tuple[Any, ...]]() for name in chosen}
+    aucs, fitted_with, auc = dict.fromkeys(chosen, np.nan), None, np.nan
+    # Settings with the same parameters are taken together, and share one fit.
+    fits = [parameters for parameters, _ in chosen.values()]
     with tqdm(desc="Searching", unit="query", **bar_options(progress)) as bar:
-        for name, (parameters, options) in chosen.items():
+        for name in sorted(chosen, key=lambda name: fits.index(chosen[name][0])):
+            parameters, options = chosen[name]
             if parameters != fitted_with:
-                search, fitted_with = SurpriseSearch(**parameters).fit(data, labels), parameters
-                if not aucs:  # Every setting has the same objects, so the first fit settles these.
+                search = SurpriseSearch(**parameters).fit(data, labels)
+                # Every setting has the same objects, so the first fit settles these.
+                if fitted_with is None:
                     tags = _tags(related, search.names_)
                     asked = _queries(search, queries, tags, random_state)
                     bar.total = len(chosen) * len(asked)
-                auc = np.nan
+                fitted_with, auc = parameters, np.nan
                 # A small collection may have no pair of objects to score. The AUC then stays NaN.
                 with suppress(InputError):
                     auc = mean_auc(search, splits(search.words))
             ignores_space = options.items() >= _BASELINES["nearest"].items()
             aucs[name] = np.nan if ignores_space else auc
             for judged in _judged(search, options, asked, tags):
-                rows += [(name, *row) for row in judged]
+                rows[name] += [(name, *row) for row in judged]
                 bar.update()
     numbers = dict.fromkeys(["score", "members", "similarity", "overlap", "related"], float)
-    runs = pd.DataFrame(
-        rows, columns=["setting", "query", "rank", "surprise", *numbers], dtype=object
-    )
+    columns = ["setting", "query", "rank", "surprise", *numbers]
+    runs = pd.DataFrame(chain.from_iterable(rows.values()), columns=columns, dtype=object)
     return SearchComparison(runs.astype(numbers | {"rank": int}), aucs)
 
 

@@ -89,3 +89,11 @@ def test_a_table_of_measurements_with_odd_setting_names(is_judged):
 def test_bad_arguments_are_named(films, arguments, message):
     with pytest.raises((ml.InputError, TypeError), match=message):
         ml.compare_searches(films, **arguments)
+
+
+def test_settings_that_share_a_fit_keep_their_order(films):
+    settings = {"a": {}, "b": {"recipe": "paper"}, "c": {"difference": 0}}
+    together = ml.compare_searches(films, settings, queries=5)
+    alone = [ml.compare_searches(films, {name: settings[name]}, queries=5) for name in settings]
+    assert list(together.runs["surprise"]) == [s for one in alone for s in one.runs["surprise"]]
+    assert list(together.aucs.items()) == [item for one in alone for item in one.aucs.items()]

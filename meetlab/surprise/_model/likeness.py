@@ -46,7 +46,8 @@ class Likeness:
         query = vector.toarray()[0]
         query /= np.linalg.norm(query) or 1
         if row is not None and self.openings is not None:
-            query += OPENING * self.openings[[row]].toarray()[0]
+            columns, weights = _entries(self.openings, row)
+            query[columns] += OPENING * weights
         return query / (np.linalg.norm(query) or 1)
 
     def cosines(self, query: Floats) -> tuple[Floats, Floats]:
@@ -57,12 +58,17 @@ class Likeness:
 
     def holders(self, column: int) -> NDArray[np.int32]:
         """Return the rows that have an attribute."""
-        return self.by_column.indices[slice(*self.by_column.indptr[column : column + 2])]
+        return _entries(self.by_column, column)[0]
 
     def entries(self, row: int) -> tuple[NDArray[np.int32], Floats]:
-        """Return a row's attributes and their weights. SciPy's slicing is too slow for this."""
-        span = slice(*self.rows.indptr[row : row + 2])
-        return self.rows.indices[span], self.rows.data[span]
+        """Return a row's attributes and their weights."""
+        return _entries(self.rows, row)
+
+
+def _entries(table: Any, line: int) -> tuple[NDArray[np.int32], Floats]:
+    """Return the indices and values of a stored row or column. SciPy's slicing is too slow."""
+    span = slice(table.indptr[line], table.indptr[line + 1])
+    return table.indices[span], table.data[span]
 
 
 def _directions(vectors: NDArray[Any]) -> NDArray[Any]:
