@@ -18,7 +18,9 @@ myst_heading_anchors = 3
 myst_enable_extensions = ["html_image"]
 default_role = "literal"
 autodoc_member_order = "bysource"
-autodoc_default_options = {"exclude-members": "set_fit_request, set_predict_request"}
+autodoc_default_options = {
+    "exclude-members": "set_fit_request, set_predict_request, set_output, get_metadata_routing"
+}
 napoleon_use_ivar = True
 # A type such as "(objects, labels)" is prose, and need not name one class.
 suppress_warnings = ["ref.python"]
