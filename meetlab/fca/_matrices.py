@@ -45,7 +45,7 @@ def read_matrix(
         for j, name in enumerate(attributes):
             _check_column(matrix.iloc[:, j] if is_frame else matrix[:, j], name)
     values = np.asarray(matrix)
-    table = values != 0
+    table = values.astype(bool, copy=False)
     # In a table of measurements, nearly every object would have every attribute.
     is_full = table.all(axis=0)
     if 2 * (values[:, is_full] != values[:1, is_full]).any(axis=0).sum() > len(attributes):

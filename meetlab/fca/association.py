@@ -96,21 +96,25 @@ def _frequent_sets(context: Context, least: int) -> dict[int, int]:
     """Return the support of each set of attributes that at least so many objects have."""
     columns = [(column.bit_count(), 1 << a, column) for a, column in enumerate(context.columns)]
     supports: dict[int, int] = {}
-    # Each entry lists frequent sets that differ in their last attribute only, the rarest first.
-    stack = [sorted(one for one in columns if one[0] >= least)]
-    n_sets = len(stack[0])
-    while stack:
-        siblings = stack.pop()
-        for place, (count, attributes, extent) in enumerate(siblings, 1):
+
+    def extend(siblings: list[tuple[int, int, int]]) -> None:
+        """Record sets that differ in their last attribute only, and all that begin with them.
+
+        Going from the commonest, each set comes after its subsets, so the recursion stays shallow.
+        """
+        for place in reversed(range(len(siblings))):
+            count, attributes, extent = siblings[place]
             supports[attributes] = count
             children = [
                 (size, attributes | other, shared)
-                for _, other, theirs in siblings[place:]
+                for _, other, theirs in siblings[place + 1 :]
                 if (size := (shared := extent & theirs).bit_count()) >= least
             ]
             if children:
-                stack.append(children)
-                _check_limit(n_sets := n_sets + len(children), "frequent sets of attributes")
+                extend(children)
+        _check_limit(len(supports), "frequent sets of attributes")
+
+    extend(sorted(one for one in columns if one[0] >= least))
     return supports
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations, islice
+from math import comb
 
 from meetlab.common.collector import collector_paused
 from meetlab.common.progress import bar_options
@@ -15,7 +16,7 @@ from .rules import Implication, Implications
 __all__ = ["implications"]
 
 _MOST_PAIRS = 3_000_000  # the pairs of attributes that are looked at before the search
-_BATCH = 64  # The limits are checked after every this many sets.
+_BATCH = 256  # The limits are checked after every this many sets.
 # The search may visit this many concepts for each implication that the limit allows.
 _CONCEPTS_AN_IMPLICATION = 20
 
@@ -50,7 +51,8 @@ def implications(context: Context, limit: int | None = None, progress: bool = Tr
     # Rare attributes go first, which ends most branches soonest.
     counts = dict(zip(context.attributes, map(int.bit_count, context.columns), strict=True))
     ordered = context.restrict(attributes=sorted(counts, key=counts.__getitem__))
-    if sum(1 for _ in islice(_impossible_pairs(ordered), limit + 1)) > limit:
+    pairs = islice(_impossible_pairs(ordered), limit + 1)
+    if comb(len(counts), 2) > limit and sum(1 for _ in pairs) > limit:
         raise _too_many(f"{limit:,} implications")
     found: list[tuple[int, int, int]] = []
     walk, n_sets = closed_sets(ordered.rows, ordered.columns), 0

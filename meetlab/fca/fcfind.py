@@ -164,6 +164,11 @@ def _outputs(steps: Iterator[Step], n_far: int, limit: int, long: int) -> Iterat
 
 def _has_more(context: Context, n_far: int, limit: int) -> bool:
     """Say whether more than `limit` concepts hold one of the first `n_far` objects."""
+    # A part of the objects has no more concepts than the whole, and takes far less memory.
+    if len(context.objects) > _MANY_OBJECTS:
+        part = context.restrict(context.objects[:_MANY_OBJECTS])
+        if _has_more(part, min(n_far, _MANY_OBJECTS), limit):
+            return True
     count = 0
     for o in range(n_far):
         own = context.restrict(attributes=members(context.rows[o], context.attributes))

@@ -152,7 +152,9 @@ def test_published_counts(data):
 
 
 @pytest.mark.parametrize("n_far", [1, 4, 12])
-def test_counting_ahead_refuses_exactly_the_answers_past_the_limit(n_far, monkeypatch):
+@pytest.mark.parametrize("many", [8, 5_000])
+def test_counting_ahead_refuses_exactly_the_answers_past_the_limit(n_far, many, monkeypatch):
+    monkeypatch.setattr(import_module("meetlab.fca.fcfind"), "_MANY_OBJECTS", many)
     monkeypatch.setattr(import_module("meetlab.fca.fcfind"), "_LONG_SEARCH", 3)
     K = ml.Context.from_matrix(np.random.default_rng(n_far).random((12, 10)) < 0.6)
     far = K.objects[-n_far:]

@@ -14,7 +14,7 @@ from meetlab.common.bits import members
 
 _BLOCK = 4096
 # A unit of work is an operation on a short bit set. These are the fixed costs, as measured.
-_WORK_A_BLOCK, _WORK_A_SET = 12, 14
+_WORK_A_BLOCK, _WORK_A_SET = 16, 14
 _ATTRIBUTES_A_UNIT, _OBJECTS_A_UNIT = 80, 2500
 
 
@@ -24,6 +24,7 @@ class _Block:
 
     needing: list[int]
     closures: list[int]
+    first: int = 0  # the earliest attribute in any premise
     used: int = 0  # the attributes that are in some premise
     firsts: int = 0  # the attributes that some premise begins with
 
@@ -50,6 +51,7 @@ class Found:
             a = premise.bit_length() - 1
             premise ^= 1 << a
             block.needing[a] |= bit
+        block.first = (block.firsts & -block.firsts).bit_length() - 1
 
     def follow(self, settled: int, grown: int, bound: int, forbidden: int) -> int:
         """Add to `grown` what follows from it, which lies in `bound`. Stop at `forbidden`.
@@ -58,7 +60,6 @@ class Found:
         """
         while gained := grown ^ settled:
             settled = grown
-            self.work += len(self.blocks)
             for block in self.blocks:
                 if not (block.firsts & grown and (new := gained & block.used)):
                     continue
@@ -67,9 +68,8 @@ class Found:
                     a = new.bit_length() - 1
                     new ^= 1 << a
                     applying |= needing[a]
-                first = (block.used & -block.used).bit_length() - 1
-                lacking = (block.used & ~grown) >> first
-                applying &= ~reduce(or_, members(lacking, needing[first:]), 0)
+                lacking = (block.used ^ block.used & grown) >> block.first
+                applying ^= applying & reduce(or_, members(lacking, needing[block.first :]), 0)
                 self.work += _WORK_A_BLOCK + lacking.bit_count()
                 while applying:
                     n = applying.bit_length() - 1
@@ -85,13 +85,16 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
     m, objects = len(columns), (1 << len(rows)) - 1
     found, lacking = Found(m), [objects ^ column for column in columns]
     attributes = (1 << m) - 1
+    bits = [1 << a for a in range(m)]
     work_a_set = _WORK_A_SET + m // _ATTRIBUTES_A_UNIT + len(rows) // _OBJECTS_A_UNIT
 
+    work = 0
+
     def intent(extent: int, known: int) -> int:
+        nonlocal work
         if not extent:
-            found.work += work_a_set
             return attributes
-        trying, work = rows[extent.bit_length() - 1] ^ known, work_a_set
+        trying = rows[extent.bit_length() - 1] ^ known
         while trying:
             work += 1
             a = trying.bit_length() - 1
@@ -99,9 +102,8 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
                 # An object lacks a, so keep trying only the attributes that this object has.
                 trying &= rows[without.bit_length() - 1]
             else:
-                trying ^= 1 << a
-                known |= 1 << a
-        found.work += work
+                trying ^= bits[a]
+                known |= bits[a]
         return known
 
     top = intent(objects, 0)
@@ -114,17 +116,19 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
     # If adding b also adds an earlier attribute c, another branch reaches that set. So b is not
     # tried again until c is in the intent: `wakes[c]` holds the attributes that wait for c.
     wakes = [0] * m
-    stack = [(top, objects, attributes ^ top, 0, [1 << b for b in range(m)], nothing)]
+    stack = [(top, objects, attributes ^ top, 0, bits.copy(), nothing)]
     while stack:
         current, extent, untried, awake, brings, paired = stack.pop()
+        outside = attributes ^ current
         while untried:
             a = untried.bit_length() - 1
-            bit = 1 << a
+            bit = bits[a]
             untried ^= bit
-            grown, earlier = current | brings[a] | paired[a], (bit - 1) & ~current
+            grown, earlier = current | brings[a] | paired[a], (bit - 1) & outside
             if not grown & earlier:
                 narrower = extent & columns[a]
                 closed = intent(narrower, grown)
+                work += work_a_set
                 if closed != grown:
                     grown = found.follow(current, grown, closed, earlier)
             if early := grown & earlier:
@@ -135,7 +139,7 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
                 continue
             if grown != closed:
                 found.add(grown, closed)
-            yield grown, closed, narrower, found.work
+            yield grown, closed, narrower, work + found.work
             brings[a] = closed
             awake |= bit
             if closed & earlier:
@@ -143,11 +147,12 @@ def closed_sets(rows: Sequence[int], columns: Sequence[int]) -> Iterator[tuple[i
             later, new = awake, closed ^ current
             while new:
                 c = new.bit_length() - 1
-                new ^= 1 << c
+                new ^= bits[c]
                 later |= wakes[c]
             if later := later >> a << a & ~closed:
                 stack.append((current, extent, untried, awake, brings, paired))
                 current, extent, untried, awake = closed, narrower, later, 0
                 brings, paired = brings.copy(), pairs[a]
+                outside = attributes ^ current
                 if len(stack) == 1:
                     pairs[a] = brings

@@ -15,6 +15,8 @@ from .progress import Progress, Search
 _CACHED_WORDS = 2**15
 _FIRST_WORDS = 2**10
 
+_Counter = Callable[[Words], Indices]
+
 
 def by_intersection(table: Clarified, min_extent: int, min_intent: int) -> Search:
     """Add the attributes one by one, updating all concepts at once."""
@@ -34,7 +36,8 @@ def by_intersection(table: Clarified, min_extent: int, min_intent: int) -> Searc
         if min_extent:
             large = np.flatnonzero(_counts_within(extents, column, objects.count) >= min_extent)
         whole = extents[large]
-        intents[large, word] |= (_counts_within(whole, ~column, packed.sizes) == 0) * bit
+        outside = whole[:, 0] & ~column if len(column) == 1 else _counts_within(whole, ~column)
+        intents[large, word] |= (outside == 0) * bit
         cut, sources = whole & column, intents[large]
 
         # An intersection gets the attributes of every extent that gave it. If j is among them, the
@@ -71,7 +74,7 @@ def _first_concepts(table: Clarified, n_columns: int, multipliers: Words) -> tup
     return extents.take(order[starts], 0), intents
 
 
-def _counts_within(sets: Words, column: Words, count: Callable[[Words], Indices]) -> Indices:
+def _counts_within(sets: Words, column: Words, count: _Counter = packed.sizes) -> Indices:
     """Count each set's members in `column`, a few sets at a time so that they stay in the cache."""
     if sets.size <= _CACHED_WORDS:
         return count(sets & column)
