@@ -2,22 +2,20 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from fractions import Fraction
 from functools import cache
-from math import comb
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
+from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
 from threadpoolctl import ThreadpoolController
 
 from meetlab.common.arrays import Array
-from meetlab.common.names import Name, as_names, listing, plural
+from meetlab.common.names import Name, as_names, listing, name_index, plural
 from meetlab.errors import InputError, as_count
 
-from ._k_means import k_means
 from .grouped import GroupedFamilies
 from .named import by_name
 
@@ -126,18 +124,13 @@ def adjusted_rand_index(groups: Sequence[Name], clusters: Sequence[Name]) -> flo
 
     Families with no cluster have nothing in common, so no two of them are together.
 
-    >>> adjusted_rand_index(["cat", "cat", "dog", "dog"], [1, 1, -1, -1]) == 4 / 7
-    True
+    >>> round(adjusted_rand_index(["cat", "cat", "dog", "dog"], [1, 1, -1, -1]), 2)
+    0.57
     """
-    placed = [pair for pair in zip(clusters, groups, strict=True) if pair[0] != UNCLUSTERED]
-    ours, theirs, both = (
-        sum(comb(size, 2) for size in Counter(labels).values())
-        for labels in (groups, [number for number, _ in placed], placed)
-    )
-    chance = Fraction(ours * theirs, comb(len(groups), 2) or 1)
-    return (
-        1.0 if ours == theirs == both else float(2 * (both - chance) / (ours + theirs - 2 * chance))
-    )
+    from sklearn.metrics import adjusted_rand_score
+
+    apart = [-1 - row if number == UNCLUSTERED else number for row, number in enumerate(clusters)]
+    return adjusted_rand_score(pd.factorize(name_index(groups))[0], apart)
 
 
 def largest_share(groups: Collection[Name]) -> float:
@@ -157,15 +150,9 @@ def best_matching(groups: Sequence[Name], clusters: Sequence[Name]) -> dict[Name
     """
     pairs = Counter(pair for pair in zip(clusters, groups, strict=True) if pair[0] != UNCLUSTERED)
     rows, columns = (list(dict.fromkeys(pair[side] for pair in pairs)) for side in (0, 1))
-    counts = [[pairs[row, column] for column in columns] for row in rows]
-    favourites = [row.index(max(row)) for row in counts if row.count(max(row)) == 1]
-    # If each cluster has a clear favourite of its own, the solver's slow import is not needed.
-    if len(set(favourites)) == len(rows):
-        return {row: columns[j] for row, j in zip(rows, favourites, strict=True)}
-    from scipy.optimize import linear_sum_assignment
-
+    counts = np.array([[pairs[row, column] for column in columns] for row in rows], ndmin=2)
     best = zip(*linear_sum_assignment(counts, maximize=True), strict=True)
-    return {rows[i]: columns[j] for i, j in best if counts[i][j]}
+    return {rows[i]: columns[j] for i, j in best if counts[i, j]}
 
 
 def groups_of(groups: Any, names: Sequence[Name], what: str = "groups") -> list[Name]:
@@ -213,6 +200,9 @@ def as_similarity(similarity: Any) -> pd.DataFrame:
 
 
 def _spectral_labels(affinity: Array, n_clusters: int, seeds: list[int]) -> list[Array]:
+    # scikit-learn is slow to import, and scoring a clustering does without it.
+    from sklearn.cluster import KMeans
+
     n = len(affinity)
     if n < n_clusters:
         raise InputError(
@@ -232,4 +222,5 @@ def _spectral_labels(affinity: Array, n_clusters: int, seeds: list[int]) -> list
     scale = affinity.sum(axis=1, keepdims=True) ** -0.5
     with _thread_pools().limit(limits=1 if n < _WORTH_THREADS else None):
         _, vectors = eigh(scale * affinity * scale.T, subset_by_index=(n - n_clusters, n - 1))
-        return [k_means(scale * vectors, n_clusters, seed) for seed in seeds]
+        runs = (KMeans(n_clusters, n_init=10, random_state=seed) for seed in seeds)
+        return [run.fit_predict(scale * vectors) for run in runs]

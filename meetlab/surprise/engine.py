@@ -38,7 +38,7 @@ _MOST_COUNTED = 500
 
 
 class SearchEngine(Fitting):
-    """The part of `SurpriseSearch` that searches. It avoids the slow import of scikit-learn."""
+    """The part of `SurpriseSearch` that searches."""
 
     def locate(
         self,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,13 +76,6 @@ class SurpriseSearch(SearchEngine, TransformerMixin, BaseEstimator):
     >>> result.known, result[0].words[:2]
     (('Horror', 'Science Fiction'), ('ship', 'crew'))
     """
-
-    @classmethod
-    def from_engine(cls, engine: SearchEngine) -> Self:
-        """Return an estimator with an engine's parameters and fit."""
-        search = cls()
-        search.__dict__.update(vars(engine))
-        return search
 
     @property
     def feature_names_in_(self) -> NDArray[np.object_]:

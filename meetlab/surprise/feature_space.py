@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
+from sklearn.decomposition import TruncatedSVD
+from sklearn.metrics.pairwise import PAIRWISE_BOOLEAN_FUNCTIONS, pairwise_distances
+from sklearn.preprocessing import normalize
+from sklearn.utils import check_array
 
 from meetlab.common.arrays import Floats, chunks
 from meetlab.errors import InputError
-
-from ._model.numerics import unit_rows
 
 __all__ = ["FeatureSpace", "as_vectors"]
 
@@ -19,8 +21,6 @@ _COSINE_DECIMALS = 12
 
 def as_vectors(table: Any, what: str) -> csr_array:
     """Return a checked copy of a dense or sparse table of finite numbers."""
-    from sklearn.utils import check_array
-
     try:
         checked = check_array(table, accept_sparse="csr", dtype=np.float64, input_name=what)
     except ValueError as error:
@@ -45,15 +45,13 @@ class FeatureSpace:
         self.X, self.metric, self.parameters = X, metric, dict(parameters)
         # X is stored by columns, so that a short query touches only the objects that share a
         # feature.
-        self.by_column = unit_rows(X).tocsc()
+        self.by_column = normalize(X).tocsc()
         self.axes = None
         if reduce_to is not None and reduce_to < min(X.shape):
-            from sklearn.decomposition import TruncatedSVD
-
             self.axes = TruncatedSVD(reduce_to, random_state=0).fit(X).components_.T.copy()
         points = self._project(X)
         if metric == "cosine":
-            points = self.by_column if issparse(points) else _dense(unit_rows(csr_array(points)))
+            points = self.by_column if issparse(points) else normalize(points)
         elif metric == "seuclidean" and "V" not in parameters:
             variance = np.var(_dense(points), axis=0, ddof=1)
             self.parameters["V"] = np.where(variance > 0, variance, 1)
@@ -91,8 +89,6 @@ class FeatureSpace:
         return vectors if self.axes is None else vectors @ self.axes
 
     def _measure(self, query: Any, points: Any) -> Floats:
-        from sklearn.metrics.pairwise import PAIRWISE_BOOLEAN_FUNCTIONS, pairwise_distances
-
         if self.metric not in _SPARSE_METRICS:
             query, points = _dense(query), _dense(points)
         if self.metric in PAIRWISE_BOOLEAN_FUNCTIONS:

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import lsqr
+from scipy.spatial.distance import cdist
+from sklearn.linear_model import Ridge
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
 from meetlab.common.arrays import Floats, places
 from meetlab.common.names import Name, plural, unknown_name
 from meetlab.common.sparse import twin_rows
 from meetlab.errors import InputError, LimitError, Remedy, as_number, check_choice
 from meetlab.labels import LabelGraph, minimize_crossings, spectral_embedding
-
-from ._model.numerics import ridge
 
 __all__ = ["MOST_LABELS", "ChanceSpace", "LabelSpace", "embed", "regress", "weighted"]
 
@@ -36,10 +38,6 @@ class LabelSpace:
 
     def distances(self, points: Floats) -> Floats:
         """Return the distances from points to objects; NaN to an object without labels."""
-        if self.coordinates.shape[1] == 1:  # The line does without the slow import below.
-            return abs(points - self.coordinates.T)
-        from scipy.spatial.distance import cdist
-
         return cdist(points, self.coordinates)
 
 
@@ -108,9 +106,6 @@ def _check_dimensions(count: int) -> None:
 
 def _directions(matrix: csr_array, n_components: int) -> Floats:
     """Return spectral coordinates that a few objects with rare labels cannot take over."""
-    from sklearn.preprocessing import normalize
-    from sklearn.utils.extmath import randomized_svd
-
     _check_dimensions(n_components)
     degrees = matrix.sum(axis=0)
     # Adding the mean degree to each label's own keeps rare labels from dominating.
@@ -144,20 +139,14 @@ def regress(X: csr_array, coordinates: Floats, alpha: float | None) -> LabelSpac
             coef = np.linalg.lstsq(X.toarray(), targets)[0]
         else:
             coef = np.transpose([lsqr(X, y, atol=1e-11, btol=1e-11)[0] for y in targets.T])
-        return LabelSpace(coordinates, coef, np.zeros(targets.shape[1]))
-    # alpha is scaled by the features' total variance, so that rescaling X changes no prediction.
-    table = X.toarray() if is_dense else X
-    mean = table.mean(axis=0)
-    spread = table.var(axis=0).sum() if is_dense else X.data @ X.data / X.shape[0] - mean @ mean
-    penalty = alpha * (spread if spread > 0 else 1)
-    if is_dense:
-        from sklearn.linear_model import ridge_regression
-
-        coef = (
-            ridge_regression(table - mean, targets - targets.mean(axis=0), penalty)
-            .reshape(-1, len(mean))
-            .T
-        )
+        intercept = np.zeros(targets.shape[1])
     else:
-        coef = ridge(X, targets, penalty)
-    return LabelSpace(coordinates, coef, targets.mean(axis=0) - mean @ coef)
+        # alpha is scaled by the features' total variance, so that rescaling X changes no
+        # prediction.
+        table = X.toarray() if is_dense else X
+        mean = table.mean(axis=0)
+        spread = table.var(axis=0).sum() if is_dense else X.data @ X.data / X.shape[0] - mean @ mean
+        model = Ridge(alpha * (spread if spread > 0 else 1), tol=1e-6).fit(table, targets)
+        coef = model.coef_.reshape(targets.shape[1], -1).T
+        intercept = np.atleast_1d(model.intercept_)
+    return LabelSpace(coordinates, coef, intercept)

@@ -1,12 +1,8 @@
 """English words."""
 
 import re
-import runpy
 import unicodedata
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
-from pathlib import Path
 
 from .links import without_links
 
@@ -28,13 +24,9 @@ def words(text: str) -> list[str]:
 @cache
 def stop_words() -> frozenset[str]:
     """Return the words that are too common to say anything, in lower case."""
-    # Importing scikit-learn takes most of a second, so only the file that holds its list is run.
-    try:
-        package = Path(find_spec("sklearn").origin).parent  # type: ignore[union-attr, arg-type]
-        module = runpy.run_path(str(package / "feature_extraction" / "_stop_words.py"))
-    except OSError:  # The file is private, and another version may move it.
-        module = vars(import_module("sklearn.feature_extraction.text"))
-    return (module["ENGLISH_STOP_WORDS"] | set(_CONTRACTIONS.split())) - _SUBJECTS
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return (ENGLISH_STOP_WORDS | set(_CONTRACTIONS.split())) - _SUBJECTS
 
 
 def content_words(text: str) -> list[str]:

@@ -218,8 +218,7 @@ class SceneWidget(AnyWidget, Generic[Settings]):
                 self._controls = self._control_rows()
         for name, trait in self.traits(is_setting=True).items():
             if not is_same(old := trait.within(before), new := trait.within(self._settings)):
-                values = {"old": trait.read(old), "new": trait.read(new)}
-                self.notify_change(Bunch(name=name, owner=self, type="change", **values))
+                self.notify_change(Bunch(name=name, old=old, new=new, owner=self, type="change"))
 
     def _show(self, recording: Recording[Settings], cause: str) -> None:
         """Show another recording. If the event `cause` is an edit, Undo can take it back."""

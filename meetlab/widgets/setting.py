@@ -19,8 +19,8 @@ class Setting(traitlets.TraitType[Any, Any]):
     ----------
     path : str, optional
         The attribute of the settings, such as "run.method". By default, the trait's name.
-    convert, read : callable, optional
-        Are applied to a value that is set, and to one that is read.
+    convert : callable, optional
+        Is applied to a value that is set.
     """
 
     metadata = {"is_setting": True}  # noqa: RUF012
@@ -29,18 +29,17 @@ class Setting(traitlets.TraitType[Any, Any]):
         self,
         path: str = "",
         convert: Callable[[Any], Any] = lambda value: value,
-        read: Callable[[Any], Any] = lambda value: value,
         read_only: bool = False,
     ) -> None:
         super().__init__(allow_none=True, read_only=read_only)
-        self.path, self.convert, self.read = path, convert, read
+        self.path, self.convert = path, convert
 
     def within(self, settings: Any) -> Any:
         """Return the value as the settings keep it."""
         return attrgetter(self.path or str(self.name))(settings)
 
     def get(self, obj: Any, cls: Any = None) -> Any:
-        return self.read(self.within(obj._settings))
+        return self.within(obj._settings)
 
     def set(self, obj: Any, value: Any) -> None:
         value = self._validate(obj, self.convert(value))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from meetlab import datasets, io, surprise
+from meetlab import datasets, io
 from meetlab.common.names import Name, as_names, listing, name_key
 from meetlab.errors import InputError, as_count
 from meetlab.io.files import Source, format_suffix
@@ -16,8 +16,7 @@ from meetlab.scenes.scene import Scene
 from meetlab.scenes.surprise.axes import Axes
 from meetlab.scenes.surprise.plot import delta_l_at, delta_m_at
 from meetlab.scenes.surprise.recording import SurpriseView, surprise_scene
-from meetlab.surprise import Collection, Group, Location, SearchResult
-from meetlab.surprise.engine import SearchEngine
+from meetlab.surprise import Collection, Group, Location, SearchResult, SurpriseSearch
 from meetlab.surprise.strength import DIFFERENCE
 
 from ._importing.importers import COLLECTIONS
@@ -51,7 +50,7 @@ class _Question(NamedTuple):
 
 @dataclass(frozen=True)
 class _Settings:
-    search: SearchEngine
+    search: SurpriseSearch
     question: _Question
     view: SurpriseView
 
@@ -61,12 +60,6 @@ class _Settings:
 
 def _as_labels(labels: Iterable[Name] | None) -> tuple[Name, ...] | None:
     return None if labels is None else as_names(labels, "labels")
-
-
-@lru_cache(1)
-def _as_estimator(search: SearchEngine) -> SearchEngine:
-    """Give a search scikit-learn's methods. This waits until it is read, as the import is slow."""
-    return surprise.SurpriseSearch.from_engine(search) if type(search) is SearchEngine else search
 
 
 class SurpriseExplorer(SceneWidget[_Settings]):
@@ -97,7 +90,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     _edits = ("loaded",)
 
-    search = Setting(read=_as_estimator)
+    search = Setting()
     query = Setting("question.query")
     labels = Setting("view.axes.where.known", _as_labels)
     delta_m = Setting("view.result.delta_m")
@@ -112,7 +105,7 @@ class SurpriseExplorer(SceneWidget[_Settings]):
 
     def __init__(
         self,
-        search: "surprise.SurpriseSearch | Collection | Source | None" = None,
+        search: "SurpriseSearch | Collection | Source | None" = None,
         query: Any = None,
         *,
         labels: Iterable[Name] | None = None,
@@ -233,17 +226,17 @@ _bundled = cache(datasets.load_films)
 
 
 @cache
-def _films() -> SearchEngine:
-    return SearchEngine.from_collection(_bundled())
+def _films() -> SurpriseSearch:
+    return SurpriseSearch.from_collection(_bundled())
 
 
-def _fitted(search: "SearchEngine | Collection | Source") -> SearchEngine:
+def _fitted(search: "SurpriseSearch | Collection | Source") -> SurpriseSearch:
     # A string with no file suffix is not read as a path, since it is more likely a misplaced query.
     if is_source(search) and not (isinstance(search, str) and not format_suffix(search)):
         search = io.read_collection(search)
     if isinstance(search, Collection):
-        return SearchEngine.from_collection(search)
-    if not isinstance(search, SearchEngine):
+        return SurpriseSearch.from_collection(search)
+    if not isinstance(search, SurpriseSearch):
         raise TypeError(
             f"search must be a fitted SurpriseSearch or a Collection, not a "
             f"{type(search).__name__}; for the bundled films, write SurpriseExplorer(query=...)"
@@ -252,7 +245,7 @@ def _fitted(search: "SearchEngine | Collection | Source") -> SearchEngine:
     return copy(search)
 
 
-def _as_call(search: SearchEngine) -> Call | SearchEngine:
+def _as_call(search: SurpriseSearch) -> Call | SurpriseSearch:
     """Return the call that refits a search, or the search itself if it was fitted on a table."""
     if (texts := search.collection_) is None:
         return search
@@ -274,7 +267,7 @@ def _position(result: SearchResult, group: Group | int) -> int:
     return result.index(group)
 
 
-def _asked(search: SearchEngine, question: _Question) -> _Settings:
+def _asked(search: SurpriseSearch, question: _Question) -> _Settings:
     """Locate the query, and lay new axes around it."""
     if question.query is None:
         question = question._replace(query=_opening_query(search))
@@ -284,7 +277,7 @@ def _asked(search: SearchEngine, question: _Question) -> _Settings:
     return _Settings(search, question, SurpriseView(axes, result))
 
 
-def _answer(search: SearchEngine, where: Location, asked: _Question) -> SearchResult:
+def _answer(search: SurpriseSearch, where: Location, asked: _Question) -> SearchResult:
     thresholds = asked.delta_m, asked.delta_l
     return search.search(where, asked.top, *thresholds, difference=asked.difference)
 
@@ -330,7 +323,7 @@ def _quoted(label: Name) -> str:
     return name if split_names(name) == [name] else '"' + name.replace('"', '""') + '"'
 
 
-def _opening_query(search: SearchEngine) -> Name:
+def _opening_query(search: SurpriseSearch) -> Name:
     if not hasattr(search, "names_"):
         search.locate()  # Raises the error that says to fit it.
     labelled = (name for name, own in zip(search.names_, search.labels_, strict=True) if own)

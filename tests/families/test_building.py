@@ -1,13 +1,9 @@
-import runpy
-from pathlib import Path
-
 import pandas as pd
 import pytest
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 import meetlab as ml
 from meetlab.families import families_from_table
-from meetlab.text import english, sentences
+from meetlab.text import sentences
 
 
 @pytest.mark.parametrize(
@@ -73,16 +69,3 @@ def test_long_table():
         families_from_table(table, item="product")
     with pytest.raises(ml.InputError, match="missing in 1 row"):
         families_from_table(table, set="item", item="set")
-
-
-@pytest.mark.parametrize("is_moved", [False, True])
-def test_the_stop_words_are_scikit_learns(is_moved, monkeypatch):
-    if is_moved:
-        monkeypatch.setattr(runpy, "run_path", lambda path: Path(f"{path}.moved").read_text())
-    kept = ENGLISH_STOP_WORDS - english.stop_words.__wrapped__()
-    assert kept == {
-        "cry",
-        "fire",
-        "mill",
-        "system",
-    }

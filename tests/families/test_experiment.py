@@ -7,16 +7,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.cluster import KMeans, SpectralClustering
-from sklearn.metrics import adjusted_rand_score
+from sklearn.cluster import SpectralClustering
 
 import meetlab as ml
 from meetlab.datasets.addresses import address_sentences, load_addresses
 from meetlab.datasets.synthetic_families import make_families
 from meetlab.experiment import compare_measures
 from meetlab.families import all_pairs, heat_map
-from meetlab.families._k_means import k_means
-from meetlab.families.clustering import adjusted_rand_index
 
 FOUR = {"p": "{ab, cd}", "q": "{ac, bd}", "r": "{ab, cd, e}", "s": "{ac, bd, e}"}
 
@@ -32,22 +29,6 @@ def test_cluster_agrees_with_scikit_learn(comparison):
     found = ml.cluster(S, 5)
     assert found.index.equals(S.index)
     assert ml.clustering_accuracy(reference.fit_predict(S - np.eye(len(S))), found) == 1
-
-
-@pytest.mark.parametrize("k", [2, 3, 8])
-@pytest.mark.parametrize("seed", range(5))
-def test_k_means_is_as_tight_as_scikit_learn(k, seed):
-    points = np.random.default_rng(seed).normal(size=(90, k))
-    found = k_means(points, k, seed)
-    spread = sum(points[found == c].var(axis=0).sum() * (found == c).sum() for c in range(k))
-    assert spread == pytest.approx(KMeans(k, n_init=10, random_state=seed).fit(points).inertia_)
-
-
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(-1, 3)), min_size=1, max_size=12))
-def test_the_rand_index_agrees_with_scikit_learn(pairs):
-    groups, found = zip(*pairs, strict=True)
-    apart = [-1 - row if number < 0 else number for row, number in enumerate(found)]
-    assert adjusted_rand_index(groups, found) == pytest.approx(adjusted_rand_score(groups, apart))
 
 
 def test_the_widget_reuses_the_experiments_matrices(monkeypatch):

@@ -5,6 +5,7 @@ from inspect import signature
 from typing import Any, Self
 
 import numpy as np
+from sklearn.exceptions import NotFittedError
 
 from meetlab.common.names import Name, axis_names
 from meetlab.errors import InputError, as_count, as_number, check_choice
@@ -143,7 +144,5 @@ class Fitting:
 
     def _state(self) -> Fitted:
         if "_fitted" not in vars(self):
-            from sklearn.exceptions import NotFittedError
-
             raise NotFittedError("call fit first, or use SurpriseSearch.from_collection")
         return self._fitted

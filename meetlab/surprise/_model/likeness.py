@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
 from meetlab.common.arrays import Floats
-
-from .numerics import leading_axes, unit_rows
 
 #: How much more the first third of a text counts. That is where a story says what it is about.
 OPENING = 0.5
@@ -27,7 +27,7 @@ class Likeness:
             # word.
             self.openings = csr_array(openings * (table != 0))
             table = table + OPENING * self.openings
-        self.rows = unit_rows(table)
+        self.rows = csr_array(normalize(table))
         self.by_column = self.rows.tocsc()
         self.columns = np.sort(
             np.argsort(-np.diff(self.by_column.indptr), kind="stable")[:_MOST_COLUMNS]
@@ -36,7 +36,7 @@ class Likeness:
         sample = common[:: 1 + common.nnz // _MOST_ENTRIES]
         wanted = max(sample.shape[0] // _OBJECTS_A_TOPIC, _FEWEST_TOPICS)
         count = min(wanted, _MOST_TOPICS, *sample.shape)
-        strengths, axes = leading_axes(sample, count)
+        _, strengths, axes = randomized_svd(sample, count, n_iter=3, random_state=0)
         # The first direction is what all objects have in common, so it tells none apart.
         self.axes = (axes[1:].T * strengths[1:]).copy()
         self.directions = _directions(common @ self.axes)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
+from sklearn.preprocessing import normalize
 
 from meetlab.common.arrays import places
 from meetlab.common.names import Name, as_names, listing, unknown_name
@@ -14,7 +15,6 @@ from ..collection import Collection
 from ..feature_space import as_vectors
 from ..location import Location
 from .fitted import Fitted
-from .numerics import unit_rows
 from .titles import either
 
 _SEVERAL = "for several, write [search.search(query) for query in queries]"
@@ -47,7 +47,7 @@ def locate_query(
     if about is not None:
         words, remark = _known_words(fitted, about, "")
         note = f"{note} {remark}".strip()
-        vector, steering = unit_rows(vector + words), tuple(words.indices.tolist())
+        vector, steering = normalize(vector + words), tuple(words.indices.tolist())
 
     distances = fitted.features.distances(vector)
     sharing = fitted.sharing(vector.indices, row)

@@ -8,6 +8,8 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
 
 from meetlab.common.arrays import Floats, repeated
 from meetlab.errors import InputError, Remedy
@@ -15,7 +17,6 @@ from meetlab.text import checked, english, german, japanese
 from meetlab.text.links import without_links
 
 from . import word_cues
-from .numerics import unit_rows, word_counts
 
 Splitter: TypeAlias = Callable[[str], Iterable[str]]
 
@@ -48,15 +49,17 @@ class Vocabulary:
     def learn(cls, texts: Sequence[str], split: Splitter | None = None) -> tuple[Self, csr_array]:
         """Return the vocabulary of `texts` and their vectors, which have unit length."""
         split = _splitter_for(texts) if split is None else split
-        spellings, counts = word_counts(_tokens(text, split) for text in texts)
-        spellings, counts = sorted(spellings), counts[:, np.argsort(np.array(spellings, object))]
+        # The blank word keeps CountVectorizer from refusing texts without any word.
+        counter = CountVectorizer(analyzer=lambda text: ["", *_tokens(text, split)], dtype=np.int32)
+        counts = csr_array(counter.fit_transform(texts))
+        spellings = counter.get_feature_names_out().tolist()
         stemmed = _stems(spellings, split, {})
         known = dict(zip(map(str.lower, spellings), stemmed, strict=True)) if split is None else {}
         stems, stem_of = np.unique(np.array(stemmed, object), return_inverse=True)
         terms = (
             word_cues.capitalized_terms(texts, spellings, counts) if split is None else frozenset()
         )
-        capitalized = np.array([_may_be_name(word, split, terms) for word in spellings], bool)
+        capitalized = np.array([_may_be_name(word, split, terms) for word in spellings])
 
         uses = counts.sum(axis=0)
         is_name = np.bincount(stem_of, np.where(capitalized, uses, -uses)) > 0
@@ -135,7 +138,7 @@ class Vocabulary:
         values[in_long_text & self.common[counts.indices] & (counts.data == 1)] = 0
         vectors = csr_array((values, counts.indices, counts.indptr), counts.shape, copy=True)
         vectors.eliminate_zeros()
-        return unit_rows(vectors)
+        return normalize(vectors) if len(lengths) else vectors
 
 
 def _splitter_for(texts: Sequence[str]) -> Splitter | None:
