@@ -5,7 +5,7 @@ import lazy_loader
 from ._stored import find_moved_classes
 from .common.collector import collector_paused
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # The names are listed in __init__.pyi and load on first use.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
