@@ -53,9 +53,8 @@ class Writer:
             case float() if not isfinite(value):
                 return f"float('{value}')"
             case str() | bytes() | int() | float() | None:
-                self.room -= len(literal := repr(value)) + 2
-                if self.room < 0:
-                    raise LimitError("the data is too large")
+                self._need(len(literal := repr(value)) + 2)
+                self.room -= len(literal) + 2
                 return literal
             case Call():
                 return _bracketed(f"{value.function}(", self.arguments(value), ")")
@@ -66,6 +65,8 @@ class Writer:
             case Family():
                 return self.source(Call("ml.Family", [sorted(one, key=name_key) for one in value]))
             case Mapping():
+                # Counting items is much quicker than writing families that turn out not to fit.
+                self._need(3 * sum(F.total_items for F in value.values() if isinstance(F, Family)))
                 return self.source(iter(value.items()))
             case Iterator():
                 items = [f"{self.source(key)}: {self.source(one)}" for key, one in value]
@@ -81,6 +82,10 @@ class Writer:
     def arguments(self, call: Call) -> list[str]:
         """Write each argument of a call."""
         return [name + self.source(value) for name, value in call.parts]
+
+    def _need(self, characters: int) -> None:
+        if characters > self.room:
+            raise LimitError("the data is too large")
 
 
 def _bracketed(opening: str, items: list[str], closing: str) -> str:
