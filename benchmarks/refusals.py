@@ -51,6 +51,7 @@ def jobs():
     tall = random_context(50_000, 40, 0.5)
     yield "implications, random 50,000 × 40", ml.implications, tall, None, False
     yield "fcfind, random 50,000 × 40", lambda: deque(ml.fcfind(tall), 0)
+    yield "association_rules, random 50,000 × 40", ml.association_rules, tall
     subsets = contexts["all subsets of 30"]
     yield "Exploration, all subsets of 30", ml.Exploration, subsets
     dense = contexts["random 100 × 100"]

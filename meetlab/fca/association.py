@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from functools import cache
 
+import numpy as np
+
+from meetlab.common.arrays import Array
 from meetlab.common.collector import collector_paused
 from meetlab.errors import InputError, LimitError, Remedy, as_number
 
 from . import limits
+from ._bulk import packed
 from .context import Context, as_context
 from .cut import least_objects
 from .lattice import Lattice
@@ -17,6 +21,9 @@ __all__ = ["association_rules"]
 # A rule in bits: its premise, its conclusion, and how many objects have the premise, both, and the
 # conclusion.
 _Counted = tuple[int, int, int, int, int]
+# A frequent set's support, its attributes and its extent.
+_Frequent = tuple[int, int, int]
+_MANY_BRANCHES, _TALL = 10, 10_000
 
 
 @collector_paused()
@@ -97,7 +104,7 @@ def _frequent_sets(context: Context, least: int) -> dict[int, int]:
     columns = [(column.bit_count(), 1 << a, column) for a, column in enumerate(context.columns)]
     supports: dict[int, int] = {}
 
-    def extend(siblings: list[tuple[int, int, int]]) -> None:
+    def extend(siblings: list[_Frequent]) -> None:
         """Record sets that differ in their last attribute only, and all that begin with them.
 
         Going from the commonest, each set comes after its subsets, so the recursion stays shallow.
@@ -110,12 +117,29 @@ def _frequent_sets(context: Context, least: int) -> dict[int, int]:
                 for _, other, theirs in siblings[place + 1 :]
                 if (size := (shared := extent & theirs).bit_count()) >= least
             ]
+            # Renumbering makes the bit sets shorter, which pays if many operations are to come.
+            if len(children) >= _MANY_BRANCHES and extent.bit_length() > max(_TALL, 3 * count):
+                children = _renumbered(children, extent)
             if children:
                 extend(children)
         _check_limit(len(supports), "frequent sets of attributes")
 
     extend(sorted(one for one in columns if one[0] >= least))
     return supports
+
+
+def _renumbered(sets: list[_Frequent], extent: int) -> list[_Frequent]:
+    """Number the objects of `extent` from 0, in the extents of sets that lie within it."""
+    width = extent.bit_length()
+
+    def flags(objects: int) -> Array:
+        return packed.to_bools(packed.from_ints([objects], width), width)
+
+    inside = np.flatnonzero(flags(extent))
+    return [
+        (count, attributes, packed.to_ints(packed.from_bools(flags(objects)[:, inside]))[0])
+        for count, attributes, objects in sets
+    ]
 
 
 def _check_limit(count: int, what: str) -> None:

@@ -77,6 +77,17 @@ def test_association_rules_are_the_definitions(K, least, confidence):
         assert len(rules.exceptions(rule)) == count[rule.premise] - rule.support
 
 
+def test_rules_do_not_change_when_a_tall_tables_objects_are_renumbered(monkeypatch):
+    K = ml.Context.from_matrix(np.random.default_rng(0).random((20_000, 16)) < 0.3)
+    rules = ml.association_rules(K, 0.005, 0.3)
+    assert len(rules) > 1000
+    assert all(
+        rule.support == len(K.extent(rule.premise | rule.conclusion)) for rule in rules[::20]
+    )
+    monkeypatch.setattr("meetlab.fca.association._TALL", 20_000)
+    assert list(ml.association_rules(K, 0.005, 0.3)) == list(rules)
+
+
 @given(contexts)
 def test_the_luxenburger_basis_has_a_rule_for_each_cover(K):
     intents = {K.intent(K.extent(A)) for A in subsets(K.attributes) if len(K.extent(A)) >= 2}
