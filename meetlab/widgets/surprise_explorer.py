@@ -251,7 +251,8 @@ def _as_call(search: SurpriseSearch) -> Call | SurpriseSearch:
         return search
     own = Call("ml.Collection", *map(list, (texts.names, texts.texts, texts.labels, texts.years)))
     source = Call("ml.datasets.load_films") if texts == _bundled() else own
-    changed = search.changed_parameters()
+    usual = SurpriseSearch().get_params()
+    changed = {name: own for name, own in search.get_params().items() if own != usual[name]}
     return Call("ml.SurpriseSearch.from_collection", source, **changed) if changed else source
 
 

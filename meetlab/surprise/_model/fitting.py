@@ -1,7 +1,6 @@
 """The parameters of a search, and fitting it."""
 
 from collections.abc import Iterable, Mapping
-from inspect import signature
 from typing import Any, Self
 
 import numpy as np
@@ -136,11 +135,6 @@ class Fitting:
             collection_=collection,
         )
         return self
-
-    def changed_parameters(self) -> dict[str, Any]:
-        """Return the parameters that are not at their defaults."""
-        usual = signature(Fitting).parameters.values()
-        return {p.name: own for p in usual if (own := getattr(self, p.name)) != p.default}
 
     def _state(self) -> Fitted:
         if "_fitted" not in vars(self):

@@ -6,6 +6,7 @@ from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import issparse
 
 from meetlab.common.names import Name, as_sequence, axis_names, is_missing, name_index, plural
@@ -27,8 +28,6 @@ class LabelForm(NamedTuple):
             return np.array([row[0] for row in rows])
         table = LabelGraph(dict(enumerate(rows)), self.columns).to_sparse().astype(int)
         if self.kind == "frame":
-            import pandas as pd
-
             return pd.DataFrame(table.toarray(), index, name_index(self.columns))
         return table if self.kind == "sparse" else table.toarray()
 
