@@ -34,7 +34,10 @@ def draw_heat_maps(maps: Mapping[str, HeatMap], notes: Mapping[str, str]) -> Fig
         axes.set_xlabel(notes[title], fontsize=12, color=_MUTED, labelpad=9, **text)
         axes.xaxis.set_label_position("top")
         _mark_groups(axes, heat, text, is_first=axes is row[0])
-        bar = figure.colorbar(image, location="bottom", shrink=0.8, pad=0.03, extend="both")
+        # The ends are square, since a dark theme keeps the colours of rectangles only.
+        bar = figure.colorbar(
+            image, location="bottom", shrink=0.8, pad=0.03, extend="both", extendrect=True
+        )
         bar.locator = MaxNLocator(5)
         bar.set_label(f"far  ←  {fit(title, 110, 12)} similarity  →  near", fontsize=12, **text)
         bar.ax.tick_params(labelsize=11)

@@ -50,7 +50,7 @@ class NotebookFigure(Figure):
     def _bitmaps(self) -> list[list[float]]:
         """Locate the images and colour bars, as CSS insets (top, right, bottom, left) in %."""
         images = self.findobj(lambda artist: isinstance(artist, AxesImage | BboxImage))
-        bars = [bar.ax for image in images if (bar := getattr(image, "colorbar", None))]
+        bars = [bar.outline for image in images if (bar := getattr(image, "colorbar", None))]
         areas = (
             part.get_window_extent().transformed(self.transFigure.inverted())
             for part in [*images, *bars]
