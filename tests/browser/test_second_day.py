@@ -106,6 +106,7 @@ def test_a_notebook_reopens_as_she_left_it_and_gives_the_code(lab, browser_name)
         meet.press("Next", "Show me")
         notebook.wait_for_python("m.step, m.score.answered", "1 1")
         codes = [notebook.python(f"print({one}.to_code())") for one in "mw"]
+        expect(lattice.root.locator(".ml-gliding")).to_have_count(0)
         texts, node = lattice.texts(), lattice.button("{air}: 7 objects")
         key, place = node.get_attribute("data-key"), node.get_attribute("d")
         notebook.command("docmanager:save")
